@@ -1,0 +1,75 @@
+"""The Cholesky factor of the free variables, updated one variable at a time."""
+
+import math
+
+from svmdesk.solver.arithmetic import add_scaled, dot, muladd, span
+from svmdesk.solver.gram import slot_of
+from svmdesk.solver.jit import inner
+from svmdesk.solver.types import Basis, Block, Matrix, Vector
+
+
+@inner
+def solve_lower(R: Matrix, x: Vector, order: int) -> None:
+    """x ← R⁻ᵀx."""
+    for k in range(order):
+        x[k] /= R[k, k]
+        add_scaled(x, -x[k], R[k], k + 1, order)
+
+
+@inner
+def solve_upper(R: Matrix, x: Vector, order: int) -> None:
+    """x ← R⁻¹x."""
+    for k in range(order - 1, -1, -1):
+        x[k] = (x[k] - dot(R[k], x, k + 1, order)) / R[k, k]
+
+
+@inner
+def new_column(block: Block, basis: Basis, j: int) -> float:
+    """Put into `basis.scratch` the column that j would add to R, and return its squared pivot."""
+    first, order, column = basis.members[0], basis.count[0] - 1, basis.scratch
+    row, first_row = block.rows[slot_of(block, j)], block.rows[slot_of(block, first)]
+    shared = first_row[first] - row[first]
+    for k in range(order):
+        member = basis.members[k + 1]
+        column[k] = (row[member] - first_row[member]) + shared
+    solve_lower(basis.R, column, order)
+    pivot: float = (row[j] - row[first]) + shared - dot(column, column, 0, order)
+    return pivot
+
+
+@inner
+def append(basis: Basis, j: int, pivot: float) -> None:
+    """Make j a member, given the results of `new_column`."""
+    order = basis.count[0] - 1
+    for k in range(order):
+        basis.R[k, order] = basis.scratch[k]
+    if order >= 0:
+        basis.R[order, order] = math.sqrt(pivot)
+    basis.members[order + 1] = j
+    basis.count[0] += 1
+
+
+@inner
+def drop(basis: Basis, position: int) -> None:
+    R, order = basis.R, basis.count[0] - 1
+    basis.count[0] = order
+    for k in range(position, order):
+        basis.members[k] = basis.members[k + 1]
+    if position == 0:
+        # The second member becomes the origin. It lies on the first axis.
+        for c in range(1, order):
+            R[0, c] -= R[0, 0]
+    gone = max(position - 1, 0)
+    for k in range(order):
+        start = max(gone, k - 1)
+        row = R[k, start:order]
+        for c in range(len(row) - 1):
+            row[c] = row[c + 1]
+    # Givens rotations clear the subdiagonal that the missing column leaves.
+    for k in range(gone, order - 1):
+        upper, lower = R[k], R[k + 1]
+        length = math.sqrt(upper[k] ** 2 + lower[k] ** 2)
+        cos, sin = upper[k] / length, lower[k] / length
+        for c in span(k, order - 1):
+            a, b = upper[c], lower[c]
+            upper[c], lower[c] = muladd(cos, a, sin * b), muladd(cos, b, -sin * a)

@@ -1,0 +1,128 @@
+"""The exact step: minimize over all free variables at once.
+
+Two-dimensional points give K a low or nearly low rank, and pair steps then crawl along flat
+valleys. This step goes straight down each valley to a bound, and solves for the rest.
+"""
+
+import numpy as np
+
+from svmdesk.solver.arithmetic import add_scaled, clip
+from svmdesk.solver.basis import append, drop, new_column, solve_lower, solve_upper
+from svmdesk.solver.gram import slot_of
+from svmdesk.solver.jit import inner
+from svmdesk.solver.optimality import is_free
+from svmdesk.solver.types import EPS, Basis, Block, Mask
+
+
+@inner
+def _direction_from_scratch(basis: Basis, sign: float, outsider: float) -> None:
+    """Move the other members by sign·R⁻¹scratch, and let the first keep Σβ at zero."""
+    order, direction = basis.count[0] - 1, basis.direction
+    for k in range(order):
+        direction[k + 1] = sign * basis.scratch[k]
+    solve_upper(basis.R, direction[1:], order)
+    direction[0], direction[order + 1] = -outsider, outsider
+    for k in range(order):
+        direction[0] -= direction[k + 1]
+
+
+@inner
+def _advance(block: Block, basis: Basis, count: int, step: float) -> tuple[float, int]:
+    """Move `count` members along the direction, by `step` or to the first bound.
+
+    Return the step taken and the position of the member that stopped it, or −1.
+    """
+    blocker = -1
+    for k in range(count):
+        i, rate = basis.members[k], basis.direction[k]
+        room = (block.hi[i] if rate > 0 else block.lo[i]) - block.beta[i]
+        if rate != 0 and room / rate <= step:
+            step, blocker = room / rate, k
+    for k in range(count):
+        i, rate = basis.members[k], basis.direction[k]
+        moved = clip(block.beta[i] + step * rate, block.lo[i], block.hi[i])
+        if k == blocker:
+            moved = block.hi[i] if rate > 0 else block.lo[i]
+        block.owed[i] += moved - block.beta[i]
+        block.beta[i] = moved
+    return step, blocker
+
+
+@inner
+def _pay(block: Block, i: int) -> None:
+    if block.owed[i] != 0:
+        add_scaled(block.g, -block.owed[i], block.rows[slot_of(block, i)], 0, len(block.g))
+        block.owed[i] = 0.0
+
+
+@inner
+def _admit(block: Block, basis: Basis, j: int) -> int:
+    """Make j a member or, if the curvature is not positive with it, descend to a bound."""
+    work = 0
+    while is_free(block.beta, block.lo, block.hi, j):
+        count = basis.count[0]
+        pivot = new_column(block, basis, j) if count else np.inf
+        work += count * (count + 100)
+        if pivot > 1e-5 * (block.size[j] + block.size[basis.members[0] if count else j]):
+            append(basis, j, pivot)
+            break
+        _direction_from_scratch(basis, -1.0, 1.0)
+        basis.members[count] = j
+        slope = noise = 0.0
+        for k in range(count + 1):
+            slope += basis.direction[k] * (block.g[basis.members[k]] - block.g[j])
+            noise += 8 * EPS * basis.direction[k] ** 2 * block.size[basis.members[k]]
+        if pivot > noise:
+            append(basis, j, pivot)
+            break
+        for k in range(count + 1 if slope < 0 else 0):
+            basis.direction[k] *= -1
+        _, blocker = _advance(block, basis, count + 1, abs(slope) / pivot if pivot > 0 else np.inf)
+        for k in range(count + 1):
+            _pay(block, basis.members[k])
+        work += (count + 1) * (len(block.g) + count + 200)
+        if blocker < 0 or blocker == count:
+            break
+        drop(basis, blocker)
+    return work
+
+
+@inner
+def _newton(block: Block, basis: Basis, budget: int) -> int:
+    """Level g over the members, dropping each one that meets a bound on the way."""
+    left, work = 1.0, 0  # a partial step scales all differences of g alike, so g can wait
+    while basis.count[0] > 1 and work < budget:
+        count = basis.count[0]
+        for k in range(count - 1):
+            basis.scratch[k] = block.g[basis.members[k + 1]] - block.g[basis.members[0]]
+        solve_lower(basis.R, basis.scratch, count - 1)
+        _direction_from_scratch(basis, left, 0.0)
+        step, blocker = _advance(block, basis, count, 1.0)
+        work += count * (3 * count + 300)
+        if blocker < 0:
+            break
+        left *= 1 - step
+        drop(basis, blocker)
+    for i in range(len(block.g)):
+        _pay(block, i)
+    return work + (basis.count[0] + 8) * len(block.g)
+
+
+@inner
+def exact_step(block: Block, basis: Basis, is_member: Mask, budget: int) -> int:
+    """Return the work done. It stops early, with β feasible, at the budget or a full basis."""
+    beta, lo, hi, work = block.beta, block.lo, block.hi, 0
+    for j in range(len(beta)):
+        is_member[j] = False
+    for k in range(basis.count[0] - 1, -1, -1):
+        if is_free(beta, lo, hi, basis.members[k]):
+            is_member[basis.members[k]] = True
+        else:
+            work += basis.count[0] * (basis.count[0] + 100)
+            drop(basis, k)
+    for j in range(len(beta)):
+        if is_free(beta, lo, hi, j) & ~is_member[j]:
+            if work > budget or basis.count[0] == len(basis.members):
+                return work
+            work += _admit(block, basis, j)
+    return work + _newton(block, basis, budget)

@@ -1,0 +1,55 @@
+"""How the hot loops are compiled."""
+
+import hashlib
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, TypeVar, cast, get_type_hints
+
+import numba
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+_HERE = Path(__file__).parent
+# numba's cache notices edits to a function's own file only, so it lives in a folder that is
+# named after all of them.
+_SOURCES = hashlib.sha256(b"".join(path.read_bytes() for path in sorted(_HERE.glob("*.py"))))
+_CACHE = Path(numba.config.CACHE_DIR or _HERE / "__pycache__") / _SOURCES.hexdigest()[:12]
+
+# No fastmath: the compensated sums need every rounding to happen as written.
+_COMMON = {"nogil": True, "error_model": "numpy", "fastmath": False, "no_cfunc_wrapper": True}
+
+
+def _internal(**options: object) -> Callable[[Function], Function]:
+    compile_ = numba.njit(**{**_COMMON, "no_cpython_wrapper": True, **options})
+    return cast(Callable[[Function], Function], compile_)
+
+
+# For compiled callers only. Reference counting is off wherever nothing is allocated.
+allocating = _internal(_nrt=True)
+inner = _internal(_nrt=False)
+inline = _internal(_nrt=False, forceinline=True)
+any_order = _internal(_nrt=False, forceinline=True, fastmath={"reassoc", "contract"})
+
+
+def _numba_type(hint: Any) -> Any:
+    if hasattr(hint, "__metadata__"):
+        dtype, dimensions = hint.__metadata__
+        return numba.types.Array(numba.from_dtype(dtype), dimensions, "C")
+    if hasattr(hint, "_fields"):
+        fields = get_type_hints(hint, include_extras=True).values()
+        return numba.types.BaseTuple.from_types([_numba_type(field) for field in fields], hint)
+    return {int: numba.int64, float: numba.float64, bool: numba.boolean}[hint]
+
+
+def entry(function: Function) -> Function:
+    """Compile for Python callers, now and for the annotated types alone.
+
+    So no solve ever stops half-way to compile a path that it is the first to take.
+    """
+    hints = get_type_hints(function, include_extras=True)
+    signature = tuple(_numba_type(hint) for name, hint in hints.items() if name != "return")
+    users_cache, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(_CACHE)
+    try:
+        return cast(Function, numba.njit(signature, cache=True, **_COMMON)(function))
+    finally:
+        numba.config.CACHE_DIR = users_cache

@@ -1,0 +1,126 @@
+"""Choosing among many optimal β.
+
+They differ only on the margin (g = b), along directions that change neither Kβ nor Σβ. So they
+form a polytope, {β: Qβ = Qβ*, lo ≤ β ≤ hi}, and the one of least norm is a projection onto it.
+"""
+
+import math
+
+import numpy as np
+
+from svmdesk.solver.arithmetic import add_scaled, clip, dot
+from svmdesk.solver.gram import slot_of
+from svmdesk.solver.jit import allocating, inner
+from svmdesk.solver.optimality import largest_magnitude
+from svmdesk.solver.types import Block, Matrix, Vector
+
+
+@allocating
+def invariants(block: Block) -> Matrix:
+    """Rows spanning what must not change: ones, then a pivoted Cholesky factor of K."""
+    m = len(block.beta)
+    Q, left = np.empty((m, m)), np.empty(m)
+    origin = block.rows[slot_of(block, 0)]
+    # A direction counts as flat when the whole of β along it moves g by under 1e-8.
+    flat = 1e-8 / max(largest_magnitude(block.beta), 1e-300)
+    for i in range(m):
+        scale = block.size[i] + block.size[0]
+        Q[0, i] = 1.0
+        left[i] = block.diagonal[i] - 2 * origin[i] + origin[0]
+        left[i] -= clip(flat, 1e-14 * scale, 1e-8 * scale)
+    for rank in range(1, m):
+        pivot = 0
+        for i in range(m):
+            pivot = i if left[i] > left[pivot] else pivot
+        if left[pivot] <= 0:
+            return Q[:rank]
+        row, kernel = Q[rank], block.rows[slot_of(block, pivot)]
+        for i in range(m):
+            row[i] = (kernel[i] - origin[i]) + (origin[0] - kernel[0])
+        for k in range(1, rank):
+            add_scaled(row, -Q[k, pivot], Q[k], 0, m)
+        if row[pivot] <= 0:
+            return Q[:rank]
+        scale = 1 / math.sqrt(row[pivot])
+        for i in range(m):
+            row[i] *= scale
+            left[i] -= row[i] ** 2
+        left[pivot] = -np.inf
+    return Q
+
+
+@inner
+def _orthonormalize(Q: Matrix, loose: Vector, scratch: Vector) -> None:
+    """Combine rows so that they are orthonormal over the columns where `loose` is 1."""
+    m = len(loose)
+    for k in range(len(Q)):
+        for sweep in range(3):
+            for i in range(m):
+                scratch[i] = Q[k, i] * loose[i]
+            for earlier in range(k if sweep < 2 else 0):
+                add_scaled(Q[k], -dot(Q[earlier], scratch, 0, m), Q[earlier], 0, m)
+        scale = 1 / math.sqrt(dot(scratch, scratch, 0, m))
+        for i in range(m):
+            Q[k, i] *= scale
+
+
+@inner
+def _leverage(Q: Matrix, j: int) -> float:
+    total = 0.0
+    for k in range(len(Q)):
+        total += Q[k, j] ** 2
+    return total
+
+
+@inner
+def _toggle(Q: Matrix, loose: Vector, j: int, scratch: Vector) -> None:
+    """Pin or release column j, and keep the rows orthonormal by a rank-one change."""
+    m, sign = len(loose), 1 - 2 * loose[j]
+    loose[j] = 1 - loose[j]
+    root = math.sqrt(1 + sign * _leverage(Q, j))
+    if not 0.03 < root < 30:
+        _orthonormalize(Q, loose, scratch)
+        return
+    for i in range(m):
+        scratch[i] = 0.0
+    for k in range(len(Q)):
+        add_scaled(scratch, Q[k, j], Q[k], 0, m)
+    for k in range(len(Q)):
+        add_scaled(Q[k], -sign * Q[k, j] / (root * (1 + root)), scratch, 0, m)
+
+
+@allocating
+def project(Q: Matrix, beta: Vector, lo: Vector, hi: Vector, target: Vector) -> None:
+    """Move β within the polytope to the point nearest `target`, by an active-set method."""
+    m = len(beta)
+    loose, pull, scratch = np.empty(m), np.empty(m), np.empty(m)
+    for i in range(m):
+        loose[i] = 1.0
+    _orthonormalize(Q, loose, scratch)
+    small = 1e-12 * largest_magnitude(beta)
+    for _ in range(20 * m):
+        for i in range(m):
+            pull[i] = target[i] - beta[i]
+            scratch[i] = pull[i] * loose[i]
+        for k in range(len(Q)):
+            add_scaled(pull, -dot(Q[k], scratch, 0, m), Q[k], 0, m)
+        step, turning, hardest = 1.0, -1, 0.0
+        for i in range(m):
+            room = max((hi[i] - beta[i]) / pull[i], (lo[i] - beta[i]) / pull[i])
+            if (room <= step) & (loose[i] == 1) & (abs(pull[i]) > small):
+                # A variable that the others determine moves by rounding alone.
+                if (room < step or abs(pull[i]) > hardest) and _leverage(Q, i) < 1 - 1e-13:
+                    step, turning, hardest = room, i, abs(pull[i])
+        for i in range(m):
+            beta[i] = clip(beta[i] + step * pull[i] * loose[i], lo[i], hi[i])
+        if turning >= 0:
+            beta[turning] = hi[turning] if pull[turning] > 0 else lo[turning]
+        else:
+            hardest = 100 * small
+            for i in range(m):
+                inward = (1 - loose[i]) * (pull[i] if beta[i] == lo[i] else -pull[i])
+                if inward > hardest:
+                    turning, hardest = i, inward
+            if turning < 0:
+                return
+        _toggle(Q, loose, turning, scratch)

@@ -1,0 +1,150 @@
+"""The main loop: choose a working set, solve it, push the change into g, and again."""
+
+import math
+
+import numpy as np
+
+from svmdesk.solver.arithmetic import dot
+from svmdesk.solver.exact import exact_step
+from svmdesk.solver.gradient import forget, push
+from svmdesk.solver.gram import row_cost
+from svmdesk.solver.jit import allocating, entry, inner
+from svmdesk.solver.optimality import energy, largest_magnitude, offset, survey_free
+from svmdesk.solver.pair import pair_step
+from svmdesk.solver.types import DOT, EPS, GAUSSIAN, Basis, Block, Iterate, Problem, Tally
+from svmdesk.solver.working_set import gather, most_violating, neighbourhoods, restore_sum
+
+FINISHED, UNFINISHED, BASIS_FULL = range(3)
+
+MOST_FREE = 1000  # with more free variables than this, no block holds them all
+_NEIGHBOURS = 128
+_FINE = 1e-12  # exact steps reach this for nothing, and it makes α independent of the start
+_COARSE = 1e-7  # enough for the promised 1e-6, where every further digit costs a sweep
+_MOST_DRIFT = 1e-10
+
+
+@allocating
+def _solve_block(block: Block, basis: Basis, tallies: Tally, tolerance: float, budget: int) -> int:
+    """Alternate pair steps and exact steps, giving each kind about the same work."""
+    tally, q, work = tallies[0], len(block.g), 0
+    is_member, near = np.empty(q, np.bool_), tally["b"]
+    per_row, per_pair = q * row_cost(block.form, block.points), 8 * q + 400
+    rank = len(block.points) + 1 if block.form.kind == DOT else q
+    stale, lingering, burst = True, 0, 0
+    while work + block.slot[q] * per_row < budget and lingering < 12:
+        free, _, grain = survey_free(block.beta, block.g, block.lo, block.hi, block.size)
+        order, known = min(free, rank), min(basis.count[0], free)
+        price = (free - known) * (order + known) ** 2 // 8 + (order + 2) * (2 * order + q)
+        if stale and free > 1 and tally["credit"] >= price:
+            spent = exact_step(block, basis, is_member, budget)
+            work, stale = work + spent, False
+            tally["exact_steps"] += 1
+            if basis.count[0] == len(basis.members) or spent > budget:
+                break
+            tally["credit"] = min(tally["credit"] - spent / 4, 0.0)
+            continue
+        burst = max(2, min(int((price - tally["credit"]) / per_pair) + 1, 8 + free // 4))
+        for _ in range(burst):
+            i, j, gap = pair_step(block, near, tolerance + grain)
+            if j < 0:
+                return work + block.slot[q] * per_row
+            near = block.g[i]
+            tally["pair_steps"] += 1
+        # So near to rounding, steps may go round in circles. The caller judges by a truer g.
+        lingering += gap < 1e3 * grain or (not stale and tally["exact_steps"] % (q + 20) == 0)
+        work, stale = work + burst * per_pair, True
+        tally["credit"] += burst * per_pair
+    return work + block.slot[q] * per_row
+
+
+@inner
+def _is_stuck(problem: Problem, iterate: Iterate, free: int) -> bool:
+    """Whether many rounds in a row have improved neither the objective nor the gap."""
+    tally, beta, n = iterate.tally[0], iterate.beta, len(iterate.beta)
+    objective = dot(beta, problem.y, 0, n) + dot(beta, iterate.g, 0, n)
+    tally["idle_rounds"] += 1
+    if tally["best_gap"] == 0 or tally["gap"] < 0.99 * tally["best_gap"]:
+        if tally["best_gap"] == 0:
+            tally["best_objective"] = objective
+        tally["best_gap"], tally["idle_rounds"] = tally["gap"], 0
+    if objective > tally["best_objective"] + 1e-13 * abs(objective):
+        tally["best_objective"], tally["idle_rounds"] = objective, 0
+    stuck: bool = tally["idle_rounds"] > 8 + free // 8
+    return stuck
+
+
+@inner
+def _has_drifted(problem: Problem, iterate: Iterate) -> bool:
+    drift: float = iterate.tally[0]["drift"]
+    rounding = EPS * math.sqrt(drift * largest_magnitude(problem.size))
+    # The nearer rounding is to the promised 1e-6, the less of it may be avoidable.
+    allowance = 1.01 if rounding > 5e-8 else 16.0
+    return rounding > _MOST_DRIFT and drift > allowance * energy(iterate.beta, problem.size)
+
+
+@entry
+def run(problem: Problem, iterate: Iterate, basis: Basis, least_gap: float, budget: int) -> int:
+    """Work for about `budget` units, or until the gap is `least_gap` or as small as need be."""
+    beta, g, lo, hi, size = iterate.beta, iterate.g, problem.lo, problem.hi, problem.size
+    tally, n, work = iterate.tally[0], len(beta), 0
+    while True:
+        spent, finished = push(problem, iterate, budget - min(work, budget // 2))
+        work += spent + 40 * n
+        if not finished:
+            if work < budget:
+                continue
+            return UNFINISHED
+        free, _, grain = survey_free(beta, g, lo, hi, size)
+        b, i, j = offset(beta, g, lo, hi, size)
+        tally["gap"] = gap = g[i] - g[j] if i >= 0 and j >= 0 else 0.0
+        crowded = free > MOST_FREE
+        tolerance = max(least_gap, _COARSE if crowded else _FINE)
+        if not gap > tolerance + 2 * grain or _is_stuck(problem, iterate, free):
+            tally["b"] = b
+            if not _has_drifted(problem, iterate):
+                return FINISHED
+            forget(problem, iterate)
+            continue
+        if basis.count[0] == len(basis.members):
+            return BASIS_FULL
+        if work >= budget:
+            return UNFINISHED
+
+        guide, guide_b = (iterate.guide, 0.0) if tally["guided"] else (g, b)
+        tally["b"], tally["guided"] = b, False
+        if crowded:
+            basis.count[0], tolerance = 0, max(tolerance / 2, gap / 100)
+        if crowded and problem.form.kind == GAUSSIAN:
+            chosen = neighbourhoods(problem, iterate, i, j, _NEIGHBOURS)
+        else:
+            room = 0 if crowded else free
+            chosen = most_violating(problem, beta, guide, guide_b, basis, room, tally["reach"])
+            tally["reach"] = max(tally["reach"], min(2 * tally["reach"], 256))
+
+        block = gather(problem, iterate, chosen, len(chosen))
+        for k in range(basis.count[0]):
+            basis.members[k] = k
+        work += _solve_block(block, basis, iterate.tally, tolerance, budget)
+        for k in range(basis.count[0]):
+            basis.members[k] = chosen[basis.members[k]]
+        for k in range(len(chosen)):
+            beta[chosen[k]] = block.beta[k]
+        restore_sum(problem, beta, g, b)
+
+
+@entry
+def single_pair_step(problem: Problem, iterate: Iterate) -> tuple[int, int]:
+    """One plain SMO step over all variables. Return (i, j), with j = −1 at the optimum."""
+    push(problem, iterate, 2**62)
+    beta, g, n = iterate.beta, iterate.g, len(iterate.g)
+    everything = np.empty(n, np.int64)
+    for k in range(n):
+        everything[k] = k
+    block = gather(problem, iterate, everything, min(n, 2))
+    i, j, _ = pair_step(block, iterate.tally[0]["b"], _COARSE)
+    if j >= 0:
+        beta[i], beta[j] = block.beta[i], block.beta[j]
+        push(problem, iterate, 2**62)
+        iterate.tally[0]["pair_steps"] += 1
+    iterate.tally[0]["b"] = offset(beta, g, problem.lo, problem.hi, problem.size)[0]
+    return i, j

@@ -1,0 +1,15 @@
+"""Long work is written as generators that pause every few milliseconds and return a result."""
+
+from collections.abc import Generator
+from typing import Any, TypeVar
+
+Result = TypeVar("Result")
+
+
+def finish(slices: Generator[Any, None, Result]) -> Result:
+    try:
+        while True:
+            next(slices)
+    except StopIteration as end:
+        result: Result = end.value
+        return result

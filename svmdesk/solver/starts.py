@@ -1,0 +1,131 @@
+"""Starting points: from the solution of an earlier problem, or of a sample of this one."""
+
+import math
+
+import numpy as np
+
+from svmdesk.solver.arithmetic import clip, two_sum
+from svmdesk.solver.gram import accumulate, kernel_row, row_cost
+from svmdesk.solver.jit import allocating, entry, inline, inner
+from svmdesk.solver.optimality import energy, is_free
+from svmdesk.solver.types import DOT, Indices, Iterate, Mask, Problem, Vector
+from svmdesk.solver.working_set import restore_sum
+
+_FEW = 12  # bound variables per side in the first working set after a small edit
+_MOST_CORRECTION = 100_000_000  # work; beyond it, g is recomputed in slices
+
+
+@inline
+def _band(n: int) -> int:
+    """How many variables per side a good guess at g leaves in doubt."""
+    return int(2.5 * math.sqrt(n)) + _FEW
+
+
+@inner
+def _value_at(problem: Problem, weights: Vector, i: int, row: Vector) -> float:
+    kernel_row(problem.form, problem.points, i, problem.points, 0, len(row), row)
+    high = low = 0.0
+    for j in range(len(row)):
+        high, error = two_sum(high, weights[j] * row[j])
+        low += error
+    return high + low
+
+
+@allocating
+def _carry_gradient(
+    old: Problem, was: Iterate, new: Problem, now: Iterate, source: Indices, kept: Mask, ratio: float
+) -> None:
+    """Correct g by a kernel row for each point that left, and compute it for each that came."""
+    n, gone = len(source), 0
+    stays = np.zeros(len(was.g), np.bool_)
+    for i in range(n):
+        if kept[i]:
+            j = source[i]
+            stays[j], now.pushed[i] = True, ratio * was.pushed[j]
+            if was.pushed[j] == was.beta[j] and abs(now.pushed[i] / now.beta[i] - 1) < 1e-15:
+                now.pushed[i] = now.beta[i]
+            same = ratio == 1 and new.y[i] == old.y[j]
+            now.g[i] = was.g[j] if same else new.y[i] - ratio * (old.y[j] - was.g[j])
+            now.g_low[i] = ratio * was.g_low[j]
+    chosen, weights = np.empty(len(stays), np.int64), np.empty(len(stays))
+    drift = was.tally[0]["drift"] * ratio**2
+    for j in range(len(stays)):
+        if not stays[j] and was.pushed[j] != 0:
+            chosen[gone], weights[gone] = j, ratio * was.pushed[j]
+            drift += weights[gone] ** 2 * old.size[j]
+            gone += 1
+    accumulate(old.form, old.points, chosen[:gone], weights[:gone], new.points, now.g, now.g_low)
+    row = np.empty(n)
+    for i in range(n):
+        if not kept[i]:
+            now.g[i], now.g_low[i] = new.y[i] - _value_at(new, now.pushed, i, row), 0.0
+    now.tally[0]["drift"] = drift + (0.0 if ratio == 1 else 4 * energy(now.pushed, new.size))
+
+
+@entry
+def carry(
+    old: Problem, was: Iterate, new: Problem, now: Iterate, source: Indices, ratio: float
+) -> bool:
+    """Fill the zero iterate `now` from `was`, or return False if too little would carry over.
+
+    Variable i was `source[i]`, or is new if that is −1. The box has grown by `ratio`.
+    """
+    n, tally, b = len(source), now.tally[0], was.tally[0]["b"]
+    kept, changes, pressed = np.empty(n, np.bool_), len(was.g), False
+    for i in range(n):
+        kept[i] = source[i] >= 0
+    for k in range(len(new.points)):
+        for i in range(n):
+            kept[i] &= new.points[k, i] == old.points[k, max(source[i], 0)]
+    for i in range(n):
+        changes += 1 - 2 * kept[i]
+    for j in range(len(was.g) if ratio != 1 else 0):
+        value = abs(was.beta[j])
+        pressed |= value >= min(ratio, 1.0) * max(old.hi[j], -old.lo[j])
+    ratio = ratio if pressed else 1.0  # a box that nothing touches may change freely
+    reshaped = new.form != old.form
+    if not 0.2 < ratio < 5 or (changes > 8 + n // 3 and new.form.kind != DOT):
+        return False
+
+    free = 0
+    for i in range(n):
+        j = source[i]
+        if j >= 0:
+            value, lo, hi = was.beta[j], new.lo[i], new.hi[i]
+            scaled = clip(ratio * value, lo, hi)
+            now.beta[i] = hi if value == old.hi[j] != 0 else lo if value == old.lo[j] != 0 else scaled
+            if new.y[i] != old.y[j]:
+                now.beta[i] = 0.0
+            now.guide[i] = was.g[j] - b + (new.y[i] - old.y[j])
+            free += is_free(now.beta, new.lo, new.hi, i)
+    restore_sum(new, now.beta, now.guide, 0.0)
+    cheap = changes * n * (row_cost(new.form, new.points) + 8) < _MOST_CORRECTION
+    if new.form.kind != DOT and not reshaped and cheap:
+        _carry_gradient(old, was, new, now, source, kept, ratio)
+    tally["b"], tally["guided"] = b, reshaped or ratio != 1 or changes > 8
+    tally["reach"] = _band(n) if tally["guided"] else _FEW
+    tally["credit"] = 100.0**3  # few variables change sides, so begin with the exact step
+    return True
+
+
+@entry
+def seed(problem: Problem, now: Iterate, sample: Indices, part: Problem, solved: Iterate) -> None:
+    """Fill a zero iterate, whose `guide` is g − b by the solution `solved` of a sample."""
+    free = pressed = 0
+    for k in range(len(sample)):
+        inside = is_free(solved.beta, part.lo, part.hi, k)
+        free += inside
+        pressed += solved.beta[k] != 0 and not inside
+    if pressed > free:
+        for i in range(len(now.g)):
+            now.beta[i] = problem.hi[i] if now.guide[i] > 0 else problem.lo[i]
+    else:
+        # The box hardly matters, and its bounds would be a wild guess.
+        for k in range(len(sample)):
+            i = sample[k]
+            now.beta[i] = clip(solved.beta[k], problem.lo[i], problem.hi[i])
+    restore_sum(problem, now.beta, now.guide, 0.0)
+    tally = now.tally[0]
+    tally["b"], tally["guided"], tally["reach"] = solved.tally[0]["b"], True, _band(len(now.g))
+    tally["pair_steps"] = solved.tally[0]["pair_steps"]
+    tally["exact_steps"] = solved.tally[0]["exact_steps"]

@@ -1,0 +1,83 @@
+"""The decision function f(x) = Σ α t K(xₙ, x) + b, at any points or on a grid."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from svmdesk.solver.driver import State
+from svmdesk.solver.gram import expand, kernel_matrix
+from svmdesk.solver.types import DOT, GAUSSIAN, Matrix, Vector
+from svmdesk.svm.space import Space
+
+_BATCH = 32_768
+
+
+@dataclass(frozen=True, eq=False)
+class Decision:
+    space: Space
+    sources: Matrix  # (d, support vectors); unused with explicit features
+    weights: Vector  # α·t per source, or w over explicit features
+    offset: float  # b, for points as `space` embeds them
+
+    @staticmethod
+    def of(space: Space, state: State, offset: float) -> "Decision":
+        problem, iterate = state
+        if space.form.kind == DOT:
+            return Decision(space, problem.points[:, :0], iterate.w[0].copy(), offset)
+        support = np.flatnonzero(iterate.beta)
+        return Decision(space, problem.points.take(support, axis=1), iterate.beta[support], offset)
+
+    def constant(self) -> "Decision":
+        return replace(self, weights=np.zeros_like(self.weights))
+
+    def at(self, points: Matrix) -> Vector:
+        """f at (d, n) points."""
+        f = np.empty(points.shape[1])
+        for start in range(0, len(f), _BATCH):
+            batch = self.space.embed(np.array(points[:, start : start + _BATCH], order="C"))
+            if self.space.form.kind == DOT:
+                f[start : start + _BATCH] = self.weights @ batch
+            else:
+                f[start : start + _BATCH] = expand(
+                    self.space.form, self.sources, self.weights, batch
+                )
+        return f + self.offset
+
+    def grid_cost(self) -> float:
+        """Roughly the nanoseconds that `on_grid` takes per node."""
+        separable = self.space.form.kind in (DOT, GAUSSIAN)
+        return 1 + len(self.weights) * (0.04 if separable else 1.0)
+
+    def on_grid(self, x1: Vector, x2: Vector, out: Matrix) -> Iterator[None]:
+        """Fill out[row, column] with f(x1[column], x2[row]), pausing every few milliseconds."""
+        form, monomials = self.space.form, self.space.monomials
+        if monomials:
+            exponents = np.arange(form.degree + 1)
+            coefficients = np.zeros((form.degree + 1, form.degree + 1))
+            across, up = monomials.powers.astype(int).T
+            coefficients[up, across] = self.weights * monomials.weight
+            coefficients[0, 0] += self.offset
+            np.matmul(x2[:, None] ** exponents @ coefficients, x1 ** exponents[:, None], out=out)
+        elif form.kind == DOT:
+            (w1, w2), (c1, c2) = self.weights, self.space.centre
+            np.add(w1 * (x1 - c1) + self.offset, w2 * (x2[:, None] - c2), out=out)
+        elif form.kind == GAUSSIAN:
+            # The kernel is a product over the axes, so the grid is a matrix product.
+            out[:] = self.offset
+            stride = int(np.clip(1.5e8 // out.size, 16, 512))
+            for start in range(0, len(self.weights), stride):
+                if start:
+                    yield
+                part = self.sources[:, start : start + stride]
+                across = kernel_matrix(form, part[:1].copy(), x1[None].copy())
+                up = kernel_matrix(form, part[1:].copy(), x2[None].copy())
+                up *= self.weights[start : start + stride, None]
+                out += up.T @ across
+        else:
+            stride = max(1, int(5e6 / (self.grid_cost() * len(x1))))
+            for start in range(0, len(x2), stride):
+                if start:
+                    yield
+                nodes = np.reshape(np.meshgrid(x1, x2[start : start + stride]), (2, -1))
+                out[start : start + stride] = self.at(nodes).reshape(-1, len(x1))

@@ -1,0 +1,244 @@
+"""A trained two-class machine, and the figures that the course reads from it."""
+
+import math
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple, TypeVar
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from svmdesk.solver.driver import Solution, State
+from svmdesk.solver.types import DOT, EPS, Indices, Mask, Matrix, Vector
+from svmdesk.svm.decision import Decision
+from svmdesk.svm.kernels import Kernel, Linear
+from svmdesk.svm.space import Space
+from svmdesk.svm.status import Status
+
+Scalar = TypeVar("Scalar", bound=np.generic)
+
+
+class Posed(NamedTuple):
+    """The checked copy of a caller's input, in the solver's order."""
+
+    kernel: Kernel
+    C: float
+    points: Matrix  # (d, n)
+    t: Vector
+    ids: Indices | None  # None for the row numbers
+    order: Indices | None  # the caller's row for each variable, if they were rearranged
+
+
+class Checkpoint(NamedTuple):
+    """All that a warm start needs. The solve that it comes from need not have finished."""
+
+    posed: Posed
+    space: Space
+    box: float  # C, or less where C is beyond what double precision can use
+    state: State
+
+
+def as_columns(X: ArrayLike) -> Matrix:
+    """A checked (d, n) copy of (n, d) points."""
+    rows = np.asarray(X)
+    if rows.dtype.kind not in "fiubO":
+        raise ValueError(f"X must hold real numbers, not {rows.dtype}")
+    if rows.shape == (0,):
+        rows = rows.reshape(0, 1)
+    if rows.ndim != 2 or rows.shape[1] == 0:
+        raise ValueError(f"X must have shape (n, d), not {rows.shape}")
+    points = np.array(rows.T, dtype=float, order="C")
+    if np.count_nonzero(np.isfinite(points)) != points.size:
+        row = np.flatnonzero(~np.isfinite(points).all(axis=0))[0]
+        raise ValueError(f"X must be finite, but row {row} is {points[:, row]}")
+    return points
+
+
+def _sealed(array: NDArray[Scalar]) -> NDArray[Scalar]:
+    array.flags.writeable = False
+    return array
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Fit:
+    """Immutable. A figure that has no meaning for this fit is None."""
+
+    status: Status
+    _posed: Posed
+    _checkpoint: Checkpoint | None = None
+    _solution: Solution | None = None
+    _conflict: Vector | None = None
+
+    def __repr__(self) -> str:
+        support = np.count_nonzero(self.alpha)
+        return f"<Fit {self.status}: {self.kernel}, C={self.C:g}, {support} support vectors>"
+
+    def _by_row(self, values: NDArray[Scalar]) -> NDArray[Scalar]:
+        if self._posed.order is not None:
+            rearranged, values = values, np.empty_like(values)
+            values[self._posed.order] = rearranged
+        return _sealed(values)
+
+    @property
+    def kernel(self) -> Kernel:
+        return self._posed.kernel
+
+    @property
+    def C(self) -> float:
+        return self._posed.C
+
+    @property
+    def steps(self) -> int:
+        """Pair steps and exact steps since the start that this fit was given."""
+        if not self._checkpoint:
+            return 0
+        tally = self._checkpoint.state.iterate.tally[0]
+        return int(tally["pair_steps"] + tally["exact_steps"])
+
+    @property
+    def kkt_violation(self) -> float | None:
+        """The worst breach of the KKT conditions, in units of t·f."""
+        if not self._solution:
+            return None
+        limited = self.status is Status.PRECISION_LIMIT
+        return self._solution.worst_violation if limited else self._solution.violation
+
+    @property
+    def alpha_is_unique(self) -> bool:
+        """False if other multipliers are known to be just as good."""
+        return not self._solution or self._solution.unique
+
+    @cached_property
+    def conflict(self) -> Vector | None:
+        """If not separable: weights, summing to 1 per class, of a point in both convex hulls."""
+        return None if self._conflict is None else self._by_row(self._conflict.copy())
+
+    @cached_property
+    def t(self) -> Vector:
+        return self._by_row(self._posed.t.copy())
+
+    @cached_property
+    def alpha(self) -> Vector:
+        beta = self._solution.iterate.beta if self._solution else np.zeros(len(self.t))
+        return self._by_row(np.abs(beta))
+
+    @cached_property
+    def is_bound(self) -> Mask:
+        """Which multipliers are at C."""
+        return _sealed(self.alpha == self.C)
+
+    @cached_property
+    def resolution(self) -> float:
+        """Values of f that differ by less than this cannot be told apart."""
+        if not (self._solution and self._checkpoint):
+            return 0.0
+        size, beta = self._checkpoint.state.problem.size, self._solution.iterate.beta
+        terms = np.abs(beta) * np.sqrt(size) * math.sqrt(size[beta != 0].max(initial=0))
+        grain = 16 * EPS * math.hypot(terms.max(), 1) * math.sqrt(np.count_nonzero(beta) + 1)
+        noise = grain + 4 * (self._solution.rounding + self._solution.violation)
+        return min(noise, 1e-6)
+
+    @cached_property
+    def _pull(self) -> Vector:
+        """f − b at the training points, in the solver's order."""
+        assert self._solution
+        return self._posed.t - self._solution.iterate.g - self._solution.iterate.g_low
+
+    @cached_property
+    def is_constant(self) -> bool:
+        """Whether w = 0, so that f is the same everywhere and there is no boundary."""
+        return self._solution is not None and bool(np.ptp(self._pull) <= self.resolution)
+
+    @cached_property
+    def _offset(self) -> float:
+        assert self._solution
+        b = self._solution.b + (float(self._pull.mean()) if self.is_constant else 0.0)
+        # Far from all points an RBF's f is b, so noise in a b of zero would draw a boundary.
+        return 0.0 if abs(b) <= min(self.resolution, 1e-7) else b
+
+    @cached_property
+    def function(self) -> Decision | None:
+        if not (self._solution and self._checkpoint):
+            return None
+        state = State(self._checkpoint.state.problem, self._solution.iterate)
+        function = Decision.of(self._checkpoint.space, state, self._offset)
+        return function.constant() if self.is_constant else function
+
+    def decision(self, X: ArrayLike) -> Vector:
+        """f at (m, d) points."""
+        if not self.function:
+            raise ValueError(f"a fit that ended in {self.status} has no decision function")
+        points, d = as_columns(X), len(self._posed.points)
+        if len(points) != d and points.size:
+            raise ValueError(f"X must have {d} columns, as in training, not {len(points)}")
+        return self.function.at(points)
+
+    @cached_property
+    def f(self) -> Vector | None:
+        """f at the training points: exactly 0 where it is 0 to within rounding."""
+        if not self._solution:
+            return None
+        f = self._offset + (np.zeros(len(self.t)) if self.is_constant else self._pull)
+        return self._by_row(np.where(np.abs(f) <= self.resolution, 0.0, f))
+
+    @cached_property
+    def hinge(self) -> Vector | None:
+        if self.f is None:
+            return None
+        shortfall = 1 - self.t * self.f
+        return _sealed(np.where(shortfall > self.resolution, shortfall, 0.0))
+
+    @cached_property
+    def xi(self) -> Vector | None:
+        """The slack variables. By complementarity only a multiplier at C has any."""
+        if self.hinge is None or self.status is Status.PRECISION_LIMIT:
+            return self.hinge
+        return _sealed(np.where(self.is_bound, self.hinge, 0.0))
+
+    @cached_property
+    def w(self) -> Vector | None:
+        if not (self.function and isinstance(self.kernel, Linear)):
+            return None
+        return _sealed(self.function.weights + 0.0)
+
+    @cached_property
+    def b(self) -> float | None:
+        if not self.function:
+            return None
+        shift = 0.0 if self.w is None else float(self.w @ self.function.space.centre)
+        return self._offset - shift
+
+    @cached_property
+    def b_interval(self) -> tuple[float, float] | None:
+        """With no free support vector, the range of equally good b. `b` is its middle."""
+        if not self._solution or self.b is None:
+            return None
+        half = (self._solution.ceiling - self._solution.floor) / 2
+        return (self.b - half, self.b + half) if half > self.resolution else None
+
+    @cached_property
+    def _norm_squared(self) -> float:
+        """αᵀHα, which is ‖w‖² wherever there is a feature space."""
+        assert self._solution
+        assert self.function
+        if self.function.space.form.kind == DOT or self.is_constant:
+            return float(self.function.weights @ self.function.weights)
+        return float(self._solution.iterate.beta @ self._pull)
+
+    @property
+    def margin_width(self) -> float | None:
+        if self._solution and self.kernel.is_mercer and self._norm_squared > 0:
+            return 2 / math.sqrt(self._norm_squared)
+        return None
+
+    @property
+    def primal(self) -> float | None:
+        if self.xi is None or not self.kernel.is_mercer:
+            return None
+        slack = float(self.xi.sum())
+        value = self._norm_squared / 2 + (self.C * slack if slack else 0.0)
+        return value if math.isfinite(value) else None
+
+    @property
+    def dual(self) -> float | None:
+        return float(self.alpha.sum()) - self._norm_squared / 2 if self._solution else None

@@ -1,0 +1,11 @@
+"""How a solve ended."""
+
+from enum import StrEnum
+
+
+class Status(StrEnum):
+    OPTIMAL = "optimal"
+    STATIONARY = "stationary"
+    NEEDS_TWO_CLASSES = "needs_two_classes"
+    NOT_SEPARABLE = "not_separable"
+    PRECISION_LIMIT = "precision_limit"
