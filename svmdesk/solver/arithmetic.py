@@ -31,11 +31,11 @@ muladd = _fused("llvm.fmuladd")  # a·b + c, fused where the processor can
 _LN2_HIGH = 0.693147180369123816490  # its low bits are zero, so k·_LN2_HIGH is exact
 _LN2_LOW = 1.90821492927058770002e-10
 _ROUNDER = 1.5 * 2.0**52  # adding it leaves the nearest integer in the low bits
-_TAYLOR = tuple(1 / math.factorial(k) for k in range(12, 0, -1))
+_TAYLOR = tuple((1 / math.factorial(k + 1), 1 / math.factorial(k)) for k in range(10, 0, -2))
 _UNDERFLOW = -300.0  # products of two values stay clear of the slow subnormal numbers
 
 INDEX_BITS = 2**24 - 1
-NO_KEY = -(2**63)
+NO_KEY = 1 - 2**63  # not the least integer: LLVM would turn a maximum with that into a branch
 
 
 @inline
@@ -56,11 +56,12 @@ def _exp_parts(x: float) -> tuple[float, float]:
     shifted = muladd(x, 1 / math.log(2), _ROUNDER)
     k = shifted - _ROUNDER
     r = muladd(k, -_LN2_LOW, muladd(k, -_LN2_HIGH, x))
-    p = 1 / 6227020800
-    for coefficient in _TAYLOR:
-        p = muladd(p, r, coefficient)
+    # Two short chains of multiply-adds run side by side, where Horner's one would wait on itself.
+    square, odd, even = r * r, 1 / 6227020800, 1 / 479001600
+    for odd_term, even_term in _TAYLOR:
+        odd, even = muladd(odd, square, odd_term), muladd(even, square, even_term)
     scale: float = np.int64((bits(shifted) + 1023) << 52).view(np.float64)
-    return scale, p * r
+    return scale, muladd(muladd(odd, r, even), square, r)
 
 
 @inline

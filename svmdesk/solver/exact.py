@@ -9,7 +9,7 @@ import numpy as np
 from svmdesk.solver.arithmetic import add_scaled, clip
 from svmdesk.solver.basis import append, drop, new_column, solve_lower, solve_upper
 from svmdesk.solver.gram import slot_of
-from svmdesk.solver.jit import inner
+from svmdesk.solver.jit import inline, inner
 from svmdesk.solver.optimality import is_free
 from svmdesk.solver.types import EPS, Basis, Block, Mask
 
@@ -48,11 +48,10 @@ def _advance(block: Block, basis: Basis, count: int, step: float) -> tuple[float
     return step, blocker
 
 
-@inner
+@inline
 def _pay(block: Block, i: int) -> None:
-    if block.owed[i] != 0:
-        add_scaled(block.g, -block.owed[i], block.rows[slot_of(block, i)], 0, len(block.g))
-        block.owed[i] = 0.0
+    add_scaled(block.g, -block.owed[i], block.rows[slot_of(block, i)], 0, len(block.g))
+    block.owed[i] = 0.0
 
 
 @inner
@@ -90,6 +89,7 @@ def _admit(block: Block, basis: Basis, j: int) -> int:
 @inner
 def _newton(block: Block, basis: Basis, budget: int) -> int:
     """Level g over the members, dropping each one that meets a bound on the way."""
+    moving = basis.count[0]
     left, work = 1.0, 0  # a partial step scales all differences of g alike, so g can wait
     while basis.count[0] > 1 and work < budget:
         count = basis.count[0]
@@ -102,10 +102,12 @@ def _newton(block: Block, basis: Basis, budget: int) -> int:
         if blocker < 0:
             break
         left *= 1 - step
+        dropped = basis.members[blocker]
         drop(basis, blocker)
-    for i in range(len(block.g)):
-        _pay(block, i)
-    return work + (basis.count[0] + 8) * len(block.g)
+        basis.members[count - 1] = dropped
+    for k in range(moving):
+        _pay(block, basis.members[k])
+    return work + (moving + 8) * len(block.g)
 
 
 @inner

@@ -31,10 +31,20 @@ def kernel_row(
     form: Form, sources: Matrix, j: int, targets: Matrix, start: int, stop: int, out: Vector
 ) -> None:
     """out[i] = K(sources[:, j], targets[:, start + i])."""
-    count = stop - start
-    for i in range(count):
-        out[i] = 0.0
-    for k in range(len(targets)):
+    count, done = stop - start, 0
+    if len(targets) >= 2:  # the plane in one pass
+        x1, x2, done = sources[0, j], sources[1, j], 2
+        u1, u2 = targets[0, start:stop], targets[1, start:stop]
+        if form.kind == GAUSSIAN:
+            for i in range(count):
+                out[i] = muladd(u2[i] - x2, u2[i] - x2, (u1[i] - x1) ** 2)
+        else:
+            for i in range(count):
+                out[i] = muladd(x2, u2[i], x1 * u1[i])
+    else:
+        for i in range(count):
+            out[i] = 0.0
+    for k in range(done, len(targets)):
         x, along = sources[k, j], targets[k, start:stop]
         if form.kind == GAUSSIAN:
             for i in range(count):
@@ -84,14 +94,19 @@ def row_cost(form: Form, points: Matrix) -> int:
     return len(points) + (4 if form.kind >= GAUSSIAN else form.degree if form.kind == POWER else 0)
 
 
+@inner
+def _make_row(block: Block, j: int) -> None:
+    q = len(block.beta)
+    block.slot[j] = block.slot[q]
+    block.slot[q] += 1
+    kernel_row(block.form, block.points, j, block.points, 0, q, block.rows[block.slot[j]])
+
+
 @inline
 def slot_of(block: Block, j: int) -> int:
     """Where in `block.rows` variable j's kernel row is, after computing it if need be."""
-    q = len(block.beta)
     if block.slot[j] < 0:
-        block.slot[j] = block.slot[q]
-        block.slot[q] += 1
-        kernel_row(block.form, block.points, j, block.points, 0, q, block.rows[block.slot[j]])
+        _make_row(block, j)
     slot: int = block.slot[j]
     return slot
 
