@@ -13,6 +13,7 @@ from svmdesk.solver.types import (
     EPS,
     GAUSSIAN,
     TANH,
+    LEAST_NORM_UP_TO,
     Block,
     Indices,
     Iterate,
@@ -21,7 +22,6 @@ from svmdesk.solver.types import (
 )
 from svmdesk.solver.working_set import gather
 
-LEAST_NORM_UP_TO = 500
 
 
 @allocating

@@ -103,6 +103,7 @@ def carry(
     if new.form.kind != DOT and not reshaped and cheap:
         _carry_gradient(old, was, new, now, source, kept, ratio)
     tally["b"], tally["guided"] = b, reshaped or ratio != 1 or changes > 8
+    tally["warm"] = True
     tally["reach"] = _band(n) if tally["guided"] else _FEW
     tally["credit"] = 100.0**3  # few variables change sides, so begin with the exact step
     return True

@@ -12,6 +12,7 @@ Indices = Annotated[NDArray[np.int64], np.int64, 1]
 Mask = Annotated[NDArray[np.bool_], np.bool_, 1]
 
 EPS = 2.0**-53
+LEAST_NORM_UP_TO = 500  # variables
 
 DOT, POWER, GAUSSIAN, TANH = range(4)
 
@@ -41,6 +42,7 @@ TALLY = np.dtype(
     [
         ("pair_steps", np.int64),
         ("exact_steps", np.int64),
+        ("warm", np.bool_),  # it began from an earlier solution
         ("b", np.float64),
         ("gap", np.float64),  # max g where β can rise − min g where it can fall
         ("drift", np.float64),  # Σ δ²·size over all that went into g, which sets its rounding

@@ -96,6 +96,11 @@ class Fit:
         return int(tally["pair_steps"] + tally["exact_steps"])
 
     @property
+    def was_warm(self) -> bool:
+        """Whether the start was near enough to be used."""
+        return bool(self._checkpoint and self._checkpoint.state.iterate.tally[0]["warm"])
+
+    @property
     def kkt_violation(self) -> float | None:
         """The worst breach of the KKT conditions, in units of t·f."""
         if not self._solution:

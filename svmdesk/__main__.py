@@ -1,0 +1,5 @@
+import sys
+
+from svmdesk.cli import main
+
+sys.exit(main())

@@ -1,0 +1,1 @@
+"""What there is to show of a scene and its fit: arrays and sentences, with no drawing."""

@@ -1,0 +1,147 @@
+"""f over the visible plane: a tint, and the curves f = 0 and f = ±1."""
+
+import math
+from collections.abc import Generator
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from svmdesk.document.scene import Scaling, Window
+from svmdesk.solver.types import DOT, GAUSSIAN, Mask, Matrix, Vector
+
+if TYPE_CHECKING:
+    from svmdesk.svm.decision import Decision
+
+DRAFT_STEP = 6  # pixels between nodes while the scene is changing
+_DRAFT_NANOSECONDS = 6e6
+_CHORD_ERROR = 0.03  # pixels, for each pass of `_thinned`
+_MOST_ANCHORS = 150
+
+
+class Viewport(NamedTuple):
+    window: Window
+    width: int  # pixels
+    height: int
+
+
+class Surface(NamedTuple):
+    """A function to draw."""
+
+    function: "Decision"
+    space: Scaling
+    resolution: float = 0.0  # of f
+    anchors: Matrix = np.empty((0, 2))  # points that the margins must not miss, in user units
+
+
+@dataclass(frozen=True, eq=False)
+class Field:
+    viewport: Viewport
+    tint: NDArray[np.uint8]  # rows from the top; 0 is f ≤ −1, 127 is f = 0, 254 is f ≥ 1
+    boundary: list[Matrix]  # polylines in user units
+    positive_margin: list[Matrix]
+    negative_margin: list[Matrix]
+    is_exact: bool
+
+
+def _nodes(span: tuple[float, float], pixels: int, step: float) -> Vector:
+    return np.linspace(*span, math.ceil(pixels / step) + 1)
+
+
+def _with_anchors(nodes: Vector, anchors: Vector) -> Vector:
+    return np.union1d(nodes, anchors[(nodes[0] < anchors) & (anchors < nodes[-1])])
+
+
+def _evaluate(surface: Surface, x1: Vector, x2: Vector) -> Generator[None, None, Matrix]:
+    (mean1, mean2), (scale1, scale2) = surface.space
+    f = np.empty((len(x2), len(x1)))
+    yield from surface.function.on_grid((x1 - mean1) / scale1, (x2 - mean2) / scale2, f)
+    return f
+
+
+def _unresolved(
+    surface: Surface, x1: Vector, x2: Vector, f: Matrix
+) -> Generator[None, None, Mask | None]:
+    """Regions where f is nothing but rounding. With b = 0 an RBF has them far from its points."""
+    function = surface.function
+    if function.space.form.kind == DOT or function.offset != 0:
+        return None
+    terms: Matrix | float = float(np.abs(function.weights).sum())
+    if function.space.form.kind == GAUSSIAN:
+        magnitudes = replace(function, weights=np.abs(function.weights))
+        terms = yield from _evaluate(surface._replace(function=magnitudes), x1, x2)
+    noise = np.pad(np.abs(f) <= 1e-13 * terms + 1e-120, 1, constant_values=True)
+    # A mere line of zeros is a true boundary.
+    region = noise[1:-1, 1:-1] & noise[2:, 1:-1] & noise[:-2, 1:-1]
+    region &= noise[1:-1, 2:] & noise[1:-1, :-2]
+    grown = np.pad(region, 1)
+    near = grown[2:, 1:-1] | grown[:-2, 1:-1] | grown[1:-1, 2:] | grown[1:-1, :-2]
+    unresolved: Mask = region | (near & noise[1:-1, 1:-1])
+    return unresolved
+
+
+def _thinned(line: Matrix, pixel: Vector, passes: int) -> Matrix:
+    """Drop alternate vertices that lie on the chord of their neighbours. NaN parts the lines."""
+    for _ in range(passes):
+        points = line / pixel
+        before, middle, after = points[:-2:2], points[1:-1:2], points[2::2]
+        (ux, uy), (vx, vy) = (middle - before).T, (after - middle).T
+        flat = np.abs(ux * vy - uy * vx) <= _CHORD_ERROR * np.hypot(ux + vx, uy + vy)
+        keep = np.ones(len(line), bool)
+        keep[1:-1:2] = ~(flat & (ux * vx + uy * vy >= 0))
+        line = line[keep]
+    return line
+
+
+def _split(line: Matrix) -> list[Matrix]:
+    breaks = [-1, *np.flatnonzero(np.isnan(line[:, 0])).tolist(), len(line)]
+    return [line[start + 1 : stop] for start, stop in zip(breaks, breaks[1:], strict=False)]
+
+
+def _tint(f: Matrix) -> NDArray[np.uint8]:
+    # With a small C, f never nears ±1; the classes must show all the same.
+    strength = np.clip(f[::-1] / min(1.0, float(np.abs(f).max()) or 1.0), -1, 1)
+    return (127.5 + 127 * strength).astype(np.uint8)
+
+
+def draft_step(surface: Surface, viewport: Viewport) -> float:
+    """A spacing at which the field is ready within a frame."""
+    work = surface.function.grid_cost() * viewport.width * viewport.height
+    return min(max(DRAFT_STEP, math.sqrt(work / _DRAFT_NANOSECONDS)), 40.0)
+
+
+def field(surface: Surface, viewport: Viewport, step: float) -> Generator[None, None, Field]:
+    """Sample f every `step` pixels. At a step of 1 every curve is within a pixel of the truth."""
+    from contourpy import contour_generator
+
+    (across, up), width, height = viewport
+    form = surface.function.space.form
+    planar = form.kind == DOT and form.degree == 1  # interpolation is exact
+    step = 2 * DRAFT_STEP if planar else step
+    even1, even2 = x1, x2 = _nodes(across, width, step), _nodes(up, height, step)
+    pixel = np.array([(across[1] - across[0]) / width, (up[1] - up[0]) / height])
+    if step == 1:
+        anchors = surface.anchors[:_MOST_ANCHORS]
+        x1, x2 = _with_anchors(x1, anchors[:, 0]), _with_anchors(x2, anchors[:, 1])
+    with np.errstate(over="ignore", invalid="ignore"):
+        f = yield from _evaluate(surface, x1, x2)
+    unresolved = yield from _unresolved(surface, x1, x2, f)
+    if form.degree > 1:
+        f = np.nan_to_num(f, copy=False, posinf=1e300, neginf=-1e300)
+
+    curves = []
+    z = f if unresolved is None else np.ma.masked_array(f, unresolved)
+    contours = contour_generator(x1, x2, z, line_type="ChunkCombinedNan")
+    # Just inside ±1: a peak or a plateau of exactly 1 then has a clean outline.
+    margin = 1 - surface.resolution
+    for level in (0.0, margin, -margin):
+        yield
+        line = contours.lines(level)[0][0] if surface.function.weights.any() else None
+        passes = 5 if step == 1 or planar else 0
+        curves.append([] if line is None else _split(_thinned(np.asarray(line), pixel, passes)))
+    if step == 1:
+        rows, columns = x2.searchsorted(even2), x1.searchsorted(even1)
+        f = f[np.ix_(rows[::2], columns[::2])]
+    boundary, positive, negative = curves
+    return Field(viewport, _tint(f), boundary, positive, negative, planar or step == 1)

@@ -1,0 +1,1 @@
+"""Immutable scenes, and edits as functions from scene to scene."""

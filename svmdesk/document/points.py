@@ -1,0 +1,97 @@
+"""Labelled points with stable ids."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from svmdesk.solver.types import Indices, Mask, Matrix, Vector
+from svmdesk.svm.limits import check_count
+from svmdesk.text import tr
+
+LARGEST = 1e100  # of a coordinate, so that squares and view ranges stay finite
+
+
+def checked_coordinate(value: float) -> float:
+    if not abs(value) <= LARGEST:
+        raise ValueError(tr("A coordinate must be a number between −1e100 and 1e100."))
+    return value
+
+
+@dataclass(frozen=True, eq=False)
+class Points:
+    ids: Indices  # rising, so that a row is found by bisection
+    X: Matrix  # (n, 2)
+    t: Vector
+    next_id: int
+
+    def __post_init__(self) -> None:
+        check_count(len(self.ids))
+        for array in (self.ids, self.X, self.t):
+            array.flags.writeable = False
+
+    @staticmethod
+    def of(X: ArrayLike = (), t: ArrayLike = (), first_id: int = 0) -> "Points":
+        labels = np.array(t, float).reshape(-1)
+        end = first_id + len(labels)
+        return Points(np.arange(first_id, end), np.array(X, float).reshape(-1, 2), labels, end)
+
+    def __len__(self) -> int:
+        return len(self.ids)
+
+    def rows(self, ids: ArrayLike) -> Indices:
+        """The row of each id, or −1 where there is no such point."""
+        wanted = np.asarray(ids, np.int64).reshape(-1)
+        if not len(self):
+            return np.full(len(wanted), -1)
+        found = np.minimum(self.ids.searchsorted(wanted), len(self) - 1)
+        return np.where(self.ids[found] == wanted, found, -1)
+
+    def has(self, ids: ArrayLike) -> Mask:
+        """Which rows have one of these ids."""
+        mask = np.zeros(len(self) + 1, bool)
+        mask[self.rows(ids)] = True
+        return mask[:-1]
+
+    def only(self, rows: Mask | Indices) -> "Points":
+        return Points(self.ids[rows], self.X[rows], self.t[rows], self.next_id)
+
+    def merged(self, other: "Points") -> "Points":
+        ids = np.r_[self.ids, other.ids]
+        order = ids.argsort(kind="stable")
+        X, t = np.r_[self.X, other.X], np.r_[self.t, other.t]
+        return Points(ids[order], X[order], t[order], max(self.next_id, other.next_id))
+
+    def missing_from(self, other: "Points") -> "Points":
+        """The points that `other` lacks, or has elsewhere or with another label."""
+        if not len(other):
+            return self
+        rows = other.rows(self.ids)
+        same = (rows >= 0) & (other.t[rows] == self.t) & (other.X[rows] == self.X).all(axis=1)
+        return self.only(~same)
+
+
+class Patch(NamedTuple):
+    """The difference between two sets of points: only the rows that changed."""
+
+    removed: Points
+    added: Points
+
+    @staticmethod
+    def between(before: Points, after: Points) -> "Patch":
+        if before is after:
+            return Patch(Points.of(), Points.of())
+        return Patch(before.missing_from(after), after.missing_from(before))
+
+    @property
+    def is_empty(self) -> bool:
+        return not len(self.removed) and not len(self.added)
+
+    def inverse(self) -> "Patch":
+        return Patch(self.added, self.removed)
+
+    def applied_to(self, points: Points) -> Points:
+        if self.is_empty:
+            return points
+        return points.only(~points.has(self.removed.ids)).merged(self.added)

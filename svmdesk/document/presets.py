@@ -1,0 +1,77 @@
+"""The course's demonstrations, and seeded generators of larger scenes."""
+
+import json
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+
+from svmdesk.document.points import Points
+from svmdesk.document.scene import Model, Scene
+from svmdesk.solver.types import Matrix, Vector
+from svmdesk.svm.kernels import RBF, Polynomial
+from svmdesk.text import mark, tr
+from svmdesk.text.resources import RESOURCES
+
+
+class Preset(NamedTuple):
+    title: str
+    table: str  # its points, in presets.json
+    model: Model
+
+    def scene(self) -> Scene:
+        rows = np.array(json.loads((RESOURCES / "presets.json").read_bytes())[self.table])
+        return Scene(Points.of(rows[:, :2], rows[:, 2]), self.model, tr(self.title))
+
+
+PRESETS = {
+    "separable": Preset(mark("Separable"), "separable", Model()),
+    "outlier": Preset(mark("Outlier"), "outlier", Model()),
+    "rings_linear": Preset(mark("Rings, linear"), "rings", Model()),
+    "rings_rbf": Preset(mark("Rings, RBF"), "rings", Model(RBF(0.5))),
+    "blobs": Preset(mark("Blobs"), "blobs", Model(C=1e11)),
+    "xor": Preset(mark("XOR"), "xor", Model(Polynomial(2), hard=True)),
+}
+
+
+def _polar(radius: Vector, angle: Vector) -> Matrix:
+    return np.column_stack([radius * np.cos(angle), radius * np.sin(angle)])
+
+
+def _blobs(t: Vector, along: Vector) -> Matrix:
+    return np.outer(t, [1.6, 0.9])
+
+
+def _moons(t: Vector, along: Vector) -> Matrix:
+    return t[:, None] * (_polar(np.full(len(t), 2.4), np.pi * along) - [1.2, 0.6])
+
+
+def _rings(t: Vector, along: Vector) -> Matrix:
+    return _polar(2 - t, 2 * np.pi * along)
+
+
+def _spirals(t: Vector, along: Vector) -> Matrix:
+    turn = np.sqrt(0.02 + 0.98 * along)  # evenly along the arm
+    return _polar(3.8 * t * turn, 3 * np.pi * turn)
+
+
+class Generator(NamedTuple):
+    title: str
+    curve: Callable[[Vector, Vector], Matrix]  # (labels, uniform numbers) → points without noise
+    noise: float  # a standard deviation that suits it
+    model: Model
+
+    def scene(self, size: int, noise: float, seed: int) -> Scene:
+        t = np.resize([1.0, -1.0], size)
+        # Separate streams, so that a larger scene has the smaller one's points.
+        along, scatter = np.random.default_rng(seed).spawn(2)
+        X = self.curve(t, along.random(size)) + noise * scatter.standard_normal((size, 2))
+        return Scene(Points.of(X.round(4), t), self.model, tr(self.title))
+
+
+GENERATORS = {
+    "blobs": Generator(mark("Blobs"), _blobs, 1.0, Model()),
+    "moons": Generator(mark("Moons"), _moons, 0.5, Model(RBF(0.5))),
+    "rings": Generator(mark("Rings"), _rings, 0.4, Model(RBF(0.5))),
+    "spirals": Generator(mark("Spirals"), _spirals, 0.2, Model(RBF(1.0), C=10.0)),
+}

@@ -1,0 +1,104 @@
+"""A scene: points, the model to train on them, and how they are looked at."""
+
+import math
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+import numpy as np
+
+from svmdesk.document.points import Points
+from svmdesk.solver.types import Matrix
+from svmdesk.svm.kernels import Kernel, Linear
+
+Pair = tuple[float, float]
+
+
+class Scaling(NamedTuple):
+    """z = (x − mean) / scale. It is stored, so that moving one point moves no other."""
+
+    mean: Pair = (0.0, 0.0)
+    scale: Pair = (1.0, 1.0)
+
+    @staticmethod
+    def fitted_to(X: Matrix) -> "Scaling":
+        if not len(X):
+            return Scaling()
+        varies = np.ptp(X, axis=0) > 0
+        mean, spread = np.where(varies, X.mean(axis=0), X[0]), X.std(axis=0)
+        scale = np.where(varies & (spread > 1e-100), spread, 1.0)
+        return Scaling((float(mean[0]), float(mean[1])), (float(scale[0]), float(scale[1])))
+
+    def forward(self, X: Matrix) -> Matrix:
+        return (X - self.mean) / self.scale
+
+    def back(self, Z: Matrix) -> Matrix:
+        return Z * self.scale + self.mean
+
+
+@dataclass(frozen=True)
+class Model:
+    kernel: Kernel = field(default_factory=Linear)
+    C: float = 1.0  # kept while the margin is hard, for when it is soft again
+    hard: bool = False
+    scaling: Scaling | None = None
+
+    @property
+    def penalty(self) -> float:
+        return math.inf if self.hard else self.C
+
+    @property
+    def space(self) -> Scaling:
+        """From the user's units to those that the model trains in."""
+        return self.scaling or Scaling()
+
+
+class Window(NamedTuple):
+    """A rectangle of the plane, in the user's units."""
+
+    x1: Pair
+    x2: Pair
+
+    @staticmethod
+    def around(X: Matrix) -> "Window":
+        if not len(X):
+            return Window((-5.0, 5.0), (-4.0, 4.0))
+        low, high = X.min(axis=0), X.max(axis=0)
+        lone = np.maximum(0.15 * (high - low).max() or 3.0, 1e-6 * np.abs(high))
+        pad = np.where(high > low, 0.15 * (high - low), lone)
+        (left, bottom), (right, top) = (low - pad).tolist(), (high + pad).tolist()
+        return Window((left, right), (bottom, top))
+
+
+@dataclass(frozen=True)
+class View:
+    window: Window | None = None  # None: around the points
+    equal_axes: bool | None = None  # None: unless the ranges are very unequal
+    shown: frozenset[str] = frozenset()  # open views and overlays, by name
+
+
+@dataclass(frozen=True, eq=False)
+class Scene:
+    points: Points = field(default_factory=Points.of)
+    model: Model = field(default_factory=Model)
+    title: str = ""
+    notes: str = ""
+    class_names: tuple[str, str] = ("", "")  # of +1 and of −1; empty where there is none
+    axis_names: tuple[str, str] = ("", "")
+    view: View = field(default_factory=View)
+
+    @property
+    def training_points(self) -> Matrix:
+        scaling = self.model.scaling
+        return scaling.forward(self.points.X) if scaling else self.points.X
+
+    def poses_same_problem(self, other: "Scene") -> bool:
+        return self.points is other.points and self.model == other.model
+
+    def class_name(self, t: float) -> str:
+        return self.class_names[int(t < 0)]
+
+    def suits_equal_axes(self) -> bool:
+        if len(self.points) < 2:
+            return True
+        narrow, wide = sorted(np.ptp(self.training_points, axis=0))
+        return bool(narrow == 0 or wide < 6 * narrow)

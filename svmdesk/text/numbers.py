@@ -1,0 +1,66 @@
+"""Figures as they are shown: a true minus sign, and zero only for what is zero."""
+
+import math
+import unicodedata
+
+DASH = "—"
+_MINUS_SIGNS = str.maketrans(dict.fromkeys("−–‐‑‒", "-"))
+
+
+def _signed(text: str) -> str:
+    return text.replace("-", "−")
+
+
+def scientific(value: float, digits: int) -> str:
+    mantissa, exponent = f"{value:.{digits - 1}e}".split("e")
+    return _signed(f"{mantissa}e{int(exponent)}")
+
+
+def fixed(value: float, decimals: int = 3) -> str:
+    """With `decimals` places, unless that would be very long or would round to zero."""
+    if value == 0:
+        return f"{0:.{decimals}f}"
+    if abs(value) >= 1e7 or abs(value) <= 0.5 * 10.0**-decimals:
+        return scientific(value, 3 if abs(value) > 1 else 2)
+    return _signed(f"{value:.{decimals}f}")
+
+
+def decimals_for(magnitude: float, most: int = 5) -> int:
+    """Places for values up to `magnitude`, so that a column of them keeps about one width."""
+    if not 0 < magnitude < math.inf:
+        return 3
+    exponent = math.floor(math.log10(magnitude))
+    return max(0, min(3, 4 - exponent)) if exponent >= -1 else min(most, 2 - exponent)
+
+
+def figure(value: float) -> str:
+    """A number that stands alone."""
+    return scientific(value, 3) if 0 < abs(value) < 1e-3 else fixed(value, decimals_for(abs(value)))
+
+
+def exact(value: float) -> str:
+    """Short text that reads back as exactly `value`."""
+    if abs(value) >= 1e6 and float(short := f"{value:.3g}") == value:
+        return short.replace("e+0", "e").replace("e+", "e")
+    return _signed(repr(float(value) + 0.0).removesuffix(".0").replace("e-0", "e-"))
+
+
+def label(t: float) -> str:
+    return "+1" if t > 0 else "−1"
+
+
+def plain(text: str) -> str:
+    """`text` with full-width digits and typographic minus signs made ASCII, and no padding."""
+    return (text if text.isascii() else unicodedata.normalize("NFKC", text).translate(_MINUS_SIGNS)).strip()
+
+
+def typed(text: str) -> float:
+    """The number that a person typed, or NaN. A lone comma is decimal unless it may group digits."""
+    text = plain(text)
+    whole, comma, rest = text.partition(",")
+    if comma and (len(rest) != 3 or whole.lstrip("+-") in ("0", "")):
+        text = f"{whole}.{rest}"
+    try:
+        return float(text)
+    except ValueError:
+        return math.nan

@@ -1,0 +1,211 @@
+"""Every command of the window, as a table, and the menus that hold them."""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+from typing import TYPE_CHECKING, NamedTuple
+
+from PySide6.QtGui import QAction, QActionGroup, QKeySequence
+from PySide6.QtWidgets import QMenu
+
+from svmdesk.document import edits
+from svmdesk.document.presets import GENERATORS, PRESETS, Preset
+from svmdesk.text import tr
+from svmdesk.ui.marks import class_icon
+from svmdesk.ui.widgets import tooltip
+
+if TYPE_CHECKING:
+    from svmdesk.ui.window import Window
+
+_STANDARD = QKeySequence.StandardKey
+
+
+class Command(NamedTuple):
+    name: str
+    text: str
+    run: Callable[[], object]
+    keys: tuple[str | QKeySequence.StandardKey, ...] = ()
+    enabled: Callable[[], object] | None = None
+    checked: Callable[[], object] | None = None
+    short: str = ""  # on a button
+    hint: str = ""
+
+
+def _editing(window: "Window") -> Iterator[Command]:
+    space = window.workspace
+
+    def selected() -> int:
+        return len(space.selection)
+
+    def any_points() -> int:
+        return len(space.scene.points)
+
+    yield Command("undo", tr("&Undo"), space.undo, (_STANDARD.Undo,), lambda: space.history.can_undo)
+    yield Command(
+        "redo", tr("&Redo"), space.redo, (_STANDARD.Redo, "Ctrl+Y"), lambda: space.history.can_redo
+    )
+    yield Command("copy", tr("&Copy Rows"), window.copy_rows, (_STANDARD.Copy,), any_points)
+    yield Command(
+        "select_all",
+        tr("Select &All"),
+        lambda: space.select(space.scene.points.ids),
+        (_STANDARD.SelectAll,),
+        any_points,
+    )
+    yield Command(
+        "flip",
+        tr("&Flip Label"),
+        lambda: space.edit(lambda scene: edits.flip(scene, space.selection)),
+        ("X",),
+        selected,
+    )
+    yield Command(
+        "delete",
+        tr("&Delete"),
+        lambda: space.edit(lambda scene: edits.remove(scene, space.selection)),
+        (_STANDARD.Delete, "Backspace"),
+        selected,
+    )
+    yield Command(
+        "clear",
+        tr("C&lear All Points"),
+        lambda: space.edit(lambda scene: edits.remove(scene, scene.points.ids)),
+        enabled=any_points,
+        short=tr("Clear"),
+    )
+    yield Command("swap", tr("S&wap the Classes"), lambda: space.edit(edits.swap_classes), (), any_points)
+    yield Command(
+        "refit",
+        tr("&Refit the Scaling"),
+        lambda: space.edit(edits.standardize),
+        enabled=lambda: space.scene.model.scaling,
+    )
+    yield Command("escape", "", window.escape, ("Esc",))
+
+
+def _placing(window: "Window") -> Iterator[Command]:
+    canvas = window.canvas
+    other = tr("Right-click or Shift+click places the other class.")
+    for name, text, short, t, key in (
+        ("positive", tr("Place +1 Points"), "+1", 1.0, "1"),
+        ("negative", tr("Place −1 Points"), "−1", -1.0, "2"),
+    ):
+        chosen = partial(lambda t: canvas.label == t, t)
+        yield Command(name, text, partial(window.choose_label, t), (key,), None, chosen, short, other)
+    for name, text, key, hint in (
+        ("point", tr("Point"), "P", tr("Click to place, drag to move, double-click to flip.")),
+        ("brush", tr("Brush"), "B", tr("Drag to spray points.")),
+        ("erase", tr("Erase"), "E", tr("Drag over points to remove them.")),
+    ):
+        chosen = partial(lambda name: canvas.tool is canvas.tools[name], name)
+        yield Command(name, text, partial(canvas.choose_tool, name), (key,), None, chosen, hint=hint)
+    yield Command(
+        "snap",
+        tr("&Snap to Grid"),
+        lambda: canvas.set_snapping(not canvas.snaps),
+        ("G",),
+        checked=lambda: canvas.snaps,
+        short=tr("Snap"),
+    )
+
+
+def _viewing(window: "Window") -> Iterator[Command]:
+    canvas, space = window.canvas, window.workspace
+    yield Command("fit", tr("&Fit to Points"), canvas.fit_to_points, ("F",), short=tr("Fit"))
+    yield Command("zoom_in", tr("Zoom &In"), lambda: canvas.zoom(1.4), (_STANDARD.ZoomIn, "Ctrl+="))
+    yield Command("zoom_out", tr("Zoom &Out"), lambda: canvas.zoom(1 / 1.4), (_STANDARD.ZoomOut,))
+    yield Command(
+        "equal_axes",
+        tr("&Equal Axes"),
+        lambda: space.look(equal_axes=not space.scene.view.equal_axes),
+        checked=lambda: space.scene.view.equal_axes,
+    )
+
+
+def _examples(window: "Window") -> Iterator[Command]:
+    def load(preset: Preset) -> None:
+        window.workspace.edit(lambda scene: edits.substitute(scene, preset.scene()))
+
+    for name, preset in PRESETS.items():
+        yield Command(f"preset_{name}", tr(preset.title), partial(load, preset))
+    for name, generator in GENERATORS.items():
+        text = tr("Generate {shape}…", shape=tr(generator.title))
+        yield Command(f"generate_{name}", text, partial(window.generate, name))
+
+
+def _files(window: "Window") -> Iterator[Command]:
+    yield Command("quit", tr("&Quit"), window.close, (_STANDARD.Quit, "Ctrl+Q"))
+
+
+EXAMPLES = (*(f"preset_{name}" for name in PRESETS), "", *(f"generate_{name}" for name in GENERATORS))
+
+
+def _menus() -> dict[str, tuple[str, ...]]:
+    """An empty name is a separator."""
+    return {
+        tr("&File"): ("quit",),
+        tr("&Edit"): (
+            *("undo", "redo", "", "copy", "select_all", "", "flip", "delete", "clear", ""),
+            *("positive", "negative", "", "point", "brush", "erase", "snap"),
+        ),
+        tr("&Data"): (*EXAMPLES, "", "swap", "refit"),
+        tr("&View"): ("fit", "zoom_in", "zoom_out", "equal_axes"),
+    }
+
+
+def _key_sequences(command: Command) -> list[QKeySequence]:
+    sequences: dict[str, QKeySequence] = {}  # a key that is given twice would never fire
+    for key in command.keys:
+        bound = [QKeySequence(key)] if isinstance(key, str) else QKeySequence.keyBindings(key)
+        sequences |= {sequence.toString(): sequence for sequence in bound}
+    return list(sequences.values())
+
+
+class Actions(dict[str, QAction]):
+    def __init__(self, window: "Window") -> None:
+        super().__init__()
+        self._window = window
+        tables = (_files, _editing, _placing, _viewing, _examples)
+        self._commands = [command for table in tables for command in table(window)]
+        for command in self._commands:
+            self[command.name] = self._action(command)
+        self["positive"].setIcon(class_icon(1.0))
+        self["negative"].setIcon(class_icon(-1.0))
+        for names in (("positive", "negative"), ("point", "brush", "erase")):
+            group = QActionGroup(window)
+            for name in names:
+                group.addAction(self[name])
+        for title, names in _menus().items():
+            window.menuBar().addMenu(self.menu(names, title))
+        window.workspace.recorded.connect(self.refresh)
+        window.workspace.pointed.connect(self.refresh)
+        self.refresh()
+
+    def _action(self, command: Command) -> QAction:
+        action = QAction(command.text, self._window, checkable=command.checked is not None)
+        action.setShortcuts(_key_sequences(command))
+        name, keys = action.iconText(), action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
+        action.setToolTip(tooltip(f"{name} ({keys})\n{command.hint}".strip() if keys else name))
+        action.setIconText(command.short)
+        action.triggered.connect(lambda: self._run(command))
+        self._window.addAction(action)
+        return action
+
+    def _run(self, command: Command) -> None:
+        command.run()
+        self.refresh()
+
+    def menu(self, names: tuple[str, ...], title: str = "") -> QMenu:
+        menu = QMenu(title, self._window)
+        for name in names:
+            if name:
+                menu.addAction(self[name])
+            else:
+                menu.addSeparator()
+        return menu
+
+    def refresh(self) -> None:
+        for command in self._commands:
+            if command.enabled:
+                self[command.name].setEnabled(bool(command.enabled()))
+            if command.checked:
+                self[command.name].setChecked(bool(command.checked()))

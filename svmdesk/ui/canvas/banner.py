@@ -1,0 +1,118 @@
+"""A sentence over the canvas that explains its state, with the way out as a button."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtCore import QEvent, QObject, QRect, Qt, QTimer
+from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtWidgets import QPushButton, QWidget
+
+from svmdesk.text import numbers, tr
+from svmdesk.ui import theme
+from svmdesk.ui.canvas.canvas import Canvas
+from svmdesk.ui.widgets import LEFT
+from svmdesk.workspace.results import Stage
+from svmdesk.workspace.workspace import failure_text
+
+_WRAP = LEFT.value | Qt.TextFlag.TextWordWrap.value
+_PAD = 12
+_STYLE = """
+QPushButton [[ background: {paper}; color: {ink}; border: none; border-radius: 5px;
+    padding: 7px 12px; font-weight: bold ]]
+QPushButton:hover, QPushButton:focus [[ background: {selected} ]]
+"""
+
+
+class Banner(QWidget):
+    """Clicks pass through it. Its button is a sibling, so that the button still gets them."""
+
+    def __init__(self, canvas: Canvas) -> None:
+        super().__init__(canvas)
+        self._canvas, self._workspace, self.text = canvas, canvas.workspace, ""
+        self._action: Callable[[], None] | None = None
+        self._text_area = QRect()
+        self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
+        self.setFont(theme.font(15))
+        self.button = QPushButton(canvas)
+        self.button.setStyleSheet(theme.current().style(_STYLE))
+        self.button.clicked.connect(self._act)
+        canvas.installEventFilter(self)
+        self._workspace.solved.connect(self.refresh)
+        self._workspace.complained.connect(self.refresh)
+        self._show("")
+
+    def _act(self) -> None:
+        self._canvas.setFocus()
+        if self._action:
+            self._action()
+
+    def _advice(self, key: str) -> str:
+        chosen, points = self._canvas.label, self._workspace.scene.points
+        if key == "empty" or (key == "one_class" and not len(points)):
+            return tr(
+                "Click to place a {chosen} point, and right-click to place a {other} point.",
+                chosen=numbers.label(chosen),
+                other=numbers.label(-chosen),
+            )
+        if key != "one_class":
+            return ""
+        missing = numbers.label(-points.t[0])
+        if points.t[0] == chosen:
+            return tr("Right-click or Shift+click to place a {label} point.", label=missing)
+        return tr("Click to place a {label} point.", label=missing)
+
+    def refresh(self) -> None:
+        workspace, result = self._workspace, self._workspace.result
+        notices = workspace.report.notices if workspace.report else ()
+        if workspace.complaint:
+            self._show(workspace.complaint, tr("Dismiss"), partial(workspace.complain, ""))
+        elif result and result.stage is Stage.FAILED:
+            self._show(failure_text(result.error), tr("Solve again"), workspace.solve)
+        elif result and result.stage is Stage.STOPPED:
+            text = tr("Solving was cancelled, so this boundary is not the optimum.")
+            self._show(text, tr("Go on solving"), workspace.solve)
+        elif notice := next((notice for notice in notices if notice.urgent), None):
+            text, remedy = f"{notice.text} {self._advice(notice.key)}".strip(), notice.remedy
+            if remedy:
+                self._show(text, tr(remedy.button), partial(workspace.edit, remedy.edit))
+            else:
+                self._show(text)
+        else:
+            self._show("")
+
+    def _show(self, text: str, button: str = "", action: Callable[[], None] | None = None) -> None:
+        self._action = action
+        if (text, button) != (self.text, self.button.text()):
+            self.text = text
+            self.button.setText(button)
+            self.setAccessibleName(text)
+            self._place()
+        self.setVisible(bool(text))
+        self.button.setVisible(bool(button))
+
+    def _place(self) -> None:
+        plot, button = self._canvas.projection.rect.toRect(), self.button.sizeHint()
+        aside = button.width() + _PAD if self.button.text() else 0
+        room = QRect(0, 0, max(120, min(plot.width() - 16, 820) - 2 * _PAD - aside), 1000)
+        size = self.fontMetrics().boundingRect(room, _WRAP, self.text).size()
+        height = max(size.height(), button.height() if aside else 0) + 16
+        self._text_area = QRect(_PAD, 0, min(size.width() + 1, room.width()), height)
+        self.resize(self._text_area.width() + 2 * _PAD + aside, height)
+        self.move(plot.center().x() - self.width() // 2, plot.top() + 6)
+        self.button.resize(button)
+        self.button.move(self.geometry().right() - aside, self.y() + (height - button.height()) // 2)
+        self.update()
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.Resize:
+            QTimer.singleShot(0, self, self._place)
+        return False
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.setPen(Qt.PenStyle.NoPen)
+            painter.setBrush(theme.current().notice)
+            painter.drawRoundedRect(self.rect(), 7, 7)
+            painter.setPen(theme.current().on_notice)
+            painter.drawText(self._text_area, _WRAP, self.text)

@@ -1,0 +1,171 @@
+"""The canvas's input: it hands the pointer to the chosen tool, and handles zooming and nudging."""
+
+import numpy as np
+from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
+from PySide6.QtGui import QKeyEvent, QMouseEvent, QNativeGestureEvent, QPainter, QWheelEvent
+
+from svmdesk.document import edits
+from svmdesk.solver.types import Vector
+from svmdesk.text import tr
+from svmdesk.ui.canvas.picture import Picture
+from svmdesk.ui.canvas.tools.base import Tool
+from svmdesk.ui.canvas.tools.brush import Brush
+from svmdesk.ui.canvas.tools.eraser import Eraser
+from svmdesk.ui.canvas.tools.pointer import Pointer
+from svmdesk.ui.pace import Pace
+from svmdesk.ui.plot import draw_grid
+from svmdesk.ui.projection import round_step
+from svmdesk.workspace.workspace import Workspace
+
+_BUTTON = Qt.MouseButton
+_NUDGES = {
+    Qt.Key.Key_Left: (-1, 0),
+    Qt.Key.Key_Right: (1, 0),
+    Qt.Key.Key_Up: (0, 1),
+    Qt.Key.Key_Down: (0, -1),
+}
+
+
+class Canvas(Picture):
+    is_interactive = True
+    pointer_moved = Signal(object)  # the place in the user's units, or None
+    menu_wanted = Signal(int, QPointF)  # the point's id, and the place on the screen
+
+    def __init__(self, workspace: Workspace, pace: Pace) -> None:
+        super().__init__(workspace, pace)
+        self.label, self.snaps = 1.0, False
+        self.tools: dict[str, Tool] = {
+            "point": Pointer(self),
+            "brush": Brush(self),
+            "erase": Eraser(self),
+        }
+        self.tool = self.tools["point"]
+        self._held: Qt.MouseButton | None = None
+        self._last = QPointF()
+        self._nudge_key = object()
+        self.setAccessibleName(tr("Canvas"))
+        self.setMinimumSize(320, 220)
+        self.setAcceptDrops(False)  # the window takes them
+
+    def choose_tool(self, name: str) -> None:
+        self.cancel_drag()
+        self.tool.hover(None)
+        self.tool = self.tools[name]
+
+    def set_snapping(self, on: bool) -> None:
+        self.snaps = on
+        self.refresh()
+
+    @property
+    def snap_steps(self) -> Vector:
+        """A half or a fifth of the labelled grid, whichever is a round number."""
+        steps = self.projection.tick_steps
+        return np.array([step / (5 if f"{step:e}"[0] == "5" else 2) for step in steps])
+
+    def offer_menu(self, point: int, position: QPointF) -> None:
+        self.menu_wanted.emit(point, self.viewport().mapToGlobal(position))
+
+    def cancel_drag(self) -> bool:
+        """Abandon the drag in progress, and say whether there was one."""
+        held, self._held = self._held, None
+        if held:
+            self.tool.cancel()
+        return held is not None
+
+    def draw(self, painter: QPainter, exposed: QRectF) -> None:
+        super().draw(painter, exposed)
+        if self.snaps:
+            painter.setOpacity(0.6)
+            draw_grid(painter, self.projection, self.snap_steps)
+            painter.setOpacity(1)
+        self.tool.draw(painter)
+
+    def _begin(self, event: QMouseEvent, double: bool) -> None:
+        position = event.position()
+        if self._over_swap(position):
+            self.workspace.edit(edits.swap_classes)
+        if self._held and not event.buttons() & self._held:
+            self._end()  # its release went elsewhere
+        if self._held or not self.projection.rect.contains(position):
+            return
+        self._last = position
+        if event.button() == _BUTTON.MiddleButton:
+            self._held = event.button()
+        elif event.button() in (_BUTTON.LeftButton, _BUTTON.RightButton):
+            self._held = event.button()
+            (self.tool.double_click if double else self.tool.press)(event)
+
+    def _end(self) -> None:
+        held, self._held = self._held, None
+        if held != _BUTTON.MiddleButton:
+            self.tool.release()
+
+    def _over_swap(self, position: QPointF) -> bool:
+        area = self.legend.swap_area.translated(0, self.height() - self.legend.height)
+        return area.contains(position)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self._begin(event, double=False)
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        self._begin(event, double=True)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        position, rect = event.position(), self.projection.rect
+        if self._held == _BUTTON.MiddleButton:
+            self.pan(position - self._last)
+        elif self._held:
+            # Held inside the plot, so that a point cannot be dropped out of sight.
+            x = min(max(position.x(), rect.left()), rect.right())
+            self.tool.drag(QPointF(x, min(max(position.y(), rect.top()), rect.bottom())))
+        else:
+            self._hover(position)
+        self._last = position
+        inside = rect.contains(position)
+        self.pointer_moved.emit(self.projection.to_data(position) if inside else None)
+
+    def _hover(self, position: QPointF) -> None:
+        inside, swap = self.projection.rect.contains(position), self._over_swap(position)
+        self.tool.hover(position if inside else None)
+        self.setToolTip(tr("Swap the classes") if swap else "")
+        if not inside:
+            shape = Qt.CursorShape.PointingHandCursor if swap else Qt.CursorShape.ArrowCursor
+            self.viewport().setCursor(shape)
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        if event.button() == self._held:
+            self._end()
+            self._hover(event.position())
+
+    def leaveEvent(self, event: QEvent) -> None:
+        if not self._held:
+            self.tool.hover(None)
+            self.pointer_moved.emit(None)
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        self.zoom(1.0015 ** event.angleDelta().y(), event.position())
+
+    def viewportEvent(self, event: QEvent) -> bool:
+        if isinstance(event, QNativeGestureEvent):
+            if event.gestureType() == Qt.NativeGestureType.ZoomNativeGesture:
+                self.zoom(max(0.1, 1 + event.value()), event.position())
+            return True
+        return bool(super().viewportEvent(event))
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        direction, ids = _NUDGES.get(Qt.Key(event.key())), self.workspace.selection
+        if direction is None or self._held:
+            event.ignore()
+            return
+        if not len(ids):
+            self.pan(QPointF(-direction[0], direction[1]) * 40)
+            return
+        fine = np.array([round_step(2 * size) for size in self.projection.pixel])
+        stride = 10 if event.modifiers() & Qt.KeyboardModifier.ShiftModifier else 1
+        shift = (self.snap_steps if self.snaps else fine) * direction * stride
+        points = self.workspace.scene.points
+        # Fifteen digits, so that ten steps of 0.1 make 1.
+        moved = [float(f"{v:.15g}") for v in (points.X[points.rows(ids)] + shift).ravel().tolist()]
+        if not event.isAutoRepeat():
+            self._nudge_key = object()
+        self.workspace.edit(lambda scene: edits.move(scene, ids, moved), self._nudge_key)

@@ -1,0 +1,20 @@
+"""What the axes measure, written at their far ends."""
+
+from PySide6.QtCore import Qt
+
+from svmdesk.ui import theme
+from svmdesk.ui.canvas.stage import Stage
+
+_FLAG = Qt.AlignmentFlag
+
+
+def draw(stage: Stage) -> None:
+    painter, area = stage.painter, stage.projection.rect.adjusted(7, 3, -7, -3)
+    painter.setFont(theme.font(15))
+    painter.setPen(theme.current().muted)
+    corners = (_FLAG.AlignRight | _FLAG.AlignBottom, _FLAG.AlignLeft | _FLAG.AlignTop)
+    for name, symbol, corner in zip(stage.scene.axis_names, ("x₁", "x₂"), corners, strict=True):
+        text = painter.fontMetrics().elidedText(
+            f"{symbol}: {name}" if name else symbol, Qt.TextElideMode.ElideRight, 320
+        )
+        painter.drawText(area, corner, text)

@@ -1,0 +1,32 @@
+"""The boundary, solid, and the margins, dashed in the colours of their classes."""
+
+from PySide6.QtGui import QColor, QPen
+
+from svmdesk.ui import theme
+from svmdesk.ui.canvas.stage import Stage
+from svmdesk.ui.drawing import polyline
+
+
+def boundary_pen() -> QPen:
+    return theme.pen(theme.current().ink, 2.6)
+
+
+def margin_pen(colour: QColor) -> QPen:
+    return theme.pen(colour.darker(120), 1.8, (8, 5))
+
+
+def draw(stage: Stage) -> None:
+    field, colours = stage.field, theme.current()
+    if not field:
+        return
+    area, rect = stage.projection.area(field.viewport.window), stage.projection.rect
+    if area.width() > 8 * rect.width() or area.height() > 8 * rect.height():
+        return  # from before a zoom, and too coarse for this one
+    stage.dim_if_provisional()
+    for lines, pen in (
+        (field.positive_margin, margin_pen(colours.positive)),
+        (field.negative_margin, margin_pen(colours.negative)),
+        (field.boundary, boundary_pen()),
+    ):
+        for line in lines:
+            polyline(stage.painter, pen, stage.projection.to_pixels(line), stage.vector)

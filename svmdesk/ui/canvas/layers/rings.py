@@ -1,0 +1,26 @@
+"""Rings on the support vectors, heavier for a larger α, and crosses on the errors."""
+
+import numpy as np
+
+from svmdesk.analysis.rows import Role
+from svmdesk.ui import marks
+from svmdesk.ui.canvas.stage import Stage
+from svmdesk.ui.drawing import Stamp
+
+_WEIGHTS = 6
+
+
+def draw(stage: Stage) -> None:
+    rows, radius = stage.rows, stage.ring_radius
+    largest = np.fmax.reduce(rows.alpha, initial=0)
+    if largest == 0:
+        return
+    stage.dim_if_provisional()
+    heaviest = 0.36 * stage.radius + 0.5
+    stage.stamp(Stamp(marks.dashed_ring, radius, 0.8 * heaviest), rows.role == int(Role.BOUND))
+    stage.stamp(marks.error_stamp(stage.radius), rows.is_error)
+    free = rows.role == int(Role.FREE)
+    weight = np.ceil(rows.alpha * (_WEIGHTS / largest)).clip(1, _WEIGHTS)
+    for level in np.unique(weight[free]).tolist():
+        width = 1.1 + (heaviest - 1.0) * (level - 1) / (_WEIGHTS - 1)
+        stage.stamp(Stamp(marks.solid_ring, radius, width), free & (weight == level))

@@ -1,0 +1,48 @@
+"""Points that hide one another: a second marker peeps out, and a count stands beside it."""
+
+from functools import lru_cache
+
+import numpy as np
+from PySide6.QtCore import QPointF
+
+from svmdesk.document.points import Points
+from svmdesk.solver.types import Indices
+from svmdesk.ui import marks
+from svmdesk.ui.canvas.stage import Stage
+from svmdesk.ui.drawing import Stamp, stamp_at, tag
+
+_FEW = 300  # up to here points that merely overlap are found too
+_MOST_COUNTS = 80
+
+
+@lru_cache(maxsize=2)
+def _stacks(points: Points, pixel: tuple[float, float]) -> tuple[Indices, Indices]:
+    """The first row of each stack, and its height."""
+    X = points.X
+    if len(X) <= _FEW:
+        X = np.rint(X / pixel / 2)
+    ordered = np.sort(X[:, 0] + X[:, 1] * np.pi)  # a quick way to rule most points out
+    repeated = ordered[1:][ordered[1:] == ordered[:-1]]
+    rows = np.flatnonzero(np.isin(X[:, 0] + X[:, 1] * np.pi, repeated))
+    _, first, counts = np.unique(X[rows] @ [1, 1j], return_index=True, return_counts=True)
+    return rows[first[counts > 1]], counts[counts > 1]
+
+
+def _visible(stage: Stage) -> tuple[Indices, Indices]:
+    rows, counts = _stacks(stage.scene.points, tuple(stage.projection.pixel))
+    return rows[stage.in_view[rows]], counts[stage.in_view[rows]]
+
+
+def draw_behind(stage: Stage) -> None:
+    rows, _ = _visible(stage)
+    for t in (-1.0, 1.0) if len(rows) else ():
+        pixels = stage.pixels[rows[stage.scene.points.t[rows] == t]] + [3, -3]
+        stamp_at(stage.painter, Stamp(marks.marker, stage.radius, t), pixels, stage.vector)
+
+
+def draw(stage: Stage) -> None:
+    rows, counts = _visible(stage)
+    reach = 0.75 * stage.ring_radius
+    for row, count in zip(rows, counts, strict=True) if len(rows) <= _MOST_COUNTS else ():
+        corner = QPointF(*stage.pixels[row]) + QPointF(reach, -reach)
+        tag(stage.painter, f"×{count}", corner, (1, -1), size=13 if stage.radius > 5 else 10)

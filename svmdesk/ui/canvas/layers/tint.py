@@ -1,0 +1,47 @@
+"""The pale colour of the predicted class, and the grid over it."""
+
+from functools import cache, lru_cache
+
+import numpy as np
+from numpy.typing import NDArray
+from PySide6.QtCore import QRectF
+from PySide6.QtGui import QImage, QPainter
+
+from svmdesk.analysis.field import Field
+from svmdesk.ui import theme
+from svmdesk.ui.canvas.stage import Stage
+from svmdesk.ui.plot import draw_grid
+
+
+@cache
+def _palette(colours: theme.Theme) -> NDArray[np.uint32]:
+    """An RGB value for each level of `Field.tint`."""
+    level = (np.arange(255) - 127) / 127
+    paper, up, down = (
+        np.array(colour.getRgb()[:3])  # type: ignore[index]
+        for colour in (colours.paper, colours.positive_tint, colours.negative_tint)
+    )
+    full = np.where(level[:, None] > 0, up, down)
+    rgb = np.rint(paper + (full - paper) * np.abs(level[:, None]) ** 0.7).astype(np.uint32)
+    return 0xFF000000 | rgb[:, 0] << 16 | rgb[:, 1] << 8 | rgb[:, 2]
+
+
+@lru_cache(maxsize=1)
+def _image(field: Field, colours: theme.Theme) -> QImage:
+    pixels = _palette(colours).take(field.tint)
+    rows, columns = pixels.shape
+    return QImage(pixels.data, columns, rows, QImage.Format.Format_RGB32).copy()
+
+
+def draw(stage: Stage) -> None:
+    if stage.field:
+        image = _image(stage.field, theme.current())
+        # A node is the middle of its image pixel, so the image overhangs by half a pixel.
+        area = stage.projection.area(stage.field.viewport.window)
+        dx, dy = area.width() / (image.width() - 1) / 2, area.height() / (image.height() - 1) / 2
+        stage.painter.save()
+        stage.painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+        stage.painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
+        stage.painter.drawImage(area.adjusted(-dx, -dy, dx, dy), image, QRectF(image.rect()))
+        stage.painter.restore()
+    draw_grid(stage.painter, stage.projection, stage.projection.tick_steps)

@@ -1,0 +1,128 @@
+"""The canvas as a picture of the workspace. `Canvas` adds the mouse and the keys."""
+
+import logging
+from functools import partial
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF, Qt, QTimer
+from PySide6.QtGui import QPainter, QResizeEvent
+
+from svmdesk.analysis.field import Viewport
+from svmdesk.document.points import LARGEST
+from svmdesk.document.scene import Window
+from svmdesk.ui.canvas.layers import LAYERS
+from svmdesk.ui.canvas.legend import Legend
+from svmdesk.ui.canvas.stage import Stage
+from svmdesk.ui.pace import Pace
+from svmdesk.ui.plot import Plot
+from svmdesk.workspace.workspace import Workspace
+
+_log = logging.getLogger(__name__)
+
+_FINEST = 1e-9  # of the coordinates' size: nearer in, rounding would show
+
+
+class Picture(Plot):
+    is_interactive = False
+
+    def __init__(self, workspace: Workspace, pace: Pace) -> None:
+        self._legend_key: object = None
+        self._framing: object = None
+        self._is_built = False
+        super().__init__()
+        self.workspace, self._pace, self._is_built = workspace, pace, True
+        workspace.changed.connect(self._follow_view)
+        pace.redraw.connect(self.refresh)
+        workspace.pointed.connect(self.refresh)
+        self._follow_view()
+
+    def refresh(self) -> None:
+        self.viewport().update(self.projection.rect.toAlignedRect())
+
+    @property
+    def has_equal_axes(self) -> bool:
+        return bool(self.box.state["aspectLocked"])
+
+    def _follow_view(self) -> None:
+        scene = self.workspace.scene
+        view = scene.view
+        if view.window is None or view.equal_axes is None:
+            # Decided once, so that the view never moves by itself during an edit.
+            equal = scene.suits_equal_axes() if view.equal_axes is None else view.equal_axes
+            window = view.window or Window.around(scene.points.X)
+            self.workspace.look(window=window, equal_axes=equal)
+            return
+        across, up = scene.model.space.scale
+        framing = view.window, view.equal_axes and up / across
+        if framing != self._framing:
+            self._framing = framing
+            self.box.setAspectLocked(view.equal_axes, up / across)
+            self.show_window(view.window)
+        self._lay_out_legend()
+
+    def _lay_out_legend(self) -> None:
+        key = self.workspace.scene.class_names, self.workspace.scene.axis_names, self.width()
+        if key != self._legend_key:
+            self._legend_key = key
+            self.legend = Legend(self.workspace.scene, self.width(), self.is_interactive)
+            self.frame_layout.setContentsMargins(0, 10, 12, self.legend.height)
+            self.frame_layout.layout.activate()
+            self.viewport().update()
+
+    def resizeEvent(self, event: QResizeEvent | None) -> None:
+        super().resizeEvent(event)
+        if self._is_built:
+            self._lay_out_legend()
+
+    def reframed(self) -> None:
+        rect, window = self.projection
+        if self._is_built and rect.width() > 20 and rect.height() > 20:
+            self.workspace.set_viewport(Viewport(window, round(rect.width()), round(rect.height())))
+
+    def fit_to_points(self) -> None:
+        self.workspace.look(window=Window.around(self.workspace.scene.points.X))
+
+    def pan(self, by: QPointF) -> None:
+        projection = self.projection
+        shift = projection.pixel * [-by.x(), by.y()]
+        self._look_at(np.array(projection.window) + shift[:, None])
+
+    def zoom(self, factor: float, about: QPointF | None = None) -> None:
+        projection = self.projection
+        centre = projection.to_data(projection.rect.center() if about is None else about)[:, None]
+        edges = centre + (np.array(projection.window) - centre) / factor
+        size = np.maximum(np.abs(edges).max(axis=1), 1e-90)
+        if factor < 1 or (np.ptp(edges, axis=1) > _FINEST * size).all():
+            self._look_at(edges)
+
+    def _look_at(self, edges: np.ndarray) -> None:
+        if np.abs(edges).max() <= LARGEST:
+            (left, right), (bottom, top) = edges.tolist()
+            self.workspace.look(window=Window((left, right), (bottom, top)))
+
+    def draw(self, painter: QPainter, exposed: QRectF) -> None:
+        workspace, projection = self.workspace, self.projection
+        if exposed.bottom() > self.height() - self.legend.height:
+            self.legend.draw(painter, self.height() - self.legend.height, self.is_vector)
+        painter.setClipRect(projection.rect.toRect(), Qt.ClipOperation.IntersectClip)
+        stage = Stage(
+            painter,
+            projection,
+            exposed,
+            self.is_vector,
+            workspace.scene,
+            workspace.rows,
+            workspace.report,
+            workspace.result and workspace.result.field,
+            self._pace.is_provisional,
+            workspace.selection,
+            workspace.hovered,
+        )
+        for layer in LAYERS:
+            painter.save()
+            try:
+                layer(stage)
+            except Exception as error:  # the other layers, and so the points, are still drawn
+                _log.exception("A layer failed")
+                QTimer.singleShot(0, self, partial(workspace.fail, error))
+            painter.restore()

@@ -1,0 +1,62 @@
+"""What a layer has to draw from."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from PySide6.QtCore import QRectF
+from PySide6.QtGui import QPainter
+
+from svmdesk.analysis.field import Field
+from svmdesk.analysis.report import Report
+from svmdesk.analysis.rows import Rows
+from svmdesk.document.scene import Scene
+from svmdesk.solver.types import Indices, Mask, Matrix
+from svmdesk.ui.drawing import Stamp, stamp_at
+from svmdesk.ui.marks import radius_for
+from svmdesk.ui.projection import Projection
+
+PROVISIONAL_OPACITY = 0.45
+
+
+@dataclass(frozen=True, eq=False)
+class Stage:
+    """One frame. `report` and `field` may trail `scene`; `rows` are joined to it by id."""
+
+    painter: QPainter
+    projection: Projection
+    exposed: QRectF
+    vector: bool
+    scene: Scene
+    rows: Rows
+    report: Report | None
+    field: Field | None
+    provisional: bool
+    selection: Indices
+    hovered: int | None
+
+    @cached_property
+    def radius(self) -> float:
+        return radius_for(len(self.scene.points))
+
+    @property
+    def ring_radius(self) -> float:
+        return 1.55 * self.radius + 1.6
+
+    @cached_property
+    def pixels(self) -> Matrix:
+        return self.projection.to_pixels(self.scene.points.X)
+
+    @cached_property
+    def in_view(self) -> Mask:
+        area = self.exposed.intersected(self.projection.rect).adjusted(-24, -24, 24, 24)
+        x, y = self.pixels.T
+        inside: Mask = (area.left() < x) & (x < area.right()) & (area.top() < y) & (y < area.bottom())
+        return inside
+
+    def stamp(self, stamp: Stamp, rows: Mask) -> None:
+        pixels = self.pixels.take(np.flatnonzero(rows & self.in_view), axis=0)
+        stamp_at(self.painter, stamp, pixels, self.vector)
+
+    def dim_if_provisional(self) -> None:
+        self.painter.setOpacity(PROVISIONAL_OPACITY if self.provisional else 1.0)

@@ -1,0 +1,1 @@
+"""Tools turn the pointer's movements into edits. They own no data."""

@@ -1,0 +1,148 @@
+"""The main tool: it places, moves, selects and flips points, and pans."""
+
+from enum import Enum, auto
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QMouseEvent, QPainter
+from PySide6.QtWidgets import QApplication
+
+from svmdesk.document import edits
+from svmdesk.ui import theme
+from svmdesk.ui.canvas.tools.base import Tool
+from svmdesk.ui.marks import radius_for
+
+_STACKED = 2.5  # pixels
+
+
+class _State(Enum):
+    IDLE = auto()
+    PRESSED = auto()  # a click, unless the pointer goes on to move
+    MOVING = auto()
+    PANNING = auto()
+    BOXING = auto()
+
+
+class Pointer(Tool):
+    _state = _State.IDLE
+    _target: int | None = None  # the id under the press
+    _was_selected = _extends = _wants_menu = False
+    _start = _now = QPointF()
+    _label = 1.0
+
+    def _stack_at(self, position: QPointF) -> list[int]:
+        """The ids of the nearest point and of those that it hides."""
+        points = self.workspace.scene.points
+        rows = self.near(position, position, radius_for(len(points)) + 4)
+        if len(rows) > 1:
+            centre = self.canvas.projection.point(*points.X[rows[0]])
+            rows = np.sort(self.near(centre, centre, _STACKED))
+        ids: list[int] = points.ids[rows].tolist()
+        return ids
+
+    def _point_at(self, position: QPointF) -> int | None:
+        stack, selected = self._stack_at(position), self.workspace.selection
+        return next((point for point in stack if point in selected), stack[0] if stack else None)
+
+    def hover(self, position: QPointF | None) -> None:
+        point = None if position is None else self._point_at(position)
+        self.workspace.hover(point)
+        shape = Qt.CursorShape.CrossCursor if point is None else Qt.CursorShape.OpenHandCursor
+        self.canvas.viewport().setCursor(shape)
+
+    def press(self, event: QMouseEvent) -> None:
+        self._state, self._start = _State.PRESSED, event.position()
+        self._now, self._target = self._start, self._point_at(self._start)
+        self._extends = bool(event.modifiers() & Qt.KeyboardModifier.ControlModifier)
+        self._wants_menu = event.button() == Qt.MouseButton.RightButton
+        self._label = self.label_for(event)
+        self._was_selected = self._target is not None and self._target in self.workspace.selection
+        if self._target is not None and not self._was_selected and not self._extends:
+            self.workspace.select([self._target])
+
+    def double_click(self, event: QMouseEvent) -> None:
+        point = self._target
+        if point is None:
+            return  # the first click has added a point
+        if self._extends or event.button() != Qt.MouseButton.LeftButton:
+            self.press(event)
+            return
+        self.workspace.select([point])
+        self.workspace.edit(lambda scene: edits.flip(scene, [point]))
+
+    def drag(self, position: QPointF) -> None:
+        if self._state is _State.PRESSED:
+            if (position - self._start).manhattanLength() < QApplication.startDragDistance():
+                return
+            self._begin_drag()
+        last, self._now = self._now, position
+        if self._state is _State.PANNING:
+            self.canvas.pan(position - last)
+        elif self._state is _State.BOXING:
+            self.canvas.refresh()
+        elif self._state is _State.MOVING and self.gesture:
+            before, ids = self.gesture.before.points, self._moving
+            held = before.X[before.rows([self._target])]
+            goal = self.tidy(self.canvas.projection.to_data(position + self._grip)[None])
+            moved = (before.X[before.rows(ids)] - held) + goal
+            now = self.workspace.scene.points
+            if not np.array_equal(moved, now.X[now.rows(ids)]):
+                self.gesture.edit(lambda scene: edits.move(scene, ids, moved))
+
+    def _begin_drag(self) -> None:
+        if self._extends:
+            self._state = _State.BOXING
+            return
+        self.canvas.viewport().setCursor(Qt.CursorShape.ClosedHandCursor)
+        points = self.workspace.scene.points
+        if self._target is None or self._target not in self.workspace.selection:
+            self._state = _State.PANNING
+            return
+        self._state, self.gesture = _State.MOVING, self.workspace.begin_gesture()
+        self._moving = self.workspace.selection
+        held = points.X[points.rows(self._target)[0]]
+        self._grip = self.canvas.projection.point(*held) - self._start
+
+    def release(self) -> None:
+        state, self._state = self._state, _State.IDLE
+        super().release()
+        if state is _State.BOXING:
+            self._select_box()
+        elif state is _State.PRESSED:
+            self._click()
+
+    def cancel(self) -> None:
+        self._state = _State.IDLE
+        super().cancel()
+        self.canvas.refresh()
+
+    def _click(self) -> None:
+        workspace, point = self.workspace, self._target
+        if point is None:
+            if not self._extends:
+                X = self.tidy(self.canvas.projection.to_data(self._start)[None])
+                workspace.select([])
+                workspace.edit(lambda scene: edits.add(scene, X, self._label))
+        elif self._wants_menu:
+            self.canvas.offer_menu(point, self._start)
+        elif self._extends:
+            workspace.select(np.setxor1d(workspace.selection, [point]))
+        elif self._was_selected:
+            # Clicking again goes through the points that lie on one another.
+            stack = self._stack_at(self._start)
+            if len(workspace.selection) == 1 and point in stack:
+                point = stack[(stack.index(point) + 1) % len(stack)]
+            workspace.select([point])
+
+    def _select_box(self) -> None:
+        points, box = self.workspace.scene.points, QRectF(self._start, self._now).normalized()
+        x, y = self.canvas.projection.to_pixels(points.X).T
+        inside = (box.left() <= x) & (x <= box.right()) & (box.top() <= y) & (y <= box.bottom())
+        self.workspace.select(np.union1d(self.workspace.selection, points.ids[inside]))
+        self.canvas.refresh()
+
+    def draw(self, painter: QPainter) -> None:
+        if self._state is _State.BOXING:
+            painter.setPen(theme.pen(theme.current().accent, 1.5))
+            painter.setBrush(theme.faded(theme.current().accent, 0.1))
+            painter.drawRect(QRectF(self._start, self._now).normalized())

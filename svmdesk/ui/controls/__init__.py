@@ -1,0 +1,1 @@
+"""The bars above the canvas, and the fields that they are made of."""

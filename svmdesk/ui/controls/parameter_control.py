@@ -1,0 +1,97 @@
+"""A slider and a field for one parameter."""
+
+import math
+from collections.abc import Callable
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QMouseEvent
+from PySide6.QtWidgets import QHBoxLayout, QSlider, QWidget
+
+from svmdesk.document.scene import Scene
+from svmdesk.svm.kernels import Parameter
+from svmdesk.text import numbers, tr
+from svmdesk.ui import theme
+from svmdesk.ui.controls.number_field import NumberField
+from svmdesk.ui.widgets import label, tooltip
+from svmdesk.workspace.workspace import Gesture, Workspace
+
+_NOTCHES_PER_DECADE = 20
+
+
+def notch_of(parameter: Parameter, value: float) -> int:
+    if parameter.positive:
+        return round(_NOTCHES_PER_DECADE * math.log10(value))
+    low, high = parameter.span
+    return round(min(max(value, low), high) * (1 if parameter.whole else 10))
+
+
+def value_at(parameter: Parameter, notch: int) -> float:
+    if parameter.positive:
+        return float(f"{10 ** (notch / _NOTCHES_PER_DECADE):.2g}")
+    return notch if parameter.whole else notch / 10
+
+
+class _Slider(QSlider):
+    # QSlider's own signals come after a click on the groove has moved the handle.
+    grabbed = Signal()
+    dropped = Signal()
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self.grabbed.emit()
+        super().mousePressEvent(event)
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        super().mouseReleaseEvent(event)
+        self.dropped.emit()
+
+
+class ParameterControl(QWidget):
+    def __init__(
+        self, workspace: Workspace, parameter: Parameter, apply: Callable[[Scene, float], Scene]
+    ) -> None:
+        super().__init__()
+        self._workspace, self._parameter, self._apply = workspace, parameter, apply
+        self._gesture: Gesture | None = None
+        self._value: float = parameter.span[1]
+        self.slider = _Slider(Qt.Orientation.Horizontal)
+        self.slider.setRange(*(notch_of(parameter, end) for end in parameter.span))
+        self.slider.setPageStep(1 if parameter.whole else 10)
+        self.slider.setMinimumWidth(50)
+        self.slider.setAccessibleName(parameter.symbol)
+        self.slider.grabbed.connect(self._grab)
+        self.slider.dropped.connect(self._drop)
+        self.slider.valueChanged.connect(lambda notch: self._set(value_at(parameter, notch)))
+        self.field = NumberField(
+            lambda text: parameter.checked(numbers.typed(text)),
+            parameter.symbol,
+            characters=3 if parameter.whole else 6,
+        )
+        self.field.accepted.connect(self._set)
+        self.setToolTip(tooltip(tr(parameter.meaning)))
+        symbol = label(parameter.symbol)
+        symbol.setFont(theme.font(16, bold=True))
+        layout = QHBoxLayout(self)
+        layout.setContentsMargins(0, 0, 0, 0)
+        for widget in (symbol, self.slider, self.field):
+            layout.addWidget(widget)
+        self.setMaximumWidth(330)
+
+    def show_value(self, value: float) -> None:
+        self._value = value
+        self.field.set_value(value if math.isfinite(value) else "∞")
+        if not self.slider.isSliderDown():
+            self.slider.blockSignals(True)
+            self.slider.setValue(notch_of(self._parameter, min(value, self._parameter.span[1])))
+            self.slider.blockSignals(False)
+
+    def _grab(self) -> None:
+        self._gesture = self._workspace.begin_gesture()
+
+    def _drop(self) -> None:
+        if self._gesture:
+            self._gesture.end()
+        self._gesture = None
+        self.show_value(self._value)
+
+    def _set(self, value: float) -> None:
+        (self._gesture or self._workspace).edit(lambda scene: self._apply(scene, value))

@@ -1,0 +1,45 @@
+"""The row of buttons for the class, the tool, undo and the presets."""
+
+from collections.abc import Mapping
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QHBoxLayout, QMenu, QToolButton, QWidget
+
+from svmdesk.text import tr
+from svmdesk.ui import theme
+
+_GROUPS = (("positive", "negative"), ("point", "brush", "erase"), ("snap", "fit"), ("undo", "redo", "clear"))
+_STYLE = """
+QToolButton [[ background: {paper}; color: {ink}; border: 1px solid {rule}; border-radius: 5px;
+    padding: 4px 7px; min-height: 20px ]]
+QToolButton:hover [[ background: {hovered} ]]
+QToolButton:checked [[ background: {selected}; border: 2px solid {accent}; padding: 3px 6px ]]
+QToolButton:focus [[ border-color: {ink} ]]
+QToolButton:disabled [[ color: {rule}; background: {panel} ]]
+QToolButton::menu-indicator [[ image: none ]]
+"""
+
+
+class ToolBar(QWidget):
+    def __init__(self, actions: Mapping[str, QAction], presets: QMenu) -> None:
+        super().__init__()
+        self.setStyleSheet(theme.current().style(_STYLE))
+        layout = QHBoxLayout(self)
+        layout.setContentsMargins(10, 6, 10, 4)
+        layout.setSpacing(3)
+        self.buttons: dict[str, QToolButton] = {}
+        for group in _GROUPS:
+            for name in group:
+                button = self.buttons[name] = QToolButton()
+                button.setDefaultAction(actions[name])
+                if not actions[name].icon().isNull():
+                    button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+                layout.addWidget(button)
+            layout.addSpacing(16)
+        layout.addStretch()
+        chooser = QToolButton()
+        chooser.setText(tr("Examples") + " ▾")
+        chooser.setMenu(presets)
+        chooser.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
+        layout.addWidget(chooser)

@@ -1,0 +1,118 @@
+"""Drawing many marks and long curves quickly, in pixel coordinates."""
+
+import math
+from collections.abc import Callable
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+import pyqtgraph as pg
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPen, QPixmap, QPolygonF
+
+from svmdesk.solver.types import Matrix
+from svmdesk.ui import theme
+from svmdesk.ui.widgets import CENTRE
+
+_PIECE = 24  # vertices: the time to antialias a wiggly path grows faster than its length
+
+
+class Stamp(NamedTuple):
+    """A mark that `paint(painter, radius, variant)` draws about the origin."""
+
+    paint: Callable[[QPainter, float, float], None]
+    radius: float
+    variant: float = 0.0
+
+
+@lru_cache(maxsize=256)
+def sprite(stamp: Stamp, ratio: float, colours: theme.Theme) -> QPixmap:
+    side = 2 * math.ceil((stamp.radius + 2) * ratio)
+    pixmap = QPixmap(side, side)
+    pixmap.fill(Qt.GlobalColor.transparent)
+    with QPainter(pixmap) as painter:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.translate(side / 2, side / 2)
+        painter.scale(ratio, ratio)
+        stamp.paint(painter, stamp.radius, stamp.variant)
+    return pixmap
+
+
+def stamp_at(painter: QPainter, stamp: Stamp, pixels: Matrix, vector: bool) -> None:
+    if vector:
+        for x, y in pixels.tolist():
+            painter.save()
+            painter.translate(x, y)
+            stamp.paint(painter, stamp.radius, stamp.variant)
+            painter.restore()
+    elif len(pixels):
+        to_device = painter.deviceTransform()
+        ratio, shift = to_device.m11(), (to_device.dx(), to_device.dy())
+        pixmap = sprite(stamp, ratio, theme.current())
+        fragments = pg.Qt.internals.PrimitiveArray(QPainter.PixmapFragment, 10)
+        fragments.resize(len(pixels))
+        table, side = fragments.ndarray(), pixmap.width()
+        table[:] = 0, 0, 0, 0, side, side, 1 / ratio, 1 / ratio, 0, 1
+        # On whole device pixels a sprite is copied, and not resampled.
+        for axis in range(2):
+            table[:, axis] = (np.rint(pixels[:, axis] * ratio + shift[axis]) - shift[axis]) / ratio
+        painter.save()
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+        painter.drawPixmapFragments(*fragments.drawargs(), pixmap)
+        painter.restore()
+
+
+def polygon(pixels: Matrix) -> QPolygonF:
+    made: QPolygonF = pg.functions.create_qpolygonf(len(pixels))
+    pg.functions.ndarray_from_qpolygonf(made)[:] = pixels
+    return made
+
+
+def polyline(painter: QPainter, pen: QPen, pixels: Matrix, vector: bool = False) -> None:
+    whole = polygon(pixels)
+    if vector or len(pixels) <= _PIECE:
+        painter.setPen(pen)
+        painter.drawPolyline(whole)
+        return
+    pen, dashed = QPen(pen), pen.style() != Qt.PenStyle.SolidLine
+    along = np.hypot(*np.diff(pixels, axis=0).T).cumsum() / pen.widthF()
+    for start in range(0, len(pixels) - 1, _PIECE):
+        if dashed and start:
+            pen.setDashOffset(along[start - 1])
+        painter.setPen(pen)
+        painter.drawPolyline(polygon(pixels[start : start + _PIECE + 1]))
+
+
+def arrow_head(painter: QPainter, tip: QPointF, tail: QPointF, colour: QColor, size: float) -> None:
+    painter.save()
+    painter.translate(tip)
+    painter.rotate(math.degrees(math.atan2(tip.y() - tail.y(), tip.x() - tail.x())))
+    painter.setPen(Qt.PenStyle.NoPen)
+    painter.setBrush(colour)
+    painter.drawPolygon([QPointF(0, 0), QPointF(-size, size * 0.4), QPointF(-size, -size * 0.4)])
+    painter.restore()
+
+
+def tag(
+    painter: QPainter,
+    text: str,
+    anchor: QPointF,
+    side: tuple[float, float] = (0, 0),
+    inside: QRectF | None = None,
+    colour: QColor | None = None,
+    size: int = theme.TEXT_PIXELS,
+) -> None:
+    """Text on a pale card. `side` says where it lies from the anchor: (1, 0) is to the right."""
+    font = theme.font(size)
+    metrics = QFontMetricsF(font)
+    card = QRectF(0, 0, metrics.horizontalAdvance(text) + 10, metrics.height() + 2)
+    card.moveCenter(anchor + QPointF(side[0] * card.width() / 2, side[1] * card.height() / 2))
+    if inside is not None:
+        card.moveLeft(max(inside.left() + 3, min(card.left(), inside.right() - card.width() - 3)))
+        card.moveTop(max(inside.top() + 3, min(card.top(), inside.bottom() - card.height() - 3)))
+    painter.setPen(Qt.PenStyle.NoPen)
+    painter.setBrush(theme.current().card)
+    painter.drawRoundedRect(card, 4, 4)
+    painter.setFont(font)
+    painter.setPen(colour or theme.current().ink)
+    painter.drawText(card, CENTRE, text)

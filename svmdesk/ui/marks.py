@@ -1,0 +1,66 @@
+"""How a point, a ring and an error look, in every view."""
+
+import math
+
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtGui import QIcon, QPainter
+
+from svmdesk.ui import theme
+from svmdesk.ui.drawing import Stamp, sprite
+
+ORIGIN = QPointF(0, 0)
+
+
+def radius_for(count: int) -> float:
+    """Markers shrink as a scene fills."""
+    steps = ((60, 7.0), (300, 5.0), (1000, 4.0), (5000, 3.0))
+    return next((radius for most, radius in steps if count <= most), 2.0)
+
+
+def marker(painter: QPainter, radius: float, t: float) -> None:
+    colour = theme.current().of_class(t)
+    painter.setBrush(colour)
+    painter.setPen(theme.pen(colour.darker(150), min(1.0, radius / 5)))
+    if t > 0:
+        painter.drawEllipse(ORIGIN, radius, radius)
+    else:
+        half = 0.88 * radius
+        painter.drawRect(QRectF(-half, -half, 2 * half, 2 * half))
+
+
+def solid_ring(painter: QPainter, radius: float, width: float) -> None:
+    painter.setBrush(Qt.BrushStyle.NoBrush)
+    painter.setPen(theme.pen(theme.current().ink, width))
+    painter.drawEllipse(ORIGIN, radius, radius)
+
+
+def dashed_ring(painter: QPainter, radius: float, width: float) -> None:
+    period = 2 * math.pi * radius / (8 if radius > 8 else 6)
+    colour = theme.faded(theme.current().ink, min(0.85, radius / 12))
+    painter.setBrush(Qt.BrushStyle.NoBrush)
+    painter.setPen(theme.pen(colour, width, (0.58 * period, 0.42 * period)))
+    painter.drawEllipse(ORIGIN, radius, radius)
+
+
+def cross(painter: QPainter, radius: float, _: float) -> None:
+    arms = [QLineF(-radius, -radius, radius, radius), QLineF(-radius, radius, radius, -radius)]
+    colours = theme.current()
+    for colour, width in ((colours.paper, 0.8 * radius), (colours.bad, 0.42 * radius)):
+        stroke = theme.pen(colour, width)
+        stroke.setCapStyle(Qt.PenCapStyle.RoundCap)
+        painter.setPen(stroke)
+        painter.drawLines(arms)
+
+
+def error_stamp(marker_radius: float) -> Stamp:
+    return Stamp(cross, 0.5 * marker_radius + 0.6)
+
+
+def halo(painter: QPainter, radius: float, opacity: float) -> None:
+    painter.setPen(theme.pen(theme.faded(theme.current().accent, opacity), 1.5))
+    painter.setBrush(theme.faded(theme.current().halo, 0.55 * opacity))
+    painter.drawEllipse(ORIGIN, radius, radius)
+
+
+def class_icon(t: float) -> QIcon:
+    return QIcon(sprite(Stamp(marker, 6.0, t), 2.0, theme.current()))

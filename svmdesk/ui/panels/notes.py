@@ -1,0 +1,29 @@
+"""Remarks on the numbers. They lie under the table, so that its rows stay where they are."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QLabel, QSizePolicy
+
+from svmdesk.ui import theme
+from svmdesk.workspace.workspace import Workspace
+
+_STYLE = "QLabel [[ background: {hovered}; color: {ink}; border-top: 1px solid {rule} ]]"
+
+
+class Notes(QLabel):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        self._workspace = workspace
+        self.setTextFormat(Qt.TextFormat.PlainText)
+        self.setMargin(8)
+        self.setFont(theme.font(13))
+        self.setStyleSheet(theme.current().style(_STYLE))
+        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Maximum)
+        self.setWordWrap(True)
+        workspace.solved.connect(self._follow)
+        self._follow()
+
+    def _follow(self) -> None:
+        report = self._workspace.report
+        notices = report.notices if report else ()
+        self.setText("\n\n".join(notice.text for notice in notices if not notice.urgent))
+        self.setVisible(bool(self.text()))

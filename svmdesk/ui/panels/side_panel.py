@@ -1,0 +1,49 @@
+"""The panel beside the canvas: figures, table and remarks."""
+
+from PySide6.QtWidgets import QCheckBox, QHBoxLayout, QToolButton, QVBoxLayout, QWidget
+
+from svmdesk.text import tr, trn
+from svmdesk.ui import theme
+from svmdesk.ui.pace import Pace
+from svmdesk.ui.panels.notes import Notes
+from svmdesk.ui.panels.summary import Summary
+from svmdesk.ui.panels.table import Table
+from svmdesk.ui.widgets import LiveText, tooltip
+from svmdesk.workspace.workspace import Workspace
+
+
+class SidePanel(QWidget):
+    def __init__(self, workspace: Workspace, pace: Pace) -> None:
+        super().__init__()
+        self._workspace = workspace
+        self.summary, self.table = Summary(workspace, pace), Table(workspace, pace)
+        self.notes, self._count = Notes(workspace), LiveText()
+        self.only_support = QCheckBox(tr("Support vectors only"))
+        self.only_support.toggled.connect(self.table.set_only_support)
+        self.copy_button = QToolButton()
+        self.copy_button.setText(tr("Copy"))
+        self.copy_button.setToolTip(tooltip(tr("Copy the selected rows, or all that are listed.")))
+        heading = QHBoxLayout()
+        heading.setContentsMargins(12, 4, 8, 2)
+        heading.setSpacing(10)
+        heading.addWidget(self._count, 1)
+        heading.addWidget(self.only_support)
+        heading.addWidget(self.copy_button)
+        layout = QVBoxLayout(self)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.setSpacing(0)
+        layout.addWidget(self.summary)
+        layout.addLayout(heading)
+        layout.addWidget(self.table, 1)
+        layout.addWidget(self.notes)
+        self.setMinimumWidth(430)
+        workspace.changed.connect(self._follow)
+        workspace.pointed.connect(self._follow)
+        self._follow()
+
+    def _follow(self) -> None:
+        count, selected = len(self._workspace.scene.points), len(self._workspace.selection)
+        text = trn("{n} point", "{n} points", count)
+        if selected:
+            text = tr("{points}, {selected:,} selected", points=text, selected=selected)
+        self._count.set(text, theme.current().muted)

@@ -1,0 +1,78 @@
+"""The figures above the table."""
+
+from PySide6.QtCore import QEvent, QRect, Qt
+from PySide6.QtGui import QFontMetrics, QHelpEvent, QPainter, QPaintEvent
+from PySide6.QtWidgets import QToolTip, QWidget
+
+from svmdesk.analysis.summary import Figure, summarize
+from svmdesk.text import numbers
+from svmdesk.ui import theme
+from svmdesk.ui.pace import Pace
+from svmdesk.ui.widgets import LEFT, tooltip
+from svmdesk.workspace.workspace import Workspace
+
+# Each figure's row, and where it starts and stops across the panel.
+_PLACES = {
+    "width": (0, 0.0, 0.34),
+    "w": (0, 0.34, 0.73),
+    "b": (0, 0.73, 1.0),
+    "support": (1, 0.0, 0.62),
+    "errors": (1, 0.62, 1.0),
+    "primal": (2, 0.0, 0.34),
+    "dual": (2, 0.34, 0.73),
+    "balance": (2, 0.73, 1.0),
+}
+_ROW, _CAPTION, _PAD = 46, 17, 12
+
+
+class Summary(QWidget):
+    def __init__(self, workspace: Workspace, pace: Pace) -> None:
+        super().__init__()
+        self._workspace, self._pace = workspace, pace
+        self.figures: dict[str, Figure] = {}
+        self._dimmed = False
+        self.setFixedHeight(3 * _ROW + 10)
+        self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
+        pace.redraw.connect(self._follow)
+        self._follow()
+
+    def _follow(self) -> None:
+        workspace, dimmed = self._workspace, self._pace.is_provisional
+        report = workspace.report
+        figures = report.figures if report else summarize(workspace.scene, None, workspace.rows)
+        if (figures, dimmed) != (self.figures, self._dimmed):
+            self.figures, self._dimmed = figures, dimmed
+            self.setAccessibleName("; ".join(f"{f.caption} {f.text}" for f in figures.values()))
+            self.update()
+
+    def _area(self, key: str) -> QRect:
+        (row, start, stop), width = _PLACES[key], self.width() - _PAD
+        return QRect(_PAD + round(start * width), 8 + row * _ROW, round((stop - start) * width) - 6, _ROW)
+
+    def event(self, event: QEvent) -> bool:
+        if isinstance(event, QHelpEvent):
+            for key, figure in self.figures.items():
+                if (area := self._area(key)).contains(event.pos()):
+                    QToolTip.showText(event.globalPos(), tooltip(figure.explanation), self, area)
+            return True
+        return super().event(event)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        colours = theme.current()
+        with QPainter(self) as painter:
+            painter.fillRect(self.rect(), colours.paper)
+            for key, figure in self.figures.items():
+                area, missing = self._area(key), figure.text == numbers.DASH
+                painter.setPen(colours.muted)
+                _fit(painter, area.adjusted(0, 0, 0, _CAPTION - _ROW), figure.caption, 13)
+                painter.setPen(colours.muted if missing or self._dimmed else colours.ink)
+                text = f"{figure.text} {figure.reason}" if missing else figure.text
+                _fit(painter, area.adjusted(0, _CAPTION, 0, -5), text, 13 if missing else 18)
+
+
+def _fit(painter: QPainter, area: QRect, text: str, size: int) -> None:
+    """A long figure is set smaller, for a clipped one would be false."""
+    font = theme.font(size)
+    width = QFontMetrics(font).horizontalAdvance(text)
+    painter.setFont(font if width <= area.width() else theme.font(size * area.width() // width))
+    painter.drawText(area, LEFT, text)

@@ -1,0 +1,203 @@
+"""The table of points. Its selection and hover are the workspace's, by id."""
+
+import numpy as np
+from PySide6.QtCore import QEvent, QPointF, Qt, Signal
+from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtWidgets import QFrame, QHeaderView, QTableView
+
+from svmdesk.analysis.rows import COLUMNS
+from svmdesk.document import edits
+from svmdesk.document.scene import Scene
+from svmdesk.text import numbers, tr
+from svmdesk.ui.controls.number_field import NumberField, parse_coordinate
+from svmdesk.ui.pace import Pace
+from svmdesk.ui.panels.table_model import TableModel
+from svmdesk.ui.panels.table_painting import ROW_HEIGHT, Header, paint_rows
+from svmdesk.workspace.workspace import Workspace
+
+_SHARES = (36, 40, 56, 56, 62, 56, 50, 50, 72)  # of the width, by column
+_EDITABLE = (1, 2, 3)
+_KEY, _MODIFIER = Qt.Key, Qt.KeyboardModifier
+
+
+def _parse_label(text: str) -> float:
+    text = numbers.plain(text)
+    value = numbers.typed(text + "1" if text in ("+", "-") else text)
+    if abs(value) != 1:
+        raise ValueError(tr("A label must be +1 or −1."))
+    return value
+
+
+def _typed(scene: Scene, point: int, column: int, value: float) -> Scene:
+    row = scene.points.rows(point)[0]
+    if column == 1 or row < 0:
+        return edits.relabel(scene, [point], value)
+    place = scene.points.X[row].copy()
+    place[column - 2] = value
+    return edits.move(scene, [point], place)
+
+
+class Table(QTableView):
+    menu_wanted = Signal(int, QPointF)
+
+    def __init__(self, workspace: Workspace, pace: Pace) -> None:
+        super().__init__()
+        self._workspace, self._pace = workspace, pace
+        self._anchor = self._cursor = 0  # lines, for Shift and the arrow keys
+        self._known_selection = workspace.selection
+        self._painted: object = None
+        self.editor: NumberField | None = None
+        self.listing = TableModel(workspace.rows, self)
+        self.setHorizontalHeader(Header(self))
+        self.setModel(self.listing)
+        self.verticalHeader().hide()
+        self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
+        self.verticalHeader().setDefaultSectionSize(ROW_HEIGHT)
+        self.horizontalHeader().setSortIndicator(0, Qt.SortOrder.AscendingOrder)
+        self.horizontalHeader().sortIndicatorChanged.connect(self.viewport().update)
+        self.setSortingEnabled(True)
+        self.setSelectionMode(QTableView.SelectionMode.NoSelection)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)  # or columns jump
+        self.setFrameShape(QFrame.Shape.NoFrame)
+        self.setMouseTracking(True)
+        self.setTabKeyNavigation(False)
+        self.setAccessibleName(tr("Table of points"))
+        self.viewport().setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
+        self.verticalScrollBar().valueChanged.connect(self._leave_editor)
+        pace.redraw.connect(self._follow)
+        workspace.pointed.connect(self._follow_pointing)
+
+    def set_only_support(self, on: bool) -> None:
+        self.listing.only_support, self._painted = on, None
+        self._follow()
+
+    def _follow(self) -> None:
+        state = self._workspace.rows, self._pace.is_provisional
+        if state != self._painted and not self.editor:
+            self._painted = state
+            self.listing.show(state[0])
+            self.viewport().update()
+
+    def _follow_pointing(self) -> None:
+        selection = self._workspace.selection
+        if selection is not self._known_selection and not self.hasFocus():
+            self._follow()
+            lines = np.flatnonzero(np.isin(self.listing.ids, selection))
+            if len(lines):
+                self._anchor = self._cursor = int(lines[0])
+                self.scrollTo(self.listing.index(self._cursor, 0))
+        self._known_selection = selection
+        self.viewport().update()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        edges = np.rint(np.cumsum((0, *_SHARES)) * self.viewport().width() / sum(_SHARES))
+        for column, width in enumerate(np.diff(edges)):
+            self.setColumnWidth(column, int(width))
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self.viewport()) as painter:
+            paint_rows(painter, self, self.listing, self._workspace, self._pace.is_provisional)
+
+    # Selecting
+
+    def _go_to(self, line: int, extend: bool) -> None:
+        self._cursor = line
+        self._anchor = self._anchor if extend else line
+        low, high = sorted((self._anchor, line))
+        self._workspace.select(self.listing.ids[low : high + 1])
+        self.setCurrentIndex(self.listing.index(line, 0))
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        workspace, line = self._workspace, self.rowAt(round(event.position().y()))
+        if line < 0:
+            workspace.select([])
+            return
+        point = int(self.listing.ids[line])
+        if event.button() == Qt.MouseButton.RightButton:
+            if point not in workspace.selection:
+                self._go_to(line, extend=False)
+            self.menu_wanted.emit(point, event.globalPosition())
+        elif event.modifiers() & _MODIFIER.ControlModifier:
+            self._anchor = self._cursor = line
+            workspace.select(np.setxor1d(workspace.selection, [point]))
+        else:
+            self._go_to(line, bool(event.modifiers() & _MODIFIER.ShiftModifier))
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        line = self.rowAt(round(event.position().y()))
+        self._workspace.hover(int(self.listing.ids[line]) if line >= 0 else None)
+        plain = not event.modifiers() and not self.editor
+        if line >= 0 and event.buttons() & Qt.MouseButton.LeftButton and plain:
+            self._go_to(line, extend=True)
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        event.accept()
+
+    def leaveEvent(self, event: QEvent) -> None:
+        self._workspace.hover(None)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        count = len(self.listing.order)
+        steps = {_KEY.Key_Up: -1, _KEY.Key_Down: 1, _KEY.Key_Home: -count, _KEY.Key_End: count}
+        line, key = min(self._cursor, count - 1), _KEY(event.key())
+        if count and key in steps:
+            line += steps[key] if len(self._workspace.selection) or abs(steps[key]) > 1 else 0
+            self._go_to(min(max(line, 0), count - 1), bool(event.modifiers() & _MODIFIER.ShiftModifier))
+        elif count and key in (_KEY.Key_Return, _KEY.Key_Enter, _KEY.Key_F2):
+            self.edit_cell(line, 2)
+        else:
+            event.ignore()
+
+    # Typing
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        index = self.indexAt(event.position().toPoint())
+        if index.isValid() and index.column() in _EDITABLE:
+            self.edit_cell(index.row(), index.column())
+
+    def edit_cell(self, line: int, column: int) -> None:
+        self._leave_editor()
+        self._go_to(line, extend=False)
+        key, point = COLUMNS[column].key, int(self.listing.ids[line])
+        value = float(self.listing.rows.values(key)[self.listing.order[line]])
+        editor = NumberField(_parse_label if key == "t" else parse_coordinate, COLUMNS[column].heading, 8)
+        editor.set_value(numbers.label(value) if key == "t" else value)
+        editor.accepted.connect(
+            lambda typed: self._workspace.edit(lambda scene: _typed(scene, point, column, typed))
+        )
+        editor.finished.connect(self._leave_editor)
+        editor.left.connect(self._close_editor)
+        editor.setParent(self.viewport())
+        cell = self.visualRect(self.listing.index(line, column))
+        editor.move(max(0, cell.right() - editor.width() + 2), cell.top())
+        editor.setFixedHeight(ROW_HEIGHT + 1)
+        self.editor, self._editing = editor, (line, column)
+        editor.show()
+        editor.selectAll()
+        editor.setFocus()
+
+    def focusNextPrevChild(self, next: bool) -> bool:
+        """Tab goes on to the next cell that can be typed in."""
+        if not self.editor:
+            return super().focusNextPrevChild(next)
+        if self.editor.commit():
+            line, column = self._editing
+            line, place = divmod(3 * line + column - 1 + (1 if next else -1), 3)
+            self._leave_editor()
+            if 0 <= line < len(self.listing.order):
+                self.edit_cell(line, _EDITABLE[place])
+        return True
+
+    def _leave_editor(self) -> None:
+        if self.editor:
+            self.setFocus()
+            self._close_editor()
+
+    def _close_editor(self) -> None:
+        editor, self.editor = self.editor, None
+        if editor:
+            editor.hide()
+            editor.deleteLater()
+            self._follow()

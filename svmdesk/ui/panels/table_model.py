@@ -1,0 +1,71 @@
+"""Which rows the table lists, and in what order."""
+
+from typing import Any
+
+import numpy as np
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, QPersistentModelIndex, Qt
+
+from svmdesk.analysis.rows import COLUMNS, Rows
+from svmdesk.solver.types import Indices
+from svmdesk.text import tr
+from svmdesk.ui.widgets import RIGHT, tooltip
+
+Index = QModelIndex | QPersistentModelIndex
+_ROOT = QModelIndex()
+_DISPLAY, _TOOLTIP = Qt.ItemDataRole.DisplayRole, Qt.ItemDataRole.ToolTipRole
+_ALIGNMENT = Qt.ItemDataRole.TextAlignmentRole
+
+
+class TableModel(QAbstractTableModel):
+    def __init__(self, rows: Rows, parent: QObject) -> None:
+        super().__init__(parent)
+        self.rows, self.only_support = rows, False
+        self.order: Indices = np.arange(len(rows.points))  # the scene's row on each line
+        self._key, self._descending = "number", False
+
+    @property
+    def ids(self) -> Indices:
+        return self.rows.points.ids[self.order]
+
+    def show(self, rows: Rows) -> None:
+        order = np.flatnonzero(rows.is_support) if self.only_support else np.arange(len(rows.role))
+        if self._key != "number" or self._descending:
+            values = rows.values(self._key)[order]
+            if self._key in ("alpha", "score", "xi", "hinge"):
+                values = values.astype(np.float32)  # so that rounding does not shuffle ties
+            order = order[np.argsort(-values if self._descending else values, kind="stable")]
+        # Lines come and go at the end: a reset would lose the scroll position.
+        before, after = len(self.order), len(order)
+        if after > before:
+            self.beginInsertRows(_ROOT, before, after - 1)
+        elif after < before:
+            self.beginRemoveRows(_ROOT, after, before - 1)
+        self.rows, self.order = rows, order
+        if after > before:
+            self.endInsertRows()
+        elif after < before:
+            self.endRemoveRows()
+
+    def sort(self, column: int, order: Qt.SortOrder = Qt.SortOrder.AscendingOrder) -> None:
+        self._key, self._descending = COLUMNS[column].key, order == Qt.SortOrder.DescendingOrder
+        self.show(self.rows)
+
+    def rowCount(self, parent: Index = _ROOT) -> int:
+        return 0 if parent.isValid() else len(self.order)
+
+    def columnCount(self, parent: Index = _ROOT) -> int:
+        return 0 if parent.isValid() else len(COLUMNS)
+
+    def data(self, index: Index, role: int = _DISPLAY) -> str | None:
+        if role != _DISPLAY or not index.isValid():
+            return None
+        return self.rows.texts(COLUMNS[index.column()].key, self.order[[index.row()]])[0]
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = _DISPLAY) -> Any:
+        if orientation != Qt.Orientation.Horizontal:
+            return None
+        if role == _DISPLAY:
+            return tr(COLUMNS[section].heading)
+        if role == _TOOLTIP:
+            return tooltip(tr(COLUMNS[section].meaning))
+        return RIGHT if role == _ALIGNMENT else None

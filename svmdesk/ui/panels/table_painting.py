@@ -1,0 +1,91 @@
+"""Painting the table straight from the arrays: a call per cell through Qt's model is too slow."""
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRect, QRectF, QSize, Qt
+from PySide6.QtGui import QFontMetricsF, QPainter
+from PySide6.QtWidgets import QHeaderView, QTableView, QWidget
+
+from svmdesk.analysis.rows import COLUMNS
+from svmdesk.text import tr
+from svmdesk.ui import marks, theme
+from svmdesk.ui.drawing import Stamp, stamp_at
+from svmdesk.ui.panels.table_model import TableModel
+from svmdesk.ui.widgets import LEFT, RIGHT
+from svmdesk.workspace.workspace import Workspace
+
+FONT, ROW_HEIGHT, _PAD = 13, 24, 4
+_SOLVED = ("alpha", "score", "xi", "hinge", "role")
+
+
+class Header(QHeaderView):
+    def __init__(self, parent: QWidget) -> None:
+        super().__init__(Qt.Orientation.Horizontal, parent)
+        self.setSectionsClickable(True)
+        self.setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
+        self.setMinimumSectionSize(10)
+
+    def sizeHint(self) -> QSize:
+        return QSize(100, ROW_HEIGHT + 4)
+
+    def paintSection(self, painter: QPainter, rect: QRect, section: int) -> None:
+        colours, column = theme.current(), COLUMNS[section]
+        text, descending = tr(column.heading), self.sortIndicatorOrder().value
+        sorts = section == self.sortIndicatorSection() and (section or descending)
+        painter.fillRect(rect, colours.panel)
+        painter.fillRect(rect.adjusted(0, rect.height() - 1, 0, 0), colours.rule)
+        painter.setFont(theme.font(FONT, bold=not sorts))
+        painter.setPen(colours.accent if sorts else colours.ink)
+        side = LEFT if column.key == "role" else RIGHT
+        area = rect.adjusted(2 * _PAD if column.key == "role" else 0, 0, -_PAD, 0)
+        painter.drawText(area, side, ("▴▾"[descending] if sorts else "") + text)
+
+
+def paint_rows(
+    painter: QPainter, view: QTableView, model: TableModel, workspace: Workspace, dimmed: bool
+) -> None:
+    colours, area, rows = theme.current(), view.viewport().rect(), model.rows
+    painter.fillRect(area, colours.paper)
+    if (first := view.rowAt(0)) < 0:
+        return
+    lines = model.order[first : first + area.height() // ROW_HEIGHT + 2]
+    tops = (view.rowViewportPosition(first) + ROW_HEIGHT * np.arange(len(lines))).tolist()
+    ids, alpha = rows.points.ids[lines], rows.alpha[lines]
+    selected = np.isin(ids, workspace.selection).tolist()
+    for k, top in enumerate(tops):
+        if selected[k] or ids[k] == workspace.hovered or (first + k) % 2:
+            hovered = colours.hovered if ids[k] == workspace.hovered else colours.stripe
+            painter.fillRect(0, top, area.width(), ROW_HEIGHT, colours.selected if selected[k] else hovered)
+
+    font = theme.font(FONT)
+    metrics = QFontMetricsF(font)
+    baseline = round((ROW_HEIGHT + metrics.ascent() - metrics.descent()) / 2)
+    quiet, wrong = (~rows.is_support[lines] | dimmed).tolist(), rows.is_error[lines].tolist()
+    painter.setFont(font)
+    for section, column in enumerate(COLUMNS):
+        left, width = view.columnViewportPosition(section), view.columnWidth(section)
+        if column.key == "alpha":
+            shares = alpha / (np.fmax.reduce(rows.alpha, initial=0) or 1)
+            for top, share in zip(tops, shares.tolist(), strict=True):
+                if share > 0:
+                    length = max(1.5, share * (width - 2 * _PAD))
+                    bar = QRectF(left + width - 1 - length, top + 3, length, ROW_HEIGHT - 6)
+                    painter.fillRect(bar, colours.bar)
+        elif column.key == "t":
+            centres = np.column_stack([np.full(len(tops), left + 9), np.add(tops, ROW_HEIGHT / 2)])
+            for t in (1.0, -1.0):
+                stamp_at(painter, Stamp(marks.marker, 4.0, t), centres[rows.points.t[lines] == t], False)
+        solved, pen = column.key in _SOLVED, None
+        for k, text in enumerate(rows.texts(column.key, lines)):
+            colour = colours.muted if (solved and quiet[k]) or section == 0 else colours.ink
+            if wrong[k] and column.key in ("score", "role") and not dimmed:
+                colour = colours.bad
+            if colour is not pen:
+                painter.setPen(pen := colour)
+            length = metrics.horizontalAdvance(text)
+            x = left + 2 * _PAD if column.key == "role" else left + width - _PAD - length
+            if length <= width - _PAD - 1:
+                painter.drawText(QPointF(x, tops[k] + baseline), text)
+            else:  # a clipped number would be false
+                painter.setFont(theme.font(max(6, int(FONT * (width - _PAD - 1) / length))))
+                painter.drawText(QRect(left - _PAD, tops[k], width, ROW_HEIGHT), RIGHT, text)
+                painter.setFont(font)

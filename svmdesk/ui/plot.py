@@ -1,0 +1,118 @@
+"""The base of every plot: pyqtgraph keeps the range and the axes, and `draw` does the rest.
+
+Drawing is in pixels with ordinary pens. That is fast, and exports as true vectors.
+"""
+
+import math
+from typing import Any
+
+import numpy as np
+import pyqtgraph as pg
+from PySide6.QtCore import QLineF, QRectF, Qt
+from PySide6.QtGui import QFontMetrics, QPainter
+from PySide6.QtWidgets import QFrame, QGraphicsView
+
+from svmdesk.document.scene import Window
+from svmdesk.text import numbers
+from svmdesk.ui import theme
+from svmdesk.ui.projection import Projection, multiples
+
+_TICK_FONT = 13
+
+
+def _tick_text(value: float, step: float) -> str:
+    if value == 0 or (1e-5 <= step < 1e6 and abs(value) < 1e9):
+        return numbers.fixed(value, max(0, -math.floor(math.log10(step) + 1e-9)) if value else 0)
+    digits = math.floor(math.log10(abs(value)) + 1e-9) - math.floor(math.log10(step) + 1e-9)
+    return numbers.scientific(value, max(digits, 0) + 1)
+
+
+class Plot(pg.GraphicsView):  # type: ignore[misc]
+    def __init__(self) -> None:
+        super().__init__(background=theme.current().paper)
+        self.is_vector = False  # while it is exported as SVG or PDF
+        self.setFrameShape(QFrame.Shape.NoFrame)
+        self.box = pg.ViewBox(enableMouse=False, enableMenu=False, defaultPadding=0)
+        self.box.disableAutoRange()
+        self.frame_layout = pg.GraphicsLayout()
+        self.frame_layout.setSpacing(0)
+        self.frame_layout.setContentsMargins(0, 10, 12, 0)
+        self._axes = self._axis("bottom"), self._axis("left")
+        self.frame_layout.addItem(self._axes[1], 0, 0)
+        self.frame_layout.addItem(self.box, 0, 1)
+        self.frame_layout.addItem(self._axes[0], 1, 1)
+        self._axes[0].setHeight(_TICK_FONT + 11)
+        self._axes[1].setWidth(40)
+        self.setCentralItem(self.frame_layout)
+        self.box.sigRangeChanged.connect(self._reframe)
+        self.box.sigResized.connect(self._reframe)
+
+    def _axis(self, side: str) -> Any:
+        axis = pg.AxisItem(side, pen=theme.pen(theme.current().rule), maxTickLength=4)
+        axis.setTextPen(theme.current().muted)
+        axis.setStyle(tickFont=theme.font(_TICK_FONT), hideOverlappingLabels=False)
+        axis.linkToView(self.box)
+        return axis
+
+    @property
+    def projection(self) -> Projection:
+        across, up = self.box.viewRange()
+        rect = self.box.mapRectToScene(self.box.rect())
+        return Projection(rect, Window(tuple(across), tuple(up)))
+
+    def show_window(self, window: Window) -> None:
+        self.box.setRange(xRange=window.x1, yRange=window.x2, padding=0)
+
+    def ticks(self, axis: int) -> list[tuple[float, str]]:
+        projection = self.projection
+        step = projection.tick_steps[axis]
+        return [(v, _tick_text(v, step)) for v in multiples(step, *projection.window[axis]).tolist()]
+
+    def _reframe(self, *_: object) -> None:
+        metrics = QFontMetrics(theme.font(_TICK_FONT))
+        for index, axis in enumerate(self._axes):
+            ticks = self.ticks(index)
+            widest = max((metrics.horizontalAdvance(text) for _, text in ticks), default=0)
+            if index == 0 and len(ticks) > 1:
+                apart = (ticks[1][0] - ticks[0][0]) / self.projection.pixel[0]
+                ticks = ticks[:: math.ceil((widest + 12) / apart)]
+            elif index == 1 and not 0 <= axis.fixedWidth - max(widest + 14, 40) < 24:
+                axis.setWidth(max(widest + 14, 40))
+            axis.setTicks([ticks])
+        self.reframed()
+        self.viewport().update()
+
+    def reframed(self) -> None:
+        """Called when the range or the size has changed."""
+
+    def draw(self, painter: QPainter, exposed: QRectF) -> None:
+        raise NotImplementedError
+
+    def drawForeground(self, painter: QPainter, exposed: QRectF) -> None:
+        painter.save()
+        try:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            self.draw(painter, exposed)
+        finally:
+            painter.restore()
+
+    def render_to(self, painter: QPainter, target: QRectF) -> None:
+        self.scene().prepareForPaint()
+        QGraphicsView.render(self, painter, target, self.viewport().rect())
+
+
+def draw_grid(painter: QPainter, projection: Projection, steps: Any) -> None:
+    rect, colours = projection.rect, theme.current()
+    painter.save()
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+    painter.setBrush(Qt.BrushStyle.NoBrush)
+    for axis in range(2):
+        values = multiples(steps[axis], *projection.window[axis])
+        places = projection.to_pixels(np.column_stack([values, values]))[:, axis].round()
+        for value, at in zip(values.tolist(), places.tolist(), strict=True):
+            line = QLineF(rect.left(), at, rect.right(), at)
+            if axis == 0:
+                line = QLineF(at, rect.top(), at, rect.bottom())
+            colour = colours.grid if value else theme.faded(colours.ink, 0.2)
+            painter.fillRect(QRectF(line.p1(), line.p2()).adjusted(0, 0, 1 - axis, axis), colour)
+    painter.restore()

@@ -1,0 +1,104 @@
+"""The status bar: how the last solve went, and what is under the pointer."""
+
+import math
+
+import numpy as np
+from PySide6.QtWidgets import QProgressBar, QPushButton, QStatusBar
+
+from svmdesk.analysis.summary import STATUS_NAMES
+from svmdesk.solver.types import Vector
+from svmdesk.svm.status import Status
+from svmdesk.text import numbers, tr, trn
+from svmdesk.ui import theme
+from svmdesk.ui.pace import Pace
+from svmdesk.ui.widgets import RIGHT, LiveText
+from svmdesk.workspace.results import Result, Stage
+from svmdesk.workspace.worker import Worker
+from svmdesk.workspace.workspace import Workspace
+
+
+def _duration(seconds: float) -> str:
+    if seconds >= 1:
+        return f"{seconds:.1f} s"
+    return f"{1e3 * seconds:.{1 if seconds < 0.01 else 0}f} ms"
+
+
+def _outcome(result: Result) -> str:
+    assert result.report
+    fit = result.report.fit
+    name = tr(STATUS_NAMES[fit.status])
+    if fit.f is None:
+        return name
+    if fit.was_warm:
+        steps = trn("{n} step from the last solution", "{n} steps from the last solution", fit.steps)
+    else:
+        steps = trn("{n} step from α = 0", "{n} steps from α = 0", fit.steps)
+    tick = "✓ " if fit.status is Status.OPTIMAL else ""
+    return f"{tick}{name} · {steps} · {_duration(result.seconds)}"
+
+
+class StatusBar(QStatusBar):
+    def __init__(self, workspace: Workspace, worker: Worker, pace: Pace) -> None:
+        super().__init__()
+        self._workspace, self._worker, self._pace = workspace, worker, pace
+        self._place: Vector | None = None
+        self.state, self.pointer = LiveText(), LiveText(RIGHT)
+        self.progress = QProgressBar(maximum=100, textVisible=False)
+        self.progress.setFixedSize(140, 12)
+        self.cancel = QPushButton(tr("Cancel"))
+        self.cancel.setFixedHeight(22)
+        self.cancel.clicked.connect(worker.cancel)
+        self.setSizeGripEnabled(False)
+        self.setContentsMargins(8, 0, 8, 0)
+        self.setFixedHeight(29)  # the canvas must not move when the button appears
+        self.addWidget(self.state, 2)
+        self.addWidget(self.progress)
+        self.addWidget(self.cancel)
+        self.addWidget(self.pointer, 1)
+        pace.redraw.connect(self._follow)
+        self._follow()
+
+    def _follow(self) -> None:
+        result, colours = self._workspace.result, theme.current()
+        solving = result is not None and result.stage is Stage.SOLVING
+        lengthy = result is not None and solving and (result.seconds > 0.2 or self.cancel.isVisible())
+        self.progress.setVisible(lengthy)
+        self.cancel.setVisible(lengthy)
+        if result is None and not self._worker.is_ready.is_set():
+            self.state.set(
+                tr("Preparing the solver. The first launch compiles it; you can place points now.")
+            )
+        elif result and lengthy:
+            # Digits of the KKT conditions that hold, of the six that are promised.
+            digits = -math.log10(result.gap) if result.gap > 0 else -1
+            self.progress.setValue(round(np.clip((digits + 1) / 7, 0.03, 1) * 100))
+            text = tr("Solving for {time}… the boundary is provisional", time=_duration(result.seconds))
+            self.state.set(text)
+        elif result and result.stage in (Stage.STOPPED, Stage.FAILED):
+            self.state.set(tr("Not solved"), colours.bad)
+        elif result is None or solving or self._pace.is_provisional:
+            self.state.set(tr("Solving… the boundary is provisional"))
+        elif result.report:
+            status = result.report.fit.status
+            bad = status in (Status.NOT_SEPARABLE, Status.PRECISION_LIMIT)
+            good = colours.good if status is Status.OPTIMAL else colours.ink
+            self.state.set(_outcome(result), colours.bad if bad else good)
+        self.show_pointer(self._place)
+
+    def show_pointer(self, place: Vector | None) -> None:
+        self._place, workspace, text = place, self._workspace, ""
+        if place is not None and workspace.viewport:
+            window, *pixels = workspace.viewport
+            digits = [
+                max(0, -math.floor(math.log10((high - low) / count)))
+                for (low, high), count in zip(window, pixels, strict=True)
+            ]
+            parts = [numbers.fixed(round(v, d), d) for v, d in zip(place, digits, strict=True)]
+            text = f"x = ({', '.join(parts)})"
+            report = workspace.report
+            if report and report.fit.function and workspace.is_current and not workspace.gesture:
+                with np.errstate(all="ignore"):
+                    f = report.fit.decision(report.scene.model.space.forward(place[None]))[0]
+                if math.isfinite(f):
+                    text += f"    f = {numbers.figure(f if abs(f) > report.fit.resolution else 0)}"
+        self.pointer.set(text, theme.current().muted)

@@ -1,0 +1,95 @@
+"""Every colour and font. A theme is `resources/themes/NAME.json`."""
+
+import json
+from dataclasses import dataclass
+from functools import cache
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QColor, QFont, QPalette, QPen
+from PySide6.QtWidgets import QApplication
+
+from svmdesk.text.resources import RESOURCES
+
+TEXT_PIXELS = 14
+
+
+@dataclass(frozen=True, eq=False)
+class Theme:
+    paper: QColor
+    panel: QColor
+    stripe: QColor
+    rule: QColor
+    grid: QColor
+    ink: QColor
+    muted: QColor
+    accent: QColor
+    on_accent: QColor
+    selected: QColor
+    hovered: QColor
+    halo: QColor
+    positive: QColor
+    negative: QColor
+    positive_tint: QColor
+    negative_tint: QColor
+    bar: QColor
+    good: QColor
+    bad: QColor
+    bad_fill: QColor
+    notice: QColor
+    on_notice: QColor
+    card: QColor
+
+    def of_class(self, t: float) -> QColor:
+        return self.positive if t > 0 else self.negative
+
+    def style(self, template: str) -> str:
+        """A style sheet, with each {colour} filled in. Rules are bracketed by [[ and ]]."""
+        names = {name: colour.name(QColor.NameFormat.HexArgb) for name, colour in vars(self).items()}
+        return template.format(**names).replace("[[", "{").replace("]]", "}")
+
+
+@cache
+def current() -> Theme:
+    colours = json.loads((RESOURCES / "themes/light.json").read_bytes())
+    return Theme(**{name: QColor(value) for name, value in colours.items()})
+
+
+def font(pixels: int = TEXT_PIXELS, bold: bool = False) -> QFont:
+    """Sized in pixels, so that a figure looks the same on every kind of device."""
+    sized = QApplication.font()
+    sized.setPixelSize(pixels)
+    sized.setBold(bold)
+    sized.setFeature(QFont.Tag("tnum"), 1)  # digits of one width
+    return sized
+
+
+def pen(colour: QColor, width: float = 1.0, dashes: tuple[float, float] | None = None) -> QPen:
+    """`dashes` is the lengths of a dash and a gap, in pixels."""
+    made = QPen(colour, width, c=Qt.PenCapStyle.FlatCap, j=Qt.PenJoinStyle.BevelJoin)
+    if dashes:
+        made.setDashPattern([length / width for length in dashes])
+    return made
+
+
+def faded(colour: QColor, opacity: float) -> QColor:
+    return QColor(colour.red(), colour.green(), colour.blue(), round(colour.alpha() * opacity))
+
+
+def apply(app: QApplication) -> None:
+    theme, role = current(), QPalette.ColorRole
+    app.setStyle("Fusion")
+    palette = QPalette(theme.panel, theme.panel)
+    for roles, colour in (
+        ((role.Base, role.Button, role.ToolTipBase), theme.paper),
+        ((role.Text, role.WindowText, role.ButtonText, role.ToolTipText), theme.ink),
+        ((role.Highlight, role.Accent, role.Link), theme.accent),
+        ((role.HighlightedText,), theme.on_accent),
+        ((role.PlaceholderText,), theme.muted),
+        ((role.AlternateBase,), theme.stripe),
+    ):
+        for each in roles:
+            palette.setColor(each, colour)
+    for each in (role.Text, role.WindowText, role.ButtonText):
+        palette.setColor(QPalette.ColorGroup.Disabled, each, faded(theme.muted, 0.7))
+    app.setPalette(palette)
+    app.setFont(font())

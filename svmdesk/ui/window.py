@@ -1,0 +1,130 @@
+"""The main window: it lays the parts out and introduces them to one another."""
+
+from collections.abc import Sequence
+from functools import cached_property
+
+from PySide6.QtCore import QPoint, QPointF, QSize, Qt, QTimer
+from PySide6.QtGui import QCloseEvent
+from PySide6.QtWidgets import QApplication, QFrame, QMainWindow, QSplitter, QVBoxLayout, QWidget
+
+from svmdesk.document.scene import Scene
+from svmdesk.formats.export_table import as_clipboard_text
+from svmdesk.text import tr
+from svmdesk.ui import theme
+from svmdesk.ui.actions import EXAMPLES, Actions
+from svmdesk.ui.bridge import Bridge
+from svmdesk.ui.canvas.banner import Banner
+from svmdesk.ui.canvas.canvas import Canvas
+from svmdesk.ui.canvas.coordinates import CoordinateEditor
+from svmdesk.ui.controls.generator_dialog import GeneratorDialog
+from svmdesk.ui.controls.model_bar import ModelBar
+from svmdesk.ui.controls.tool_bar import ToolBar
+from svmdesk.ui.pace import Pace
+from svmdesk.ui.panels.side_panel import SidePanel
+from svmdesk.ui.status_bar import StatusBar
+
+
+def _rule() -> QFrame:
+    line = QFrame()
+    line.setFixedHeight(1)
+    line.setStyleSheet(theme.current().style("background: {rule}"))
+    return line
+
+
+class Window(QMainWindow):
+    def __init__(self, scenes: Sequence[Scene]) -> None:
+        super().__init__()
+        self._bridge = Bridge(scenes, self)
+        self.workspace, self.worker = self._bridge.workspace, self._bridge.worker
+        self.pace = Pace(self.workspace, self)
+        self.canvas = Canvas(self.workspace, self.pace)
+        self.banner = Banner(self.canvas)
+        self.side = SidePanel(self.workspace, self.pace)
+        self.model_bar = ModelBar(self.workspace)
+        self.status = StatusBar(self.workspace, self.worker, self.pace)
+        self.commands = Actions(self)
+        self.tool_bar = ToolBar(self.commands, self.commands.menu(EXAMPLES))
+        self._lay_out()
+
+        self.canvas.pointer_moved.connect(self.status.show_pointer)
+        self.canvas.menu_wanted.connect(self._offer_point_menu)
+        self.side.table.menu_wanted.connect(self._offer_point_menu)
+        self.side.copy_button.clicked.connect(self.copy_rows)
+        self.model_bar.typing_finished.connect(self.canvas.setFocus)
+        self.workspace.recorded.connect(self._show_title)
+        self._show_title()
+        self.canvas.setFocus()
+        # Loading the solver takes the interpreter's time, so the first frame goes first.
+        QTimer.singleShot(30, self, self.worker.start)
+
+    def _lay_out(self) -> None:
+        self.splitter = QSplitter(childrenCollapsible=False, handleWidth=1)
+        self.splitter.setStyleSheet(theme.current().style("QSplitter::handle [[ background: {rule} ]]"))
+        self.splitter.addWidget(self.canvas)
+        self.splitter.addWidget(self.side)
+        self.splitter.setStretchFactor(0, 1)
+        self.splitter.setSizes([784, 495])
+        layout = QVBoxLayout(central := QWidget())
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.setSpacing(0)
+        for widget in (self.tool_bar, self.model_bar, _rule(), self.splitter, _rule()):
+            layout.addWidget(widget, widget is self.splitter)
+        self.setCentralWidget(central)
+        self.setStatusBar(self.status)
+        self.resize(self.screen().availableSize().boundedTo(QSize(1280, 800)))
+
+    def _show_title(self) -> None:
+        title = self.workspace.scene.title
+        self.setWindowTitle(f"{title} – svmdesk" if title else "svmdesk")
+
+    def choose_label(self, t: float) -> None:
+        self.canvas.label = t
+        self.banner.refresh()
+
+    def copy_rows(self) -> None:
+        listing, selection = self.side.table.listing, self.workspace.selection
+        order = listing.order
+        if len(selection):
+            chosen = listing.rows.points.has(selection)
+            listed = order[chosen[order]]
+            order = listed if len(listed) else chosen.nonzero()[0]
+        text = as_clipboard_text(self.workspace.scene, listing.rows, order)
+        QApplication.clipboard().setText(text)
+
+    @cached_property
+    def generator(self) -> GeneratorDialog:
+        dialog = GeneratorDialog(self.workspace, self)
+        dialog.adjustSize()
+        corner = self.side.mapToGlobal(self.side.rect().bottomRight())
+        dialog.move(corner - dialog.rect().bottomRight() - QPoint(30, 50))  # clear of the canvas
+        return dialog
+
+    def generate(self, name: str) -> None:
+        self.generator.start(name)
+        self.generator.show()
+
+    def escape(self) -> None:
+        """Leave the innermost state."""
+        if self.canvas.cancel_drag():
+            return
+        if self.workspace.gesture:
+            self.workspace.gesture.abort()
+        elif len(self.workspace.selection):
+            self.workspace.select([])
+        else:
+            self.workspace.complain("")
+
+    def _offer_point_menu(self, point: int, position: QPointF) -> None:
+        def type_coordinates() -> None:
+            editor = CoordinateEditor(self.workspace, point, self)
+            editor.move(position.toPoint())
+            editor.show()
+
+        menu = self.commands.menu(("flip", "delete"))
+        menu.addAction(tr("&Type Coordinates…"), type_coordinates)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        menu.popup(position.toPoint())
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        self._bridge.close()
+        super().closeEvent(event)

@@ -1,0 +1,1 @@
+"""The open document, its history and selection, and the background worker. No Qt."""

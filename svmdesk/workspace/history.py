@@ -1,0 +1,69 @@
+"""Unlimited undo and redo. An entry keeps the rows that changed, not a copy of every point."""
+
+from dataclasses import dataclass, replace
+
+from svmdesk.document.points import Patch, Points
+from svmdesk.document.scene import Scene
+
+_NO_POINTS = Points.of()
+
+
+@dataclass(frozen=True, eq=False)
+class Entry:
+    index: int  # of the scene in its document
+    patch: Patch
+    before: Scene  # without points
+    after: Scene
+    merge_key: object = None
+
+    def inverse(self) -> "Entry":
+        return Entry(self.index, self.patch.inverse(), self.after, self.before)
+
+    def applied_to(self, scene: Scene) -> Scene:
+        # Looking around is not an edit, so the view stays unless the edit itself moved it.
+        moved = self.before.view != self.after.view
+        view = replace(self.after.view, shown=scene.view.shown) if moved else scene.view
+        return replace(self.after, points=self.patch.applied_to(scene.points), view=view)
+
+
+def _settings(scene: Scene) -> dict[str, object]:
+    return vars(scene) | {"points": None, "view": None}
+
+
+class History:
+    def __init__(self) -> None:
+        self._done: list[Entry] = []
+        self._undone: list[Entry] = []
+
+    @property
+    def can_undo(self) -> bool:
+        return bool(self._done)
+
+    @property
+    def can_redo(self) -> bool:
+        return bool(self._undone)
+
+    @property
+    def position(self) -> Entry | None:
+        """The same object whenever undo and redo return to the same state."""
+        return self._done[-1] if self._done else None
+
+    def record(self, index: int, before: Scene, after: Scene, merge_key: object = None) -> None:
+        """Add an entry, or extend the last one if it has the same key. A non-edit adds none."""
+        last = self.position
+        if last and merge_key is not None and (last.merge_key, last.index) == (merge_key, index):
+            before = self._done.pop().inverse().applied_to(before)
+        patch = Patch.between(before.points, after.points)
+        if not patch.is_empty or _settings(before) != _settings(after):
+            before, after = (replace(scene, points=_NO_POINTS) for scene in (before, after))
+            self._done.append(Entry(index, patch, before, after, merge_key))
+            self._undone.clear()
+
+    def undo(self) -> Entry:
+        """The entry to apply in order to go back."""
+        self._undone.append(self._done.pop())
+        return self._undone[-1].inverse()
+
+    def redo(self) -> Entry:
+        self._done.append(self._undone.pop())
+        return self._done[-1]

@@ -1,0 +1,35 @@
+"""What crosses between the GUI thread and the worker. All of it is immutable."""
+
+from dataclasses import dataclass
+from enum import Enum, auto
+
+from svmdesk.analysis.field import Field, Viewport
+from svmdesk.analysis.report import Report
+from svmdesk.document.scene import Scene
+
+
+@dataclass(frozen=True, eq=False)
+class Job:
+    document: int  # changes when another document or scene is opened
+    serial: int  # rises with every job
+    scene: Scene
+    viewport: Viewport | None
+
+
+class Stage(Enum):
+    SOLVING = auto()  # the field is of an unfinished solve, and there is no report
+    STOPPED = auto()  # the same, and the user has cancelled it
+    FAILED = auto()
+    DRAFT = auto()  # solved, with a coarse field
+    EXACT = auto()
+
+
+@dataclass(frozen=True, eq=False)
+class Result:
+    job: Job
+    stage: Stage
+    report: Report | None = None
+    field: Field | None = None
+    seconds: float = 0.0  # spent solving
+    gap: float = 0.0  # while solving: how far the KKT conditions are from holding
+    error: str = ""

@@ -1,0 +1,226 @@
+"""The state that every view shares. All of it belongs to the GUI thread."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from svmdesk.analysis.field import Viewport
+from svmdesk.analysis.report import Report
+from svmdesk.analysis.rows import Rows
+from svmdesk.document import edits
+from svmdesk.document.scene import Scene
+from svmdesk.solver.types import Indices
+from svmdesk.svm.limits import TooManyPoints
+from svmdesk.text import tr
+from svmdesk.workspace.events import Event
+from svmdesk.workspace.history import Entry, History
+from svmdesk.workspace.results import Job, Result, Stage
+
+Edit = Callable[[Scene], Scene]
+
+
+class Gesture:
+    """A drag or a slider move: many edits that are undone as one. Any other edit ends it."""
+
+    def __init__(self, workspace: "Workspace") -> None:
+        self._workspace, self.before = workspace, workspace.scene
+
+    @property
+    def is_active(self) -> bool:
+        return self._workspace.gesture is self
+
+    def edit(self, edit: Edit) -> None:
+        if self.is_active:
+            self._workspace._show(self._workspace._attempt(edit))
+
+    def end(self) -> None:
+        if self.is_active:
+            workspace, workspace.gesture = self._workspace, None
+            before = replace(self.before, view=workspace.scene.view)
+            workspace.history.record(workspace.index, before, workspace.scene)
+            workspace.recorded.emit()
+
+    def abort(self) -> None:
+        self.edit(lambda scene: replace(self.before, view=scene.view))
+        self.end()
+
+
+class Workspace:
+    def __init__(self, submit: Callable[[Job], None], scenes: Sequence[Scene]) -> None:
+        self._submit = submit
+        self.complained = Event()  # see `complaint`
+        self.changed = Event(self.fail)  # the scene
+        self.recorded = Event(self.fail)  # the history or the document
+        self.solved = Event(self.fail)  # the result
+        self.pointed = Event(self.fail)  # the selection or the hovered point
+        self.complaint = ""
+        self.viewport: Viewport | None = None
+        self._document = self._serial = 0
+        self.open(scenes)
+
+    def close(self) -> None:
+        for event in (self.complained, self.changed, self.recorded, self.solved, self.pointed):
+            event.clear()
+
+    @property
+    def scene(self) -> Scene:
+        return self.scenes[self.index]
+
+    def open(self, scenes: Sequence[Scene], index: int = 0) -> None:
+        self.scenes, self.history = list(scenes), History()
+        self.gesture: Gesture | None = None
+        self.turn_to(index)
+
+    def turn_to(self, index: int) -> None:
+        """Show another scene of the document."""
+        self.end_gesture()
+        self.index, self._document = index, self._document + 1
+        self.selection: Indices = np.empty(0, np.int64)
+        self.hovered: int | None = None
+        self.result: Result | None = None
+        self.report: Report | None = None  # the latest finished one
+        self._rows: Rows | None = None
+        self._show(self.scene)
+        self.solved.emit()
+        self.recorded.emit()
+
+    # Editing
+
+    def edit(self, edit: Edit, merge_key: object = None) -> None:
+        """Apply an edit as one undo step, or as part of the last if that has the same key."""
+        self.end_gesture()
+        after = self._attempt(edit)
+        self.history.record(self.index, self.scene, after, merge_key)
+        self._show(after)
+        self.recorded.emit()
+
+    def look(self, **settings: object) -> None:
+        """Change the scene's view, which is not an edit."""
+        self.scenes[self.index] = edits.set_view(self.scene, **settings)
+        self.changed.emit()
+
+    def begin_gesture(self) -> Gesture:
+        self.end_gesture()
+        self.gesture = Gesture(self)
+        return self.gesture
+
+    def end_gesture(self) -> None:
+        if self.gesture:
+            self.gesture.end()
+
+    def undo(self) -> None:
+        self.end_gesture()
+        if self.history.can_undo:
+            self._replay(self.history.undo())
+
+    def redo(self) -> None:
+        self.end_gesture()
+        if self.history.can_redo:
+            self._replay(self.history.redo())
+
+    def _replay(self, entry: Entry) -> None:
+        if entry.index != self.index:
+            self.turn_to(entry.index)
+        self._show(entry.applied_to(self.scene))
+        self.recorded.emit()
+
+    def _attempt(self, edit: Edit) -> Scene:
+        try:
+            scene = edit(self.scene)
+        except TooManyPoints as error:
+            self.complain(str(error))
+            return self.scene
+        self.complain("")
+        return scene
+
+    def _show(self, scene: Scene) -> None:
+        self.scenes[self.index] = scene
+        self.solve()
+        self.changed.emit()
+        self.select(self.selection)
+        self.hover(self.hovered)
+
+    # Pointing
+
+    def select(self, ids: ArrayLike) -> None:
+        points = self.scene.points
+        selection = points.ids[points.has(ids)]
+        if not np.array_equal(selection, self.selection):
+            self.selection = selection
+            self.pointed.emit()
+
+    def hover(self, point: int | None) -> None:
+        if point is not None and self.scene.points.rows(point)[0] < 0:
+            point = None
+        if point != self.hovered:
+            self.hovered = point
+            self.pointed.emit()
+
+    # Solving
+
+    def set_viewport(self, viewport: Viewport) -> None:
+        if viewport != self.viewport:
+            self.viewport = viewport
+            # Looking around does not restart a solve that the user stopped.
+            if not (self.result and self.result.stage is Stage.STOPPED):
+                self.solve()
+
+    def solve(self) -> None:
+        self._serial += 1
+        self._submit(Job(self._document, self._serial, self.scene, self.viewport))
+
+    def accept(self, result: Result) -> None:
+        """The one way in for results. It drops those of another document, and stale ones."""
+        shown = self.result
+        if result.job.document != self._document:
+            return
+        if shown and result.job.serial < shown.job.serial:
+            return
+        if shown and result.job is shown.job and result.stage.value < shown.stage.value:
+            return
+        self.result = result
+        if result.stage is not Stage.SOLVING and result.report is not self.report:
+            self.report, self._rows = result.report, None
+        self.solved.emit()
+
+    @property
+    def is_current(self) -> bool:
+        """Whether the report is of the scene as it is now. If not, it is provisional."""
+        return self.report is not None and self.report.scene.poses_same_problem(self.scene)
+
+    @property
+    def is_settled(self) -> bool:
+        """Whether the worker has nothing more to say."""
+        result = self.result
+        busy = (Stage.SOLVING, Stage.DRAFT)
+        return result is not None and result.job.serial == self._serial and result.stage not in busy
+
+    @property
+    def rows(self) -> Rows:
+        """The scene's points as they are now, beside the latest solved values."""
+        points = self.scene.points
+        if not self._rows or self._rows.points is not points:
+            report = self.report
+            self._rows = report.rows.joined_to(points) if report else Rows.unsolved(points)
+        return self._rows
+
+    # Trouble
+
+    def complain(self, text: str) -> None:
+        """Show a message in place, until the next edit."""
+        if text != self.complaint:
+            self.complaint = text
+            self.complained.emit()
+
+    def fail(self, error: BaseException) -> None:
+        self.complain(failure_text(f"{type(error).__name__}: {error}"))
+
+
+def failure_text(error: str) -> str:
+    return tr(
+        "Something went wrong inside svmdesk ({error}). "
+        "Your points are safe, and the next edit solves again.",
+        error=error,
+    )
