@@ -3,6 +3,7 @@
 import math
 from collections.abc import Generator
 from dataclasses import dataclass, replace
+from itertools import pairwise
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
@@ -96,7 +97,7 @@ def _thinned(line: Matrix, pixel: Vector, passes: int) -> Matrix:
 
 def _split(line: Matrix) -> list[Matrix]:
     breaks = [-1, *np.flatnonzero(np.isnan(line[:, 0])).tolist(), len(line)]
-    return [line[start + 1 : stop] for start, stop in zip(breaks, breaks[1:], strict=False)]
+    return [line[start + 1 : stop] for start, stop in pairwise(breaks)]
 
 
 def _tint(f: Matrix) -> NDArray[np.uint8]:

@@ -18,7 +18,7 @@ def _candidates(X: Matrix) -> Matrix:
     outside = np.zeros(len(X), bool)
     for a, b in zip(corners, np.roll(corners, -1, axis=0), strict=True):
         outside |= _left_of(X, a, b) < 0
-    return np.r_[corners, X[outside]]
+    return np.concatenate([corners, X[outside]])
 
 
 def convex_hull(X: Matrix) -> Matrix:

@@ -50,7 +50,7 @@ def scale_calls_for_standardizing(X: Matrix, origin_matters: bool = False) -> bo
 
 
 def _rescaling(scene: Scene) -> Remedy | None:
-    origin_matters = not isinstance(scene.model.kernel, Linear | RBF)
+    origin_matters = not scene.model.kernel.ignores_origin
     if scale_calls_for_standardizing(scene.training_points, origin_matters):
         return REFIT if scene.model.scaling else STANDARDIZE
     return None

@@ -75,7 +75,10 @@ def _solved(scene: Scene, fit: "Fit", rows: Rows) -> dict[str, str | None]:
         "w": w,
         "b": shown(b),
         "support": tr(
-            "{total:,} = {free:,} free + {bound:,} bound", total=free + bound, free=free, bound=bound
+            "{total:,} = {free:,} free + {bound:,} bound",
+            total=free + bound,
+            free=free,
+            bound=bound,
         ),
         "errors": tr("{errors:,} of {n:,}", errors=errors, n=len(rows.points)),
         "primal": shown(primal),

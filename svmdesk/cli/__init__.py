@@ -1,6 +1,34 @@
-def main() -> int:
-    import sys
-    import numpy as np
-    from svmdesk.document.presets import PRESETS, Points, Scene
-    from svmdesk.ui.app import run
-    return run([PRESETS["separable"].scene()])
+"""The command line. Each command imports what it needs, so that `--help` is immediate."""
+
+import io
+import os
+import sys
+from collections.abc import Sequence
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    # Our matrix products are small, and idle BLAS threads would spin on the window's core.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="replace")
+
+    from svmdesk.cli.arguments import parse
+
+    options = parse(sys.argv[1:] if arguments is None else list(arguments))
+
+    from svmdesk.cli.commands import COMMANDS
+    from svmdesk.cli.loading import Refusal
+
+    try:
+        status = COMMANDS[options.command](options)
+        sys.stdout.flush()
+    except Refusal as refusal:
+        print(f"svmdesk: {refusal}", file=sys.stderr)
+        return 2
+    except BrokenPipeError:  # `| head` has seen enough
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 0
+    except KeyboardInterrupt:
+        return 130
+    return status

@@ -40,7 +40,8 @@ def flip(scene: Scene, ids: ArrayLike) -> Scene:
 
 def swap_classes(scene: Scene) -> Scene:
     """Make the other class +1. Every point keeps its class's name."""
-    return replace(flip(scene, scene.points.ids), class_names=scene.class_names[::-1])
+    names = scene.class_names[::-1] if scene.has_class_names else scene.class_names
+    return replace(flip(scene, scene.points.ids), class_names=names)
 
 
 def set_model(scene: Scene, **settings: Any) -> Scene:
@@ -58,6 +59,12 @@ def standardize(scene: Scene, on: bool = True) -> Scene:
 
 def set_view(scene: Scene, **settings: Any) -> Scene:
     return replace(scene, view=replace(scene.view, **settings))
+
+
+def take_points(scene: Scene, other: Scene) -> Scene:
+    """Replace the points and their names. The kernel and C stay."""
+    model = replace(scene.model, scaling=other.model.scaling)
+    return substitute(scene, replace(other, model=model, title=scene.title, notes=scene.notes))
 
 
 def substitute(scene: Scene, other: Scene) -> Scene:

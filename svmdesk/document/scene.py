@@ -9,6 +9,7 @@ import numpy as np
 from svmdesk.document.points import Points
 from svmdesk.solver.types import Matrix
 from svmdesk.svm.kernels import Kernel, Linear
+from svmdesk.text import numbers, printable
 
 Pair = tuple[float, float]
 
@@ -94,8 +95,18 @@ class Scene:
     def poses_same_problem(self, other: "Scene") -> bool:
         return self.points is other.points and self.model == other.model
 
-    def class_name(self, t: float) -> str:
-        return self.class_names[int(t < 0)]
+    def label_text(self, t: float) -> str:
+        """A class's label in files."""
+        return self.class_names[int(t < 0)] or f"{t:+.0f}"
+
+    def legend_text(self, t: float) -> str:
+        name, sign = self.class_names[int(t < 0)], numbers.label(t)
+        return f"{sign}: {printable(name)}" if name and self.has_class_names else sign
+
+    @property
+    def has_class_names(self) -> bool:
+        """Whether the classes are called anything but +1 and −1."""
+        return any(numbers.typed(self.label_text(t)) != t for t in (1, -1))
 
     def suits_equal_axes(self) -> bool:
         if len(self.points) < 2:

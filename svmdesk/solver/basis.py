@@ -26,7 +26,7 @@ def solve_upper(R: Matrix, x: Vector, order: int) -> None:
 @inner
 def new_column(block: Block, basis: Basis, j: int) -> float:
     """Put into `basis.scratch` the column that j would add to R, and return its squared pivot."""
-    first, order, column = basis.members[0], basis.count[0] - 1, basis.scratch
+    first, order, column = basis.members[0], basis.length[0] - 1, basis.scratch
     row, first_row = block.rows[slot_of(block, j)], block.rows[slot_of(block, first)]
     shared = first_row[first] - row[first]
     for k in range(order):
@@ -40,19 +40,19 @@ def new_column(block: Block, basis: Basis, j: int) -> float:
 @inner
 def append(basis: Basis, j: int, pivot: float) -> None:
     """Make j a member, given the results of `new_column`."""
-    order = basis.count[0] - 1
+    order = basis.length[0] - 1
     for k in range(order):
         basis.R[k, order] = basis.scratch[k]
     if order >= 0:
         basis.R[order, order] = math.sqrt(pivot)
     basis.members[order + 1] = j
-    basis.count[0] += 1
+    basis.length[0] += 1
 
 
 @inner
 def drop(basis: Basis, position: int) -> None:
-    R, order = basis.R, basis.count[0] - 1
-    basis.count[0] = order
+    R, order = basis.R, basis.length[0] - 1
+    basis.length[0] = order
     for k in range(position, order):
         basis.members[k] = basis.members[k + 1]
     if position == 0:

@@ -68,7 +68,7 @@ def _cold_start(problem: Problem) -> Generator[State, None, Iterate]:
     if problem.form.kind == DOT:
         guide -= solved.w[0] @ problem.points
     else:
-        stride = max(256, _SLICE // (8 * np.count_nonzero(solved.beta) + 1))
+        stride = max(256, _SLICE // (8 * int(np.count_nonzero(solved.beta)) + 1))
         for start in range(0, n, stride):
             if start:
                 yield State(part, solved)

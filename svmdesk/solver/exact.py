@@ -17,7 +17,7 @@ from svmdesk.solver.types import EPS, Basis, Block, Mask
 @inner
 def _direction_from_scratch(basis: Basis, sign: float, outsider: float) -> None:
     """Move the other members by sign·R⁻¹scratch, and let the first keep Σβ at zero."""
-    order, direction = basis.count[0] - 1, basis.direction
+    order, direction = basis.length[0] - 1, basis.direction
     for k in range(order):
         direction[k + 1] = sign * basis.scratch[k]
     solve_upper(basis.R, direction[1:], order)
@@ -59,7 +59,7 @@ def _admit(block: Block, basis: Basis, j: int) -> int:
     """Make j a member or, if the curvature is not positive with it, descend to a bound."""
     work = 0
     while is_free(block.beta, block.lo, block.hi, j):
-        count = basis.count[0]
+        count = basis.length[0]
         pivot = new_column(block, basis, j) if count else np.inf
         work += count * (count + 100)
         if pivot > 1e-5 * (block.size[j] + block.size[basis.members[0] if count else j]):
@@ -89,10 +89,10 @@ def _admit(block: Block, basis: Basis, j: int) -> int:
 @inner
 def _newton(block: Block, basis: Basis, budget: int) -> int:
     """Level g over the members, dropping each one that meets a bound on the way."""
-    moving = basis.count[0]
+    moving = basis.length[0]
     left, work = 1.0, 0  # a partial step scales all differences of g alike, so g can wait
-    while basis.count[0] > 1 and work < budget:
-        count = basis.count[0]
+    while basis.length[0] > 1 and work < budget:
+        count = basis.length[0]
         for k in range(count - 1):
             basis.scratch[k] = block.g[basis.members[k + 1]] - block.g[basis.members[0]]
         solve_lower(basis.R, basis.scratch, count - 1)
@@ -107,7 +107,7 @@ def _newton(block: Block, basis: Basis, budget: int) -> int:
         basis.members[count - 1] = dropped
     for k in range(moving):
         _pay(block, basis.members[k])
-    return work + (moving + 8) * len(block.g)
+    return work + int(moving + 8) * len(block.g)
 
 
 @inner
@@ -116,15 +116,15 @@ def exact_step(block: Block, basis: Basis, is_member: Mask, budget: int) -> int:
     beta, lo, hi, work = block.beta, block.lo, block.hi, 0
     for j in range(len(beta)):
         is_member[j] = False
-    for k in range(basis.count[0] - 1, -1, -1):
+    for k in range(basis.length[0] - 1, -1, -1):
         if is_free(beta, lo, hi, basis.members[k]):
             is_member[basis.members[k]] = True
         else:
-            work += basis.count[0] * (basis.count[0] + 100)
+            work += basis.length[0] * (basis.length[0] + 100)
             drop(basis, k)
     for j in range(len(beta)):
         if is_free(beta, lo, hi, j) & ~is_member[j]:
-            if work > budget or basis.count[0] == len(basis.members):
+            if work > budget or basis.length[0] == len(basis.members):
                 return work
             work += _admit(block, basis, j)
     return work + _newton(block, basis, budget)

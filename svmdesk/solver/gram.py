@@ -147,7 +147,7 @@ def accumulate(
         values += _add_tile(
             form, sources, chosen, weights, targets, start, stop, high, low, row, box, skips
         )
-    return values * (row_cost(form, targets) + 1) + 20 * n
+    return int(values * (row_cost(form, targets) + 1) + 20 * n)
 
 
 @inner

@@ -107,10 +107,10 @@ def project(Q: Matrix, beta: Vector, lo: Vector, hi: Vector, target: Vector) -> 
         step, turning, hardest = 1.0, -1, 0.0
         for i in range(m):
             room = max((hi[i] - beta[i]) / pull[i], (lo[i] - beta[i]) / pull[i])
-            if (room <= step) & (loose[i] == 1) & (abs(pull[i]) > small):
-                # A variable that the others determine moves by rounding alone.
-                if (room < step or abs(pull[i]) > hardest) and _leverage(Q, i) < 1 - 1e-13:
-                    step, turning, hardest = room, i, abs(pull[i])
+            first = (room < step) | ((room == step) & (abs(pull[i]) > hardest))
+            # At a leverage of 1 the others determine this variable, and it moves by rounding alone.
+            if first & (loose[i] == 1) & (abs(pull[i]) > small) and _leverage(Q, i) < 1 - 1e-13:
+                step, turning, hardest = room, i, abs(pull[i])
         for i in range(m):
             beta[i] = clip(beta[i] + step * pull[i] * loose[i], lo[i], hi[i])
         if turning >= 0:

@@ -33,13 +33,13 @@ def _solve_block(block: Block, basis: Basis, tallies: Tally, tolerance: float, b
     stale, lingering, burst = True, 0, 0
     while work + block.slot[q] * per_row < budget and lingering < 12:
         free, _, grain = survey_free(block.beta, block.g, block.lo, block.hi, block.size)
-        order, known = min(free, rank), min(basis.count[0], free)
+        order, known = min(free, rank), min(basis.length[0], free)
         price = (free - known) * (order + known) ** 2 // 8 + (order + 2) * (2 * order + q)
         if stale and free > 1 and tally["credit"] >= price:
             spent = exact_step(block, basis, is_member, budget)
             work, stale = work + spent, False
             tally["exact_steps"] += 1
-            if basis.count[0] == len(basis.members) or spent > budget:
+            if basis.length[0] == len(basis.members) or spent > budget:
                 break
             tally["credit"] = min(tally["credit"] - spent / 4, 0.0)
             continue
@@ -47,14 +47,14 @@ def _solve_block(block: Block, basis: Basis, tallies: Tally, tolerance: float, b
         for _ in range(burst):
             i, j, gap = pair_step(block, near, tolerance + grain)
             if j < 0:
-                return work + block.slot[q] * per_row
+                return work + int(block.slot[q]) * per_row
             near = block.g[i]
             tally["pair_steps"] += 1
         # So near to rounding, steps may go round in circles. The caller judges by a truer g.
         lingering += gap < 1e3 * grain or (not stale and tally["exact_steps"] % (q + 20) == 0)
         work, stale = work + burst * per_pair, True
         tally["credit"] += burst * per_pair
-    return work + block.slot[q] * per_row
+    return work + int(block.slot[q]) * per_row
 
 
 @inner
@@ -105,7 +105,7 @@ def run(problem: Problem, iterate: Iterate, basis: Basis, least_gap: float, budg
                 return FINISHED
             forget(problem, iterate)
             continue
-        if basis.count[0] == len(basis.members):
+        if basis.length[0] == len(basis.members):
             return BASIS_FULL
         if work >= budget:
             return UNFINISHED
@@ -113,7 +113,7 @@ def run(problem: Problem, iterate: Iterate, basis: Basis, least_gap: float, budg
         guide, guide_b = (iterate.guide, 0.0) if tally["guided"] else (g, b)
         tally["b"], tally["guided"] = b, False
         if crowded:
-            basis.count[0], tolerance = 0, max(tolerance / 2, gap / 100)
+            basis.length[0], tolerance = 0, max(tolerance / 2, gap / 100)
         if crowded and problem.form.kind == GAUSSIAN:
             chosen = neighbourhoods(problem, iterate, i, j, _NEIGHBOURS)
         else:
@@ -122,10 +122,10 @@ def run(problem: Problem, iterate: Iterate, basis: Basis, least_gap: float, budg
             tally["reach"] = max(tally["reach"], min(2 * tally["reach"], 256))
 
         block = gather(problem, iterate, chosen, len(chosen))
-        for k in range(basis.count[0]):
+        for k in range(basis.length[0]):
             basis.members[k] = k
         work += _solve_block(block, basis, iterate.tally, tolerance, budget)
-        for k in range(basis.count[0]):
+        for k in range(basis.length[0]):
             basis.members[k] = chosen[basis.members[k]]
         for k in range(len(chosen)):
             beta[chosen[k]] = block.beta[k]

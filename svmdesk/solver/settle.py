@@ -12,8 +12,8 @@ from svmdesk.solver.types import (
     DOT,
     EPS,
     GAUSSIAN,
-    TANH,
     LEAST_NORM_UP_TO,
+    TANH,
     Block,
     Indices,
     Iterate,
@@ -21,7 +21,6 @@ from svmdesk.solver.types import (
     Vector,
 )
 from svmdesk.solver.working_set import gather
-
 
 
 @allocating

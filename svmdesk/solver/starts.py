@@ -33,7 +33,13 @@ def _value_at(problem: Problem, weights: Vector, i: int, row: Vector) -> float:
 
 @allocating
 def _carry_gradient(
-    old: Problem, was: Iterate, new: Problem, now: Iterate, source: Indices, kept: Mask, ratio: float
+    old: Problem,
+    was: Iterate,
+    new: Problem,
+    now: Iterate,
+    source: Indices,
+    kept: Mask,
+    ratio: float,
 ) -> None:
     """Correct g by a kernel row for each point that left, and compute it for each that came."""
     n, gone = len(source), 0
@@ -93,7 +99,9 @@ def carry(
         if j >= 0:
             value, lo, hi = was.beta[j], new.lo[i], new.hi[i]
             scaled = clip(ratio * value, lo, hi)
-            now.beta[i] = hi if value == old.hi[j] != 0 else lo if value == old.lo[j] != 0 else scaled
+            now.beta[i] = (
+                hi if value == old.hi[j] != 0 else lo if value == old.lo[j] != 0 else scaled
+            )
             if new.y[i] != old.y[j]:
                 now.beta[i] = 0.0
             now.guide[i] = was.g[j] - b + (new.y[i] - old.y[j])

@@ -111,7 +111,7 @@ class Basis(NamedTuple):
 
     R: Matrix
     members: Indices
-    count: Indices  # one element
+    length: Indices  # one element: how many members there are
     direction: Vector
     scratch: Vector
 
@@ -126,8 +126,8 @@ class Basis(NamedTuple):
         )
 
     def grown(self, capacity: int) -> "Basis":
-        basis, count = Basis.empty(capacity), self.count[0]
+        basis, count = Basis.empty(capacity), self.length[0]
         basis.R[:count, :count] = self.R[:count, :count]
         basis.members[:count] = self.members[:count]
-        basis.count[0] = count
+        basis.length[0] = count
         return basis

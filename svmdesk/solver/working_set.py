@@ -59,7 +59,7 @@ def most_violating(
 
     The others are the worst violators and, after them, those that are nearest to violating.
     """
-    n, count = len(g), basis.count[0]
+    n, count = len(g), basis.length[0]
     chosen = np.empty(min(n, count + free + 2 * reach), np.int64)
     taken, keys = np.zeros(n, np.bool_), np.empty(n, np.int64)
     for k in range(count):

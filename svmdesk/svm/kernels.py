@@ -45,7 +45,9 @@ class Parameter:
 PENALTY = Parameter(
     "C",
     "C",
-    mark("The price of slack. A large C narrows the margin to fit the points; a small C widens it."),
+    mark(
+        "The price of slack. A large C narrows the margin to fit the points; a small C widens it."
+    ),
     (1e-3, 1e4),
     positive=True,
 )
@@ -59,6 +61,8 @@ class Kernel:
     parameters: ClassVar[tuple[Parameter, ...]] = ()
     # Whether every Gram matrix is positive semi-definite, so that a feature space exists.
     is_mercer: ClassVar[bool] = True
+    # Whether shifting all points just shifts the solution.
+    ignores_origin: ClassVar[bool] = False
 
     def __post_init__(self) -> None:
         for parameter in self.parameters:
@@ -79,6 +83,7 @@ class Linear(Kernel):
     name = "linear"
     title = mark("Linear")
     formula = "K(x, x′) = xᵀx′"
+    ignores_origin = True
 
     @property
     def form(self) -> Form:
@@ -118,6 +123,7 @@ class RBF(Kernel):
     name = "rbf"
     title = mark("RBF")
     formula = "K(x, x′) = exp(−γ‖x − x′‖²)"
+    ignores_origin = True
     parameters = (
         Parameter(
             "gamma",

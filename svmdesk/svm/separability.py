@@ -9,6 +9,7 @@ import math
 from collections.abc import Generator
 
 import numpy as np
+from numpy.typing import NDArray
 
 from svmdesk.solver.features import monomials
 from svmdesk.solver.types import GAUSSIAN, POWER, Form, Matrix, Vector
@@ -31,7 +32,9 @@ def _coincidence(points: Matrix, t: Vector) -> Vector | None:
 
 def _unit_box(points: Matrix, shift: bool) -> Matrix:
     if shift:
-        points = points - (points.min(axis=1, keepdims=True) + points.max(axis=1, keepdims=True)) / 2
+        points = (
+            points - (points.min(axis=1, keepdims=True) + points.max(axis=1, keepdims=True)) / 2
+        )
     extent = np.abs(points).max(axis=1, keepdims=True)
     scaled: Matrix = points / np.where(extent > 0, extent, 1)
     return scaled
@@ -52,7 +55,8 @@ def _features(form: Form, points: Matrix) -> Matrix | None:
 
 def _nonnegative_solution(A: Matrix, target: Vector) -> Generator[None, None, Vector | None]:
     """u ≥ 0 with Au = target, if there is one, by Lawson and Hanson's method."""
-    active, u, residual = np.empty(0, int), np.empty(0), target
+    u: NDArray[np.floating] = np.empty(0)
+    active, residual = np.empty(0, int), target
     for _ in range(30 * len(A)):
         gain = residual @ A
         gain[active] = 0

@@ -163,7 +163,8 @@ def _optimize(posed: Posed, start: Checkpoint | None) -> Generator[Progress, Non
 
 def _hard_margin(posed: Posed, start: Checkpoint | None) -> Generator[Progress | None, None, Fit]:
     """Most scenes are solved in one slice. For the rest, first ask whether there is a solution."""
-    slices, fit = _optimize(posed, start), None
+    slices = _optimize(posed, start)
+    fit: Fit | None = None
     try:
         next(slices)
     except StopIteration as end:

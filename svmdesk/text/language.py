@@ -26,3 +26,8 @@ def tr(text: str, /, **fields: object) -> str:
 def trn(one: str, many: str, n: int, /, **fields: object) -> str:
     """Like `tr`, for a sentence that counts {n} things."""
     return tr(one if n == 1 else many, n=f"{n:,}", **fields)
+
+
+def printable(text: str) -> str:
+    """A user's text on one line, with no control characters to upset a terminal or an SVG."""
+    return "".join(c if c.isprintable() else " " for c in text)

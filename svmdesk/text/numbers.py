@@ -1,10 +1,15 @@
 """Figures as they are shown: a true minus sign, and zero only for what is zero."""
 
 import math
-import unicodedata
 
 DASH = "—"
-_MINUS_SIGNS = str.maketrans(dict.fromkeys("−–‐‑‒", "-"))
+# Not Unicode's NFKC, which would turn 10² into 102.
+_TO_ASCII = str.maketrans(
+    {chr(code + 0xFEE0): chr(code) for code in range(0x21, 0x7F)}
+    | dict.fromkeys("−–‐‑‒", "-")
+    | dict.fromkeys("\u00a0\u2009\u202f\u3000", " ")
+    | dict.fromkeys("\u200b\u200e\u200f\ufeff", "")
+)
 
 
 def _signed(text: str) -> str:
@@ -51,11 +56,11 @@ def label(t: float) -> str:
 
 def plain(text: str) -> str:
     """`text` with full-width digits and typographic minus signs made ASCII, and no padding."""
-    return (text if text.isascii() else unicodedata.normalize("NFKC", text).translate(_MINUS_SIGNS)).strip()
+    return (text if text.isascii() else text.translate(_TO_ASCII)).strip()
 
 
 def typed(text: str) -> float:
-    """The number that a person typed, or NaN. A lone comma is decimal unless it may group digits."""
+    """The number that a person typed, or NaN. A comma is decimal unless it may group digits."""
     text = plain(text)
     whole, comma, rest = text.partition(",")
     if comma and (len(rest) != 3 or whole.lstrip("+-") in ("0", "")):

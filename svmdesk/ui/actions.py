@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QMenu
 
 from svmdesk.document import edits
 from svmdesk.document.presets import GENERATORS, PRESETS, Preset
+from svmdesk.formats.exporting import EXPORTS
 from svmdesk.text import tr
 from svmdesk.ui.marks import class_icon
 from svmdesk.ui.widgets import tooltip
@@ -39,7 +40,9 @@ def _editing(window: "Window") -> Iterator[Command]:
     def any_points() -> int:
         return len(space.scene.points)
 
-    yield Command("undo", tr("&Undo"), space.undo, (_STANDARD.Undo,), lambda: space.history.can_undo)
+    yield Command(
+        "undo", tr("&Undo"), space.undo, (_STANDARD.Undo,), lambda: space.history.can_undo
+    )
     yield Command(
         "redo", tr("&Redo"), space.redo, (_STANDARD.Redo, "Ctrl+Y"), lambda: space.history.can_redo
     )
@@ -72,7 +75,9 @@ def _editing(window: "Window") -> Iterator[Command]:
         enabled=any_points,
         short=tr("Clear"),
     )
-    yield Command("swap", tr("S&wap the Classes"), lambda: space.edit(edits.swap_classes), (), any_points)
+    yield Command(
+        "swap", tr("S&wap the Classes"), lambda: space.edit(edits.swap_classes), (), any_points
+    )
     yield Command(
         "refit",
         tr("&Refit the Scaling"),
@@ -90,14 +95,18 @@ def _placing(window: "Window") -> Iterator[Command]:
         ("negative", tr("Place −1 Points"), "−1", -1.0, "2"),
     ):
         chosen = partial(lambda t: canvas.label == t, t)
-        yield Command(name, text, partial(window.choose_label, t), (key,), None, chosen, short, other)
+        yield Command(
+            name, text, partial(window.choose_label, t), (key,), None, chosen, short, other
+        )
     for name, text, key, hint in (
         ("point", tr("Point"), "P", tr("Click to place, drag to move, double-click to flip.")),
         ("brush", tr("Brush"), "B", tr("Drag to spray points.")),
         ("erase", tr("Erase"), "E", tr("Drag over points to remove them.")),
     ):
         chosen = partial(lambda name: canvas.tool is canvas.tools[name], name)
-        yield Command(name, text, partial(canvas.choose_tool, name), (key,), None, chosen, hint=hint)
+        yield Command(
+            name, text, partial(canvas.choose_tool, name), (key,), None, chosen, hint=hint
+        )
     yield Command(
         "snap",
         tr("&Snap to Grid"),
@@ -133,22 +142,79 @@ def _examples(window: "Window") -> Iterator[Command]:
 
 
 def _files(window: "Window") -> Iterator[Command]:
+    documents, exports, space = window.files, window.exports, window.workspace
+    yield Command("new", tr("&New"), documents.new, (_STANDARD.New,))
+    yield Command("open", tr("&Open…"), documents.browse, (_STANDARD.Open,))
+    yield Command(
+        "import", tr("&Import with Options…"), lambda: documents.browse(with_chooser=True)
+    )
+    yield Command("save", tr("&Save"), documents.save, (_STANDARD.Save,))
+    yield Command("save_as", tr("Save &As…"), documents.save_as, (_STANDARD.SaveAs, "Ctrl+Shift+S"))
+    yield Command("paste", tr("&Paste Data"), documents.paste, (_STANDARD.Paste,))
+    yield Command("figure", tr("Export &Figure…"), exports.export_figure, ("Ctrl+E",))
+    yield Command("copy_image", tr("Copy &Image"), exports.copy_image, ("Ctrl+Shift+C",))
+    for suffix, export in EXPORTS.items():
+        text = tr("Export {kind}…", kind=tr(export.title))
+        yield Command(f"export{suffix}", text, partial(exports.export, suffix))
+    yield Command(
+        "next_scene",
+        tr("&Next Scene"),
+        lambda: space.turn_to(space.index + 1),
+        ("PgDown",),
+        lambda: space.index + 1 < len(space.scenes),
+    )
+    yield Command(
+        "previous_scene",
+        tr("&Previous Scene"),
+        lambda: space.turn_to(space.index - 1),
+        ("PgUp",),
+        lambda: space.index > 0,
+    )
     yield Command("quit", tr("&Quit"), window.close, (_STANDARD.Quit, "Ctrl+Q"))
 
 
-EXAMPLES = (*(f"preset_{name}" for name in PRESETS), "", *(f"generate_{name}" for name in GENERATORS))
+EXAMPLES = (
+    *(f"preset_{name}" for name in PRESETS),
+    "",
+    *(f"generate_{name}" for name in GENERATORS),
+)
 
 
 def _menus() -> dict[str, tuple[str, ...]]:
     """An empty name is a separator."""
     return {
-        tr("&File"): ("quit",),
+        tr("&File"): (
+            *("new", "open", "recent", "import", "", "save", "save_as", "", "figure"),
+            *(f"export{suffix}" for suffix in EXPORTS),
+            *("", "quit"),
+        ),
         tr("&Edit"): (
-            *("undo", "redo", "", "copy", "select_all", "", "flip", "delete", "clear", ""),
+            *(
+                "undo",
+                "redo",
+                "",
+                "copy",
+                "copy_image",
+                "paste",
+                "select_all",
+                "",
+                "flip",
+                "delete",
+                "clear",
+                "",
+            ),
             *("positive", "negative", "", "point", "brush", "erase", "snap"),
         ),
         tr("&Data"): (*EXAMPLES, "", "swap", "refit"),
-        tr("&View"): ("fit", "zoom_in", "zoom_out", "equal_axes"),
+        tr("&View"): (
+            "fit",
+            "zoom_in",
+            "zoom_out",
+            "equal_axes",
+            "",
+            "next_scene",
+            "previous_scene",
+        ),
     }
 
 
@@ -168,11 +234,14 @@ class Actions(dict[str, QAction]):
         self._commands = [command for table in tables for command in table(window)]
         for command in self._commands:
             self[command.name] = self._action(command)
+        recent = QMenu(tr("Open &Recent"), window)
+        recent.aboutToShow.connect(lambda: window.files.fill_recent(recent))
+        self["recent"] = recent.menuAction()
         self["positive"].setIcon(class_icon(1.0))
         self["negative"].setIcon(class_icon(-1.0))
-        for names in (("positive", "negative"), ("point", "brush", "erase")):
+        for exclusive in (("positive", "negative"), ("point", "brush", "erase")):
             group = QActionGroup(window)
-            for name in names:
+            for name in exclusive:
                 group.addAction(self[name])
         for title, names in _menus().items():
             window.menuBar().addMenu(self.menu(names, title))
@@ -183,7 +252,10 @@ class Actions(dict[str, QAction]):
     def _action(self, command: Command) -> QAction:
         action = QAction(command.text, self._window, checkable=command.checked is not None)
         action.setShortcuts(_key_sequences(command))
-        name, keys = action.iconText(), action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
+        name, keys = (
+            action.iconText(),
+            action.shortcut().toString(QKeySequence.SequenceFormat.NativeText),
+        )
         action.setToolTip(tooltip(f"{name} ({keys})\n{command.hint}".strip() if keys else name))
         action.setIconText(command.short)
         action.triggered.connect(lambda: self._run(command))

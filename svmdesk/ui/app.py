@@ -4,14 +4,12 @@ import logging
 import os
 import signal
 import sys
-from collections.abc import Sequence
 from types import TracebackType
 
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QApplication
 
 from svmdesk import __version__
-from svmdesk.document.scene import Scene
 from svmdesk.ui import theme
 from svmdesk.ui.window import Window
 
@@ -37,15 +35,13 @@ def report_exceptions_in(window: Window) -> None:
     sys.excepthook = hook
 
 
-def run(scenes: Sequence[Scene]) -> int:
-    app = application()
+def run(window: Window) -> int:
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     # The two threads hand the interpreter back and forth many times in a frame.
     sys.setswitchinterval(0.0005)
-    window = Window(scenes)
     report_exceptions_in(window)
     window.show()
-    status = app.exec()
+    status = QApplication.exec()
     if not window.worker.is_ready.is_set():
         os._exit(status)  # the compiler is still at work, and would crash in a normal exit
     return status

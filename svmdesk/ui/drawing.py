@@ -58,7 +58,7 @@ def stamp_at(painter: QPainter, stamp: Stamp, pixels: Matrix, vector: bool) -> N
             table[:, axis] = (np.rint(pixels[:, axis] * ratio + shift[axis]) - shift[axis]) / ratio
         painter.save()
         painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
-        painter.drawPixmapFragments(*fragments.drawargs(), pixmap)
+        painter.drawPixmapFragments(*fragments.drawargs(), pixmap)  # type: ignore[call-arg]
         painter.restore()
 
 

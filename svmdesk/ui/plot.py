@@ -66,7 +66,9 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
     def ticks(self, axis: int) -> list[tuple[float, str]]:
         projection = self.projection
         step = projection.tick_steps[axis]
-        return [(v, _tick_text(v, step)) for v in multiples(step, *projection.window[axis]).tolist()]
+        return [
+            (v, _tick_text(v, step)) for v in multiples(step, *projection.window[axis]).tolist()
+        ]
 
     def _reframe(self, *_: object) -> None:
         metrics = QFontMetrics(theme.font(_TICK_FONT))
@@ -95,6 +97,12 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
             self.draw(painter, exposed)
         finally:
             painter.restore()
+
+    def settle_layout(self) -> None:
+        """Do now what the event loop would: the axes' widths and the range depend on each other."""
+        for _ in range(3):
+            self.frame_layout.layout.activate()
+            self.scene().prepareForPaint()
 
     def render_to(self, painter: QPainter, target: QRectF) -> None:
         self.scene().prepareForPaint()

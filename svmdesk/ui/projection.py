@@ -19,7 +19,7 @@ def round_step(least: float) -> float:
 
 
 def multiples(step: float, low: float, high: float) -> Vector:
-    return np.arange(math.ceil(low / step), math.floor(high / step) + 1) * step
+    return np.arange(math.ceil(low / step), math.floor(high / step) + 1, dtype=float) * step
 
 
 class Projection(NamedTuple):

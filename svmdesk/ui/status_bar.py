@@ -30,7 +30,9 @@ def _outcome(result: Result) -> str:
     if fit.f is None:
         return name
     if fit.was_warm:
-        steps = trn("{n} step from the last solution", "{n} steps from the last solution", fit.steps)
+        steps = trn(
+            "{n} step from the last solution", "{n} steps from the last solution", fit.steps
+        )
     else:
         steps = trn("{n} step from α = 0", "{n} steps from α = 0", fit.steps)
     tick = "✓ " if fit.status is Status.OPTIMAL else ""
@@ -61,7 +63,9 @@ class StatusBar(QStatusBar):
     def _follow(self) -> None:
         result, colours = self._workspace.result, theme.current()
         solving = result is not None and result.stage is Stage.SOLVING
-        lengthy = result is not None and solving and (result.seconds > 0.2 or self.cancel.isVisible())
+        lengthy = (
+            result is not None and solving and (result.seconds > 0.2 or self.cancel.isVisible())
+        )
         self.progress.setVisible(lengthy)
         self.cancel.setVisible(lengthy)
         if result is None and not self._worker.is_ready.is_set():
@@ -72,7 +76,9 @@ class StatusBar(QStatusBar):
             # Digits of the KKT conditions that hold, of the six that are promised.
             digits = -math.log10(result.gap) if result.gap > 0 else -1
             self.progress.setValue(round(np.clip((digits + 1) / 7, 0.03, 1) * 100))
-            text = tr("Solving for {time}… the boundary is provisional", time=_duration(result.seconds))
+            text = tr(
+                "Solving for {time}… the boundary is provisional", time=_duration(result.seconds)
+            )
             self.state.set(text)
         elif result and result.stage in (Stage.STOPPED, Stage.FAILED):
             self.state.set(tr("Not solved"), colours.bad)

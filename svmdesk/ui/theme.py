@@ -22,6 +22,7 @@ class Theme:
     grid: QColor
     ink: QColor
     muted: QColor
+    faint: QColor
     accent: QColor
     on_accent: QColor
     selected: QColor
@@ -44,7 +45,9 @@ class Theme:
 
     def style(self, template: str) -> str:
         """A style sheet, with each {colour} filled in. Rules are bracketed by [[ and ]]."""
-        names = {name: colour.name(QColor.NameFormat.HexArgb) for name, colour in vars(self).items()}
+        names = {
+            name: colour.name(QColor.NameFormat.HexArgb) for name, colour in vars(self).items()
+        }
         return template.format(**names).replace("[[", "{").replace("]]", "}")
 
 
@@ -90,6 +93,6 @@ def apply(app: QApplication) -> None:
         for each in roles:
             palette.setColor(each, colour)
     for each in (role.Text, role.WindowText, role.ButtonText):
-        palette.setColor(QPalette.ColorGroup.Disabled, each, faded(theme.muted, 0.7))
+        palette.setColor(QPalette.ColorGroup.Disabled, each, theme.faint)
     app.setPalette(palette)
     app.setFont(font())

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import cached_property
 
 from PySide6.QtCore import QPoint, QPointF, QSize, Qt, QTimer
-from PySide6.QtGui import QCloseEvent
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QApplication, QFrame, QMainWindow, QSplitter, QVBoxLayout, QWidget
 
 from svmdesk.document.scene import Scene
@@ -19,8 +19,12 @@ from svmdesk.ui.canvas.coordinates import CoordinateEditor
 from svmdesk.ui.controls.generator_dialog import GeneratorDialog
 from svmdesk.ui.controls.model_bar import ModelBar
 from svmdesk.ui.controls.tool_bar import ToolBar
+from svmdesk.ui.files.documents import Documents
+from svmdesk.ui.files.exports import Exports
+from svmdesk.ui.files.offer import RecoveryOffer
 from svmdesk.ui.pace import Pace
 from svmdesk.ui.panels.side_panel import SidePanel
+from svmdesk.ui.preferences import Preferences
 from svmdesk.ui.status_bar import StatusBar
 
 
@@ -42,6 +46,10 @@ class Window(QMainWindow):
         self.side = SidePanel(self.workspace, self.pace)
         self.model_bar = ModelBar(self.workspace)
         self.status = StatusBar(self.workspace, self.worker, self.pace)
+        self.preferences = Preferences()
+        self.files = Documents(self.workspace, self.preferences, self)
+        self.exports = Exports(self.canvas, self.files)
+        self.offer = RecoveryOffer(self.files.restore)
         self.commands = Actions(self)
         self.tool_bar = ToolBar(self.commands, self.commands.menu(EXAMPLES))
         self._lay_out()
@@ -51,15 +59,17 @@ class Window(QMainWindow):
         self.side.table.menu_wanted.connect(self._offer_point_menu)
         self.side.copy_button.clicked.connect(self.copy_rows)
         self.model_bar.typing_finished.connect(self.canvas.setFocus)
-        self.workspace.recorded.connect(self._show_title)
-        self._show_title()
+        self._recall()
+        self.setAcceptDrops(True)
         self.canvas.setFocus()
         # Loading the solver takes the interpreter's time, so the first frame goes first.
         QTimer.singleShot(30, self, self.worker.start)
 
     def _lay_out(self) -> None:
         self.splitter = QSplitter(childrenCollapsible=False, handleWidth=1)
-        self.splitter.setStyleSheet(theme.current().style("QSplitter::handle [[ background: {rule} ]]"))
+        self.splitter.setStyleSheet(
+            theme.current().style("QSplitter::handle [[ background: {rule} ]]")
+        )
         self.splitter.addWidget(self.canvas)
         self.splitter.addWidget(self.side)
         self.splitter.setStretchFactor(0, 1)
@@ -67,15 +77,24 @@ class Window(QMainWindow):
         layout = QVBoxLayout(central := QWidget())
         layout.setContentsMargins(0, 0, 0, 0)
         layout.setSpacing(0)
-        for widget in (self.tool_bar, self.model_bar, _rule(), self.splitter, _rule()):
+        for widget in (self.offer, self.tool_bar, self.model_bar, _rule(), self.splitter, _rule()):
             layout.addWidget(widget, widget is self.splitter)
         self.setCentralWidget(central)
         self.setStatusBar(self.status)
         self.resize(self.screen().availableSize().boundedTo(QSize(1280, 800)))
 
-    def _show_title(self) -> None:
-        title = self.workspace.scene.title
-        self.setWindowTitle(f"{title} – svmdesk" if title else "svmdesk")
+    def _recall(self) -> None:
+        self.restoreGeometry(self.preferences.state("geometry"))
+        self.splitter.restoreState(self.preferences.state("splitter"))
+        self.canvas.set_snapping(self.preferences.flag("snap"))
+        self.side.only_support.setChecked(self.preferences.flag("only_support"))
+        self.commands.refresh()
+
+    def _remember(self) -> None:
+        self.preferences.set("geometry", self.saveGeometry())
+        self.preferences.set("splitter", self.splitter.saveState())
+        self.preferences.set("snap", self.canvas.snaps)
+        self.preferences.set("only_support", self.side.only_support.isChecked())
 
     def choose_label(self, t: float) -> None:
         self.canvas.label = t
@@ -125,6 +144,26 @@ class Window(QMainWindow):
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         menu.popup(position.toPoint())
 
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if event.mimeData().hasUrls() or event.mimeData().hasText():
+            event.setDropAction(Qt.DropAction.CopyAction)  # a move would delete the original
+            event.accept()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        event.setDropAction(Qt.DropAction.CopyAction)
+        event.accept()
+        self.files.receive(event.mimeData())
+
     def closeEvent(self, event: QCloseEvent) -> None:
+        if not self.files.may_discard():
+            event.ignore()
+            return
+        self._remember()
+        self.preferences.flush()
+        self.shut_down()
+
+    def shut_down(self) -> None:
+        """Stop the threads, and give up the recovery copy."""
+        self.offer.withdraw()
+        self.files.close()
         self._bridge.close()
-        super().closeEvent(event)

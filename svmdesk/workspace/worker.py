@@ -126,7 +126,9 @@ class Worker:
 
         scene, began, warm = job.scene, time.perf_counter(), self._start
         model, points = scene.model, scene.points
-        slices = train(scene.training_points, points.t, model.kernel, model.penalty, warm, points.ids)
+        slices = train(
+            scene.training_points, points.t, model.kernel, model.penalty, warm, points.ids
+        )
         next_report, progress = _PROGRESS_EVERY, None
         while not self._closing:
             try:
@@ -139,7 +141,11 @@ class Worker:
             seconds = time.perf_counter() - began
             with self._wake:
                 newer = self._pending
-                if newer and newer.document == job.document and newer.scene.poses_same_problem(scene):
+                if (
+                    newer
+                    and newer.document == job.document
+                    and newer.scene.poses_same_problem(scene)
+                ):
                     job, self._pending, newer, next_report = newer, None, None, 0.0
             leaving = self._cancelled or (newer is not None and seconds > _GRACE)
             if leaving or seconds > next_report:

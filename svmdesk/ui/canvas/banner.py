@@ -100,7 +100,9 @@ class Banner(QWidget):
         self.resize(self._text_area.width() + 2 * _PAD + aside, height)
         self.move(plot.center().x() - self.width() // 2, plot.top() + 6)
         self.button.resize(button)
-        self.button.move(self.geometry().right() - aside, self.y() + (height - button.height()) // 2)
+        self.button.move(
+            self.geometry().right() - aside, self.y() + (height - button.height()) // 2
+        )
         self.update()
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:

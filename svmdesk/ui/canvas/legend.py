@@ -8,7 +8,7 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QFontMetrics, QPainter
 
 from svmdesk.document.scene import Scene
-from svmdesk.text import numbers, tr
+from svmdesk.text import tr
 from svmdesk.ui import marks, theme
 from svmdesk.ui.canvas.layers.contours import boundary_pen, margin_pen
 from svmdesk.ui.drawing import Stamp, stamp_at
@@ -34,13 +34,15 @@ class Entry(NamedTuple):
     text: str
 
 
-def _entries(scene: Scene, swappable: bool, elide: Callable[[str], str]) -> Iterator[Entry]:
+def _entries(
+    scene: Scene, swappable: bool, solution: bool, elide: Callable[[str], str]
+) -> Iterator[Entry]:
     for t in (1.0, -1.0):
-        name = scene.class_name(t)
-        text = f"{numbers.label(t)}: {elide(name)}" if name else numbers.label(t)
-        yield Entry(Stamp(marks.marker, 6.0, t), text)
-        if t > 0 and name and swappable:
+        yield Entry(Stamp(marks.marker, 6.0, t), elide(scene.legend_text(t)))
+        if t > 0 and scene.has_class_names and swappable:
             yield Entry(Stamp(_swap, 7.0), "")
+    if not solution:
+        return
     yield Entry(Stamp(_line, 10.5), tr("boundary"))
     yield Entry(Stamp(_line, 10.5, 1.0), tr("margin"))
     yield Entry(Stamp(marks.solid_ring, 8.5, 2.0), tr("free SV"))
@@ -51,13 +53,16 @@ def _entries(scene: Scene, swappable: bool, elide: Callable[[str], str]) -> Iter
 class Legend:
     """Laid out for one width, with its top at y = 0."""
 
-    def __init__(self, scene: Scene, width: int, swappable: bool) -> None:
+    def __init__(self, scene: Scene, width: int, swappable: bool, solution: bool) -> None:
         metrics = QFontMetrics(theme.font(_FONT))
         self._placed: list[tuple[Entry, QRectF]] = []
         self.swap_area = QRectF()
         x, y = _INDENT, 0
         for entry in _entries(
-            scene, swappable, lambda name: metrics.elidedText(name, Qt.TextElideMode.ElideRight, 180)
+            scene,
+            swappable,
+            solution,
+            lambda name: metrics.elidedText(name, Qt.TextElideMode.ElideRight, 220),
         ):
             length = _SYMBOL + metrics.horizontalAdvance(entry.text)
             if x + length > width and x > _INDENT:
@@ -72,6 +77,8 @@ class Legend:
         painter.setFont(theme.font(_FONT))
         for entry, area in self._placed:
             area = area.translated(0, top)
-            stamp_at(painter, entry.stamp, np.array([[area.left() + 11, area.center().y()]]), vector)
+            stamp_at(
+                painter, entry.stamp, np.array([[area.left() + 11, area.center().y()]]), vector
+            )
             painter.setPen(theme.current().ink)
             painter.drawText(area.adjusted(_SYMBOL, 0, 8, 0), LEFT, entry.text)

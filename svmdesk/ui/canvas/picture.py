@@ -25,7 +25,8 @@ _FINEST = 1e-9  # of the coordinates' size: nearer in, rounding would show
 class Picture(Plot):
     is_interactive = False
 
-    def __init__(self, workspace: Workspace, pace: Pace) -> None:
+    def __init__(self, workspace: Workspace, pace: Pace, shows_solution: bool = True) -> None:
+        self._shows_solution = shows_solution
         self._legend_key: object = None
         self._framing: object = None
         self._is_built = False
@@ -64,7 +65,9 @@ class Picture(Plot):
         key = self.workspace.scene.class_names, self.workspace.scene.axis_names, self.width()
         if key != self._legend_key:
             self._legend_key = key
-            self.legend = Legend(self.workspace.scene, self.width(), self.is_interactive)
+            self.legend = Legend(
+                self.workspace.scene, self.width(), self.is_interactive, self._shows_solution
+            )
             self.frame_layout.setContentsMargins(0, 10, 12, self.legend.height)
             self.frame_layout.layout.activate()
             self.viewport().update()
@@ -113,7 +116,7 @@ class Picture(Plot):
             workspace.scene,
             workspace.rows,
             workspace.report,
-            workspace.result and workspace.result.field,
+            workspace.result.field if workspace.result else None,
             self._pace.is_provisional,
             workspace.selection,
             workspace.hovered,

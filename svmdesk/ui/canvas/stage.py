@@ -51,7 +51,9 @@ class Stage:
     def in_view(self) -> Mask:
         area = self.exposed.intersected(self.projection.rect).adjusted(-24, -24, 24, 24)
         x, y = self.pixels.T
-        inside: Mask = (area.left() < x) & (x < area.right()) & (area.top() < y) & (y < area.bottom())
+        inside: Mask = (
+            (area.left() < x) & (x < area.right()) & (area.top() < y) & (y < area.bottom())
+        )
         return inside
 
     def stamp(self, stamp: Stamp, rows: Mask) -> None:

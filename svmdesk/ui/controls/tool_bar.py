@@ -9,14 +9,19 @@ from PySide6.QtWidgets import QHBoxLayout, QMenu, QToolButton, QWidget
 from svmdesk.text import tr
 from svmdesk.ui import theme
 
-_GROUPS = (("positive", "negative"), ("point", "brush", "erase"), ("snap", "fit"), ("undo", "redo", "clear"))
+_GROUPS = (
+    ("positive", "negative"),
+    ("point", "brush", "erase"),
+    ("snap", "fit"),
+    ("undo", "redo", "clear"),
+)
 _STYLE = """
 QToolButton [[ background: {paper}; color: {ink}; border: 1px solid {rule}; border-radius: 5px;
     padding: 4px 7px; min-height: 20px ]]
 QToolButton:hover [[ background: {hovered} ]]
 QToolButton:checked [[ background: {selected}; border: 2px solid {accent}; padding: 3px 6px ]]
 QToolButton:focus [[ border-color: {ink} ]]
-QToolButton:disabled [[ color: {rule}; background: {panel} ]]
+QToolButton:disabled [[ color: {faint}; background: {panel} ]]
 QToolButton::menu-indicator [[ image: none ]]
 """
 

@@ -47,7 +47,9 @@ class Summary(QWidget):
 
     def _area(self, key: str) -> QRect:
         (row, start, stop), width = _PLACES[key], self.width() - _PAD
-        return QRect(_PAD + round(start * width), 8 + row * _ROW, round((stop - start) * width) - 6, _ROW)
+        return QRect(
+            _PAD + round(start * width), 8 + row * _ROW, round((stop - start) * width) - 6, _ROW
+        )
 
     def event(self, event: QEvent) -> bool:
         if isinstance(event, QHelpEvent):

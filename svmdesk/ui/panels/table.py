@@ -144,7 +144,9 @@ class Table(QTableView):
         line, key = min(self._cursor, count - 1), _KEY(event.key())
         if count and key in steps:
             line += steps[key] if len(self._workspace.selection) or abs(steps[key]) > 1 else 0
-            self._go_to(min(max(line, 0), count - 1), bool(event.modifiers() & _MODIFIER.ShiftModifier))
+            self._go_to(
+                min(max(line, 0), count - 1), bool(event.modifiers() & _MODIFIER.ShiftModifier)
+            )
         elif count and key in (_KEY.Key_Return, _KEY.Key_Enter, _KEY.Key_F2):
             self.edit_cell(line, 2)
         else:
@@ -162,7 +164,9 @@ class Table(QTableView):
         self._go_to(line, extend=False)
         key, point = COLUMNS[column].key, int(self.listing.ids[line])
         value = float(self.listing.rows.values(key)[self.listing.order[line]])
-        editor = NumberField(_parse_label if key == "t" else parse_coordinate, COLUMNS[column].heading, 8)
+        editor = NumberField(
+            _parse_label if key == "t" else parse_coordinate, COLUMNS[column].heading, 8
+        )
         editor.set_value(numbers.label(value) if key == "t" else value)
         editor.accepted.connect(
             lambda typed: self._workspace.edit(lambda scene: _typed(scene, point, column, typed))

@@ -3,6 +3,7 @@
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, QPersistentModelIndex, Qt
 
 from svmdesk.analysis.rows import COLUMNS, Rows
@@ -30,7 +31,7 @@ class TableModel(QAbstractTableModel):
     def show(self, rows: Rows) -> None:
         order = np.flatnonzero(rows.is_support) if self.only_support else np.arange(len(rows.role))
         if self._key != "number" or self._descending:
-            values = rows.values(self._key)[order]
+            values: NDArray[Any] = rows.values(self._key)[order]
             if self._key in ("alpha", "score", "xi", "hinge"):
                 values = values.astype(np.float32)  # so that rounding does not shuffle ties
             order = order[np.argsort(-values if self._descending else values, kind="stable")]

@@ -54,7 +54,9 @@ def paint_rows(
     for k, top in enumerate(tops):
         if selected[k] or ids[k] == workspace.hovered or (first + k) % 2:
             hovered = colours.hovered if ids[k] == workspace.hovered else colours.stripe
-            painter.fillRect(0, top, area.width(), ROW_HEIGHT, colours.selected if selected[k] else hovered)
+            painter.fillRect(
+                0, top, area.width(), ROW_HEIGHT, colours.selected if selected[k] else hovered
+            )
 
     font = theme.font(FONT)
     metrics = QFontMetricsF(font)
@@ -73,7 +75,9 @@ def paint_rows(
         elif column.key == "t":
             centres = np.column_stack([np.full(len(tops), left + 9), np.add(tops, ROW_HEIGHT / 2)])
             for t in (1.0, -1.0):
-                stamp_at(painter, Stamp(marks.marker, 4.0, t), centres[rows.points.t[lines] == t], False)
+                stamp_at(
+                    painter, Stamp(marks.marker, 4.0, t), centres[rows.points.t[lines] == t], False
+                )
         solved, pen = column.key in _SOLVED, None
         for k, text in enumerate(rows.texts(column.key, lines)):
             colour = colours.muted if (solved and quiet[k]) or section == 0 else colours.ink

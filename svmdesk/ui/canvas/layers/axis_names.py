@@ -2,6 +2,7 @@
 
 from PySide6.QtCore import Qt
 
+from svmdesk.text import printable
 from svmdesk.ui import theme
 from svmdesk.ui.canvas.stage import Stage
 
@@ -15,6 +16,6 @@ def draw(stage: Stage) -> None:
     corners = (_FLAG.AlignRight | _FLAG.AlignBottom, _FLAG.AlignLeft | _FLAG.AlignTop)
     for name, symbol, corner in zip(stage.scene.axis_names, ("x₁", "x₂"), corners, strict=True):
         text = painter.fontMetrics().elidedText(
-            f"{symbol}: {name}" if name else symbol, Qt.TextElideMode.ElideRight, 320
+            f"{symbol}: {printable(name)}" if name else symbol, Qt.TextElideMode.ElideRight, 320
         )
         painter.drawText(area, corner, text)

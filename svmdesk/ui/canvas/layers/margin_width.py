@@ -30,8 +30,10 @@ def draw(stage: Stage) -> None:
     text = tr("width {width}", width=report.figures["width"].text)
     if not stage.projection.rect.contains(line.center()):
         return
-    if abs(line.dx()) > 150 or abs(line.dy()) > 70:
-        tag(painter, text, line.center(), inside=stage.projection.rect)
-    else:
-        right = max(line.p1(), line.p2(), key=QPointF.x)
-        tag(painter, text, right + QPointF(6, 0), (1, 0), stage.projection.rect)
+    # Beyond the arrow's +1 end, or beside its middle when that end is out of sight.
+    rect, along = stage.projection.rect, line.unitVector()
+    anchor, side = line.p2(), (along.dx(), along.dy())
+    if not rect.adjusted(90, 24, -90, -24).contains(anchor):
+        anchor, side = line.center(), (along.dy(), -along.dx())
+    reach = max(abs(side[0]), abs(side[1]), 1e-9)
+    tag(painter, text, anchor + QPointF(*side) * 5, (side[0] / reach, side[1] / reach), rect)

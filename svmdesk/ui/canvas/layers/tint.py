@@ -23,7 +23,7 @@ def _palette(colours: theme.Theme) -> NDArray[np.uint32]:
     )
     full = np.where(level[:, None] > 0, up, down)
     rgb = np.rint(paper + (full - paper) * np.abs(level[:, None]) ** 0.7).astype(np.uint32)
-    return 0xFF000000 | rgb[:, 0] << 16 | rgb[:, 1] << 8 | rgb[:, 2]
+    return np.array(0xFF000000 | rgb[:, 0] << 16 | rgb[:, 1] << 8 | rgb[:, 2], np.uint32)
 
 
 @lru_cache(maxsize=1)

@@ -41,7 +41,10 @@ class Brush(RoundTool):
             return
         projection, random = self.canvas.projection, self._random
         path = np.linspace(projection.to_data(to), projection.to_data(self._last), count, False)
-        angle, radius = random.uniform(0, 2 * np.pi, count), self.reach * random.random(count) ** 0.6
+        angle, radius = (
+            random.uniform(0, 2 * np.pi, count),
+            self.reach * random.random(count) ** 0.6,
+        )
         scatter = radius[:, None] * np.column_stack([np.cos(angle), np.sin(angle)])
         X = self.tidy(path + scatter * projection.pixel)
         self.gesture.edit(lambda scene: edits.add(scene, X, self._label))

@@ -82,7 +82,7 @@ class Pointer(Tool):
             self.canvas.refresh()
         elif self._state is _State.MOVING and self.gesture:
             before, ids = self.gesture.before.points, self._moving
-            held = before.X[before.rows([self._target])]
+            held = before.X[before.rows(self._held)]
             goal = self.tidy(self.canvas.projection.to_data(position + self._grip)[None])
             moved = (before.X[before.rows(ids)] - held) + goal
             now = self.workspace.scene.points
@@ -99,7 +99,7 @@ class Pointer(Tool):
             self._state = _State.PANNING
             return
         self._state, self.gesture = _State.MOVING, self.workspace.begin_gesture()
-        self._moving = self.workspace.selection
+        self._moving, self._held = self.workspace.selection, self._target
         held = points.X[points.rows(self._target)[0]]
         self._grip = self.canvas.projection.point(*held) - self._start
 

@@ -1,0 +1,121 @@
+"""The command line's grammar."""
+
+import math
+import re
+from argparse import ArgumentParser, ArgumentTypeError, Namespace, RawDescriptionHelpFormatter
+from pathlib import Path
+from typing import NoReturn
+
+from svmdesk import __version__
+from svmdesk.svm.kernels import KERNELS
+from svmdesk.text import numbers, tr
+
+VIEWS = ("canvas",)
+
+
+class _Parser(ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        self.exit(2, f"svmdesk: {message} ({tr('see {command}', command=f'{self.prog} --help')})\n")
+
+
+def _number(text: str) -> float:
+    if math.isnan(value := numbers.typed(text)):
+        raise ArgumentTypeError(tr("{text!r} is not a number", text=text))
+    return value
+
+
+def _size(text: str) -> tuple[int, int]:
+    if not (found := re.fullmatch(r"(\d{1,6})[x×](\d{1,6})", text)):
+        raise ArgumentTypeError(tr("give it as WIDTHxHEIGHT, such as 1600x1200"))
+    return int(found[1]), int(found[2])
+
+
+def _add_shared(parser: ArgumentParser) -> None:
+    model = parser.add_argument_group(tr("model options, which override a document's"))
+    model.add_argument("--kernel", choices=KERNELS, help=tr("default: linear"))
+    model.add_argument(
+        "-C", type=_number, metavar="VALUE|inf", help=tr("default: 1; inf is the hard margin")
+    )
+    model.add_argument("--gamma", type=_number, help=tr("γ of rbf and poly, a of sigmoid"))
+    model.add_argument("--degree", type=_number, help=tr("q of poly"))
+    model.add_argument("--coef0", type=_number, help=tr("c of poly and sigmoid"))
+    model.add_argument("--standardize", action="store_true", help=tr("train on z-scores"))
+    data = parser.add_argument_group(
+        tr("data options"), tr("A COLUMN is a name, or a number from 1.")
+    )
+    data.add_argument("--x", metavar="COLUMN", help=tr("the horizontal coordinate"))
+    data.add_argument("--y", metavar="COLUMN", help=tr("the vertical coordinate"))
+    data.add_argument("--label", metavar="COLUMN", help=tr("the class"))
+    data.add_argument("--positive", metavar="LABEL", help=tr("the label that becomes +1"))
+    data.add_argument(
+        "--negative", metavar="LABEL", help=tr("the label that becomes −1; default: all others")
+    )
+    data.add_argument("--sheet", help=tr("a workbook's sheet; default: the first"))
+    data.add_argument("--encoding", help=tr("a text file's encoding; default: detected"))
+    data.add_argument(
+        "--decimal", choices=("point", "comma"), help=tr("the decimal mark; default: detected")
+    )
+    data.add_argument(
+        "--scene", type=int, metavar="N", help=tr("a document's scene; default: the first")
+    )
+
+
+def _window() -> ArgumentParser:
+    parser = _Parser(
+        prog="svmdesk",
+        description=tr(
+            "A trainer for support vector machines. With no command it opens the window."
+        ),
+        epilog=tr(
+            "commands, each with its own --help:\n"
+            "  svmdesk solve FILE          print the summary and the table\n"
+            "  svmdesk render FILE -o OUT  draw a view to PNG, SVG or PDF"
+        ),
+        formatter_class=RawDescriptionHelpFormatter,
+    )
+    parser.add_argument("--version", action="version", version=f"svmdesk {__version__}")
+    return parser
+
+
+def _solve() -> ArgumentParser:
+    parser = _Parser(prog="svmdesk solve", description=tr("Print the summary and the table."))
+    parser.add_argument("--json", action="store_true", help=tr("print strict JSON"))
+    parser.add_argument(
+        "--save",
+        type=Path,
+        metavar="OUT",
+        help=tr("also write a .svmdesk, .csv, .tex, .libsvm or .py file"),
+    )
+    return parser
+
+
+def _render() -> ArgumentParser:
+    parser = _Parser(prog="svmdesk render", description=tr("Draw a view, with no display needed."))
+    parser.add_argument(
+        "-o",
+        "--output",
+        type=Path,
+        required=True,
+        metavar="OUT",
+        help=tr("a .png, .svg or .pdf file"),
+    )
+    parser.add_argument("--view", choices=VIEWS, default="canvas")
+    parser.add_argument(
+        "--size", type=_size, metavar="WxH", help=tr("in pixels; default: 1600x1200")
+    )
+    return parser
+
+
+def parse(arguments: list[str]) -> Namespace:
+    parsers = {"solve": _solve, "render": _render}
+    command = arguments[0] if arguments and arguments[0] in parsers else "window"
+    parser = parsers.get(command, _window)()
+    parser.add_argument(
+        "file",
+        type=Path,
+        metavar="FILE",
+        nargs="?" if command == "window" else None,
+        help=tr("a .svmdesk document or a data file"),
+    )
+    _add_shared(parser)
+    return parser.parse_args(arguments[command != "window" :], Namespace(command=command))

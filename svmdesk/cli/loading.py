@@ -1,0 +1,94 @@
+"""From parsed options to scenes."""
+
+import math
+import sys
+from argparse import Namespace
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from pathlib import Path
+
+from svmdesk.document import edits
+from svmdesk.document.scene import Scene
+from svmdesk.formats.choosing import ChoiceNeeded, Choices
+from svmdesk.formats.files import FileError, is_same, source_error
+from svmdesk.formats.opening import Opened, open_file
+from svmdesk.svm.kernels import KERNELS, NO_HARD_MARGIN, PENALTY
+from svmdesk.text import printable, tr
+
+
+class Refusal(Exception):
+    """A bad call or an unreadable file: one message, and exit status 2."""
+
+
+def remark(text: str) -> None:
+    print(f"svmdesk: {printable(text)}", file=sys.stderr)
+
+
+@contextmanager
+def about(path: Path) -> Iterator[None]:
+    """Turn a FileError into a refusal that names the file."""
+    try:
+        yield
+    except FileError as error:
+        advice = (
+            tr(" Give {options}.", options=error.options) if isinstance(error, ChoiceNeeded) else ""
+        )
+        raise Refusal(printable(f"{path}: {error}{advice}")) from error
+
+
+def choices_of(options: Namespace) -> Choices:
+    given = {name: getattr(options, name) for name in Choices.__dataclass_fields__}
+    return Choices(**given | {"decimal": {"point": ".", "comma": ","}.get(options.decimal)})
+
+
+def with_model_options(scene: Scene, options: Namespace) -> Scene:
+    kernel = scene.model.kernel
+    if options.kernel not in (None, kernel.name):
+        kernel = KERNELS[options.kernel]()
+    given = {n: v for n in ("gamma", "degree", "coef0") if (v := getattr(options, n)) is not None}
+    for name in sorted(given.keys() - kernel.values.keys()):
+        remark(
+            tr("--{name} has no effect with the {kernel} kernel.", name=name, kernel=kernel.name)
+        )
+        del given[name]
+    try:
+        scene = edits.set_kernel(scene, replace(kernel, **given))
+        if math.inf == options.C:
+            if not kernel.is_mercer:
+                raise ValueError(tr(NO_HARD_MARGIN))
+            scene = edits.set_model(scene, hard=True)
+        elif options.C is not None:
+            scene = edits.set_model(scene, hard=False, C=PENALTY.checked(options.C))
+    except ValueError as error:
+        raise Refusal(str(error)) from error
+    return edits.standardize(scene) if options.standardize and not scene.model.scaling else scene
+
+
+def scene_index(opened: Opened, options: Namespace) -> int:
+    count, number = len(opened.scenes), 1 if options.scene is None else options.scene
+    if not 1 <= number <= count:
+        raise FileError(
+            tr("It has no scene {number}; the last is {count}.", number=number, count=count)
+        )
+    return int(number - 1)
+
+
+def load(options: Namespace) -> tuple[Opened, int]:
+    """The file as it is, and the index of the chosen scene."""
+    with about(options.file):
+        opened = open_file(options.file, choices_of(options))
+        index = scene_index(opened, options)
+    for text in opened.remarks:
+        remark(f"{options.file}: {text}")
+    return opened, index
+
+
+def check_output(path: Path, suffixes: tuple[str, ...], opened: Opened) -> str:
+    """Return the output's suffix, after making sure that it can be written without harm."""
+    with about(path):
+        if (suffix := path.suffix.lower()) not in suffixes:
+            raise FileError(tr("Its name must end in one of: {names}.", names=", ".join(suffixes)))
+        if is_same(path, opened.path) and not (opened.is_document and suffix == ".svmdesk"):
+            raise source_error()
+    return suffix

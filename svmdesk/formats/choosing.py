@@ -1,0 +1,131 @@
+"""Which columns are the coordinates, and which is the label."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from svmdesk.formats import cells
+from svmdesk.formats.export_table import SOLVED_HEADINGS
+from svmdesk.formats.files import FileError
+from svmdesk.formats.table import Column, Table
+from svmdesk.text import tr
+from svmdesk.text.numbers import plain
+
+_LABEL_NAMES = frozenset(("label", "class", "target", "t", "ラベル", "クラス"))
+
+
+@dataclass(frozen=True)
+class Choices:
+    """What the user has said about a data file. Columns go by name, or by number from 1."""
+
+    x: str | None = None
+    y: str | None = None
+    label: str | None = None
+    positive: str | None = None
+    negative: str | None = None
+    sheet: str | None = None
+    encoding: str | None = None
+    decimal: str | None = None
+
+
+class ChoiceNeeded(FileError):
+    """The file can be read in more than one way."""
+
+    def __init__(self, text: str, options: str) -> None:
+        super().__init__(text)
+        self.options = options  # what to give on the command line
+
+
+class Roles(NamedTuple):
+    x: Column
+    y: Column
+    label: Column
+
+
+def is_own_export(table: Table) -> bool:
+    """Only the start is compared: an unsolved scene leaves the other columns empty."""
+    names = [column.name for column in table.columns[2:]]
+    return names[:2] == ["label", "t"] and set(names[1:]) <= set(SOLVED_HEADINGS)
+
+
+def _listing(table: Table) -> str:
+    return ", ".join(map(str, table.columns[:40])) + (", …" if len(table.columns) > 40 else "")
+
+
+def _named(table: Table, name: str) -> Column:
+    columns, folded = table.columns, plain(name).casefold()
+    by_number = [c for c in columns if str(c.number) == name]
+    exact = [c for c in columns if c.name == name]
+    similar = [c for c in columns if plain(c.name).casefold() == folded]
+    if len(found := by_number or exact or similar) == 1:
+        return found[0]
+    if found:
+        raise FileError(tr("Several columns are called {name!r}. Give a number.", name=name))
+    raise FileError(
+        tr("It has no column {name!r}, only: {names}.", name=name, names=_listing(table))
+    )
+
+
+def _label_likeness(column: Column) -> int:
+    """0 for a measurement, and more the more surely it is a label."""
+    if len(column.distinct) > 30:
+        return 0
+    values = {max(cells.readings(cell).values(), default=0.5) for cell in column.distinct}
+    named = plain(column.name).lower() in _LABEL_NAMES
+    if len(values) <= 2:
+        return 1 + 2 * named + (values == {1, -1})
+    few = len(values) <= min(8, len(column.cells) // 4) and all(v.is_integer() for v in values)
+    return int(few) * (1 + 2 * named)
+
+
+def _label_among(columns: list[Column]) -> Column:
+    likeness = [_label_likeness(column) for column in columns]
+    best = max(likeness)
+    last_looks_like_one = likeness[-1] > 0 and len(columns[-1].distinct) <= 2 and best < 3
+    if likeness.count(best) == 1 and not last_looks_like_one:
+        return columns[likeness.index(best)]
+    return columns[-1]
+
+
+def candidates(table: Table) -> tuple[list[Column], list[Column]]:
+    """The columns that may be coordinates, and those of words that may be the label."""
+    columns = [column for column in table.columns if not column.is_named_as_row_number]
+    counter = next((c for c in columns if c.counts_rows), None)
+    if counter and sum(column.is_numeric for column in columns) > 2 and len(columns) > 3:
+        columns.remove(counter)
+    words = [column for column in columns if not column.is_numeric]
+    if len(columns) > 3:  # a name for each row is not a class
+        words = [c for c in words if len(c.distinct) < len(c.cells) or len(c.cells) < 3]
+    return [column for column in columns if column.is_numeric], words
+
+
+def choose_roles(table: Table, choices: Choices) -> Roles:
+    x, y, label = (
+        (name and _named(table, name)) or None for name in (choices.x, choices.y, choices.label)
+    )
+    if len({id(c) for c in (x, y, label) if c}) < sum(c is not None for c in (x, y, label)):
+        raise FileError(tr("The two coordinates and the label must be three different columns."))
+    if is_own_export(table) and not (x or y or label):
+        return Roles(*table.columns[:3])
+    numeric, words = ([c for c in group if c not in (x, y, label)] for group in candidates(table))
+    if table.grid.label is not None:
+        numeric = [column for column in table.columns if column not in (x, y, label)]
+        label = label or table.columns[-1]
+    wanted = (x is None) + (y is None)
+    if not label and len(numeric) == wanted and len(words) == 1:
+        label = words[0]
+    elif not label and len(numeric) == wanted + 1 and not words:
+        label = _label_among(numeric)
+    numeric = [column for column in numeric if column is not label]
+    if label and (wanted == 0 or len(numeric) == wanted):
+        x = x or numeric.pop(0)
+        return Roles(x, y or numeric.pop(0), label)
+    if len(table.columns) < 3:
+        text = tr(
+            "It needs two coordinates and a label, but its only columns are: {names}.",
+            names=_listing(table),
+        )
+        raise FileError(text)
+    text = tr(
+        "Choose two coordinates and a label among its columns: {names}.", names=_listing(table)
+    )
+    raise ChoiceNeeded(text, "--x COLUMN --y COLUMN --label COLUMN")

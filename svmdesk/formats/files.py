@@ -1,0 +1,61 @@
+"""Reading and writing whole files, with errors that a user can act on."""
+
+import os
+import shutil
+import uuid
+from pathlib import Path
+
+from svmdesk.text import tr
+
+MOST_BYTES = 100_000_000
+
+
+class FileError(Exception):
+    """Its text names the cause. Whoever shows it adds the file's name."""
+
+
+def check_size(size: int) -> None:
+    if size > MOST_BYTES:
+        raise FileError(tr("It holds over {limit} MB, the limit.", limit=MOST_BYTES // 10**6))
+
+
+def read(path: Path) -> bytes:
+    try:
+        check_size(path.stat().st_size)
+        with path.open("rb") as file:
+            content = file.read(MOST_BYTES + 1)  # a pipe has no size
+    except OSError as error:
+        raise FileError(tr("It cannot be read: {cause}.", cause=error.strerror)) from error
+    check_size(len(content))
+    return content
+
+
+def write(path: Path, content: bytes) -> None:
+    """Replace the file with all of `content`, or leave it as it was."""
+    target = path.resolve()  # through a link, not over it
+    temporary = target.with_name(f".svmdesk-{uuid.uuid4().hex[:12]}.tmp")
+    try:
+        exists = target.exists()
+        if exists and not (target.is_file() and os.access(target, os.W_OK)):
+            raise FileError(tr("It cannot be written: it is read-only, or not a file."))
+        try:
+            with temporary.open("xb") as file:
+                if exists:
+                    shutil.copymode(target, temporary)
+                file.write(content)
+                file.flush()
+                os.fsync(file.fileno())
+            temporary.replace(target)
+        finally:
+            temporary.unlink(missing_ok=True)
+    except OSError as error:
+        text = tr("It cannot be written: {cause}. Nothing was changed.", cause=error.strerror)
+        raise FileError(text) from error
+
+
+def source_error() -> FileError:
+    return FileError(tr("It is the file that the points came from, and is never written over."))
+
+
+def is_same(a: Path, b: Path) -> bool:
+    return a.exists() and b.exists() and a.samefile(b)

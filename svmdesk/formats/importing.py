@@ -1,0 +1,158 @@
+"""From a data file to a scene. Whatever is left out, the user is told."""
+
+import math
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from svmdesk.document.points import LARGEST, Points
+from svmdesk.document.scene import Scene
+from svmdesk.formats import cells
+from svmdesk.formats.choosing import ChoiceNeeded, Choices, Roles, choose_roles, is_own_export
+from svmdesk.formats.export_table import unguarded
+from svmdesk.formats.files import FileError
+from svmdesk.formats.grid import Grid
+from svmdesk.formats.labels import classify, signs
+from svmdesk.formats.read_binary import read_matlab, read_workbook
+from svmdesk.formats.read_text import read_text
+from svmdesk.formats.table import Column, Table, find_table
+from svmdesk.solver.types import Vector
+from svmdesk.text import tr, trn
+
+_OLD_OFFICE = b"\xd0\xcf\x11\xe0"
+
+
+class Imported(NamedTuple):
+    scene: Scene
+    remarks: list[str]
+
+
+def read_grid(content: bytes, choices: Choices) -> Grid:
+    if not content.strip():
+        raise FileError(tr("It is empty."))
+    if content.startswith((b"PK\x03\x04", _OLD_OFFICE)):
+        return read_workbook(content, choices.sheet)
+    if content.startswith(b"MATLAB") and b"\0" in content[:200]:
+        return read_matlab(content)
+    return read_text(content, choices.encoding)
+
+
+def _unreadable(table: Table, column: Column, row: int, text: str) -> str:
+    place = tr("Row {row}, column {column}", row=table.numbers[row], column=str(column))
+    return f"{place}: {text.format(cell=column.cells[row][:60])}"
+
+
+def _decimal_mark(table: Table, column: Column, roles: Roles) -> str | None:
+    """The mark for cells like "1,234", or None if nothing in the file settles it."""
+    if len(own := cells.proven_marks(column.distinct)) == 1:
+        return own.pop()
+    elsewhere = own | cells.proven_marks({*roles.x.sample, *roles.y.sample})
+    dotted = not any("," in cell for cell in column.distinct)
+    if dotted and "," not in elsewhere:
+        return "."
+    if not dotted and len(elsewhere) == 1:
+        return elsewhere.pop()
+    return None if elsewhere else table.grid.decimal or None
+
+
+def _coordinates(table: Table, column: Column, roles: Roles, decimal: str | None) -> Vector:
+    """NaN where the value is missing."""
+    sample = (*roles.x.sample, *roles.y.sample)
+    if decimal != "," and not any("," in cell for cell in sample):
+        try:  # nearly every file, and ten times as fast
+            values = np.array(column.cells, float)
+            if not (np.abs(values) > LARGEST).any() and "_" not in "".join(column.cells):
+                return values
+        except ValueError:
+            pass
+    mark, values = decimal or _decimal_mark(table, column, roles), np.empty(len(column.cells))
+    for row, cell in enumerate(column.cells):
+        value = cells.value(cell, mark) if mark else math.nan
+        if math.isnan(value) and not decimal:
+            found = set(cells.readings(cell).values())
+            if len(found) > 1:
+                text = tr("{cell!r} may be a decimal or a number in the thousands.")
+                raise ChoiceNeeded(_unreadable(table, column, row, text), "--decimal point|comma")
+            value = found.pop() if found else value
+        if math.isnan(value) and not cells.is_missing(cell):
+            raise FileError(_unreadable(table, column, row, tr("{cell!r} is not a number.")))
+        if abs(value) > LARGEST:
+            raise FileError(_unreadable(table, column, row, tr("{cell!r} is beyond ±1e100.")))
+        values[row] = value
+    return values
+
+
+def _row_list(numbers: list[int]) -> str:
+    """Such as "4, 7–9"."""
+    runs: list[list[int]] = []
+    for number in numbers:
+        if runs and runs[-1][1] == number - 1:
+            runs[-1][1] = number
+        else:
+            runs.append([number, number])
+    listed = [str(low) if low == high else f"{low}–{high}" for low, high in runs]
+    return ", ".join(listed[:30]) + (", …" if len(listed) > 30 else "")
+
+
+def scene_of(table: Table, choices: Choices) -> Imported:
+    roles = choose_roles(table, choices)
+    X = np.column_stack(
+        [_coordinates(table, column, roles, choices.decimal) for column in roles[:2]]
+    )
+    labels, names = roles.label.cells, (roles.x.name, roles.y.name)
+    if is_own_export(table):
+        labels, names = list(map(unguarded, labels)), (unguarded(names[0]), unguarded(names[1]))
+        signed = dict(zip(table.columns[3].cells, labels, strict=True))
+        if roles.label.number == 3 and not (choices.positive or choices.negative):
+            choices = replace(choices, positive=signed.get("1"), negative=signed.get("-1"))
+    complete = ~(np.isnan(X[:, 0]) | np.isnan(X[:, 1]))
+    classes = classify(
+        [label if kept else "" for label, kept in zip(labels, complete, strict=True)]
+    )
+    complete &= classes.of_row >= 0
+    if not complete.any():
+        raise FileError(tr("Every row lacks a value in one of the chosen columns."))
+    sign, class_names = signs(classes, choices)
+    t = np.where(complete, sign[classes.of_row], 0)
+
+    remarks = []
+    if missing := [table.numbers[row] for row in np.flatnonzero(~complete)]:
+        remarks.append(
+            trn(
+                "{n} row was left out for a missing value: row {rows}.",
+                "{n} rows were left out for missing values: rows {rows}.",
+                len(missing),
+                rows=_row_list(missing),
+            )
+        )
+    if others := int(np.count_nonzero(complete & (t == 0))):
+        remarks.append(
+            trn(
+                "{n} row of another class was left out.",
+                "{n} rows of other classes were left out.",
+                others,
+            )
+        )
+    # The canvas writes x₁ and x₂ anyway.
+    across, up = (
+        "" if name.lower().replace("_", "") in (f"x{k}", "xy"[k - 1]) else name
+        for k, name in enumerate(names, 1)
+    )
+    points = Points.of(X[t != 0], t[t != 0])
+    return Imported(Scene(points, class_names=class_names, axis_names=(across, up)), remarks)
+
+
+def table_of(grid: Grid) -> Table:
+    """`find_table`, which for a workbook points to the other sheets when it fails."""
+    try:
+        return find_table(grid)
+    except FileError as error:
+        if len(grid.sheets) < 2:
+            raise
+        text = tr("Its sheets are: {names}.", names=", ".join(grid.sheets))
+        raise ChoiceNeeded(f"{grid.sheet}: {error} {text}", "--sheet NAME") from error
+
+
+def import_data(content: bytes, choices: Choices) -> Imported:
+    return scene_of(table_of(read_grid(content, choices)), choices)

@@ -1,0 +1,29 @@
+"""Opening a file of any kind."""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import NamedTuple
+
+from svmdesk.document.scene import Scene
+from svmdesk.formats import document_file, files
+from svmdesk.formats.choosing import Choices
+from svmdesk.formats.importing import import_data
+
+
+class Opened(NamedTuple):
+    path: Path
+    scenes: list[Scene]
+    is_document: bool  # otherwise it is data, which Save must never write over
+    remarks: list[str]
+
+
+def title_for(path: Path) -> str:
+    return path.stem.encode(errors="replace").decode()  # a name need not be valid text
+
+
+def open_file(path: Path, choices: Choices) -> Opened:
+    content = files.read(path)
+    if document_file.is_document(path.name, content):
+        return Opened(path, document_file.decode(content), True, [])
+    scene, remarks = import_data(content, choices)
+    return Opened(path, [replace(scene, title=title_for(path))], False, remarks)

@@ -1,0 +1,115 @@
+"""Writing the table, a script or a figure from the window."""
+
+from collections.abc import Callable
+from concurrent.futures import Future
+from dataclasses import replace
+from pathlib import Path
+
+from PySide6.QtCore import QSize
+from PySide6.QtWidgets import (
+    QApplication,
+    QComboBox,
+    QDialog,
+    QDialogButtonBox,
+    QFormLayout,
+    QSpinBox,
+    QWidget,
+)
+
+from svmdesk.analysis.report import Report
+from svmdesk.document import edits
+from svmdesk.formats.exporting import EXPORTS
+from svmdesk.text import tr
+from svmdesk.ui import figures
+from svmdesk.ui.canvas.canvas import Canvas
+from svmdesk.ui.files.documents import Documents
+
+
+class FigureDialog(QDialog):
+    def __init__(self, size: QSize, parent: QWidget) -> None:
+        super().__init__(parent)
+        self.setWindowTitle(tr("Export Figure"))
+        self.kind = QComboBox()
+        for suffix, text in zip(
+            figures.SUFFIXES, (tr("PNG image"), tr("SVG, vector"), tr("PDF, vector")), strict=True
+        ):
+            self.kind.addItem(text, suffix)
+        layout = QFormLayout(self)
+        layout.addRow(tr("Format"), self.kind)
+        self.sides = []
+        for caption, value in ((tr("Width"), size.width()), (tr("Height"), size.height())):
+            side = QSpinBox(minimum=figures.SIDES[0], maximum=figures.SIDES[1], singleStep=100)
+            side.setSuffix(tr(" pixels"))
+            side.setValue(value)
+            layout.addRow(caption, side)
+            self.sides.append(side)
+        kinds = QDialogButtonBox.StandardButton
+        buttons = QDialogButtonBox(kinds.Ok | kinds.Cancel)
+        buttons.accepted.connect(self.accept)
+        buttons.rejected.connect(self.reject)
+        layout.addRow(buttons)
+
+
+class Exports:
+    def __init__(self, canvas: Canvas, documents: Documents) -> None:
+        self._canvas, self._workspace, self._documents = canvas, canvas.workspace, documents
+
+    def _report(self) -> Report | None:
+        """The report of the scene as it is on the screen. A provisional one is never exported."""
+        workspace = self._workspace
+        if workspace.report and workspace.is_current:
+            scene = edits.set_view(workspace.scene, window=self._canvas.projection.window)
+            return replace(workspace.report, scene=scene)
+        workspace.complain(tr("The scene is not solved yet, so there is nothing to export."))
+        return None
+
+    def export(self, suffix: str) -> None:
+        if self._report() and (
+            path := self._documents.ask_where(tr(EXPORTS[suffix].title), suffix)
+        ):
+            self.export_to(path, suffix)
+
+    def export_to(self, path: Path, suffix: str) -> None:
+        def check(writing: Future[None]) -> None:
+            with self._documents.reporting(path.name):
+                writing.result()
+
+        if report := self._report():
+            encode = EXPORTS[suffix].encode
+            self._documents.background.run(
+                lambda: self._documents.write(path, encode(report)), check
+            )
+
+    def _screen_size(self) -> QSize:
+        """Twice the canvas, within a figure's limits."""
+        width, height = (2 * self._canvas.size()).toTuple()
+        return QSize(min(width, 4 * height, 8000), min(height, 4 * width, 8000))
+
+    def _with_figure(self, size: QSize, then: Callable[[figures.Figure], None]) -> None:
+        if report := self._report():
+            figure = figures.Figure(report, size)
+            self._documents.background.run(figure.prepare, lambda done: then(done.result()))
+
+    def copy_image(self) -> None:
+        self._with_figure(
+            self._screen_size(), lambda f: QApplication.clipboard().setImage(f.image())
+        )
+
+    def export_figure(self) -> None:
+        if not self._report():
+            return
+        dialog = FigureDialog(self._screen_size(), self._canvas.window())
+        if dialog.exec():
+            suffix, (width, height) = dialog.kind.currentData(), dialog.sides
+            with self._documents.reporting(tr("Export Figure")):
+                size = figures.checked_size((width.value(), height.value()))
+                if path := self._documents.ask_where(dialog.kind.currentText(), suffix):
+                    self.export_figure_to(path, suffix, size)
+        dialog.deleteLater()
+
+    def export_figure_to(self, path: Path, suffix: str, size: QSize) -> None:
+        def write(figure: figures.Figure) -> None:
+            with self._documents.reporting(path.name):
+                self._documents.write(path, figures.encode_figures([figure], suffix, size))
+
+        self._with_figure(size, write)

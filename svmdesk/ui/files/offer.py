@@ -1,0 +1,59 @@
+"""A strip across the window that offers the work of a window that died."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QHBoxLayout, QPushButton, QWidget
+
+from svmdesk.text import tr
+from svmdesk.ui import theme
+from svmdesk.ui.files.recovery import Orphan, claim_orphan
+from svmdesk.ui.widgets import label
+
+
+class RecoveryOffer(QWidget):
+    def __init__(self, restore: Callable[[Orphan], bool]) -> None:
+        super().__init__()
+        self._restore = restore
+        self._orphan: Orphan | None = None
+        self.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
+        self.setStyleSheet(theme.current().style("RecoveryOffer [[ background: {selected} ]]"))
+        self.message = label()
+        self.restore_button, self.discard_button = (
+            QPushButton(tr("Restore")),
+            QPushButton(tr("Discard")),
+        )
+        later = QPushButton(tr("Later"))
+        self.restore_button.clicked.connect(self._accept)
+        self.discard_button.clicked.connect(self._discard)
+        later.clicked.connect(self.withdraw)
+        layout = QHBoxLayout(self)
+        layout.setContentsMargins(10, 5, 10, 5)
+        for widget in (self.message, self.restore_button, self.discard_button, later):
+            layout.addWidget(widget)
+        layout.addStretch()
+        self._offer_next()
+
+    def _offer_next(self) -> None:
+        self._orphan = claim_orphan()
+        if self._orphan:
+            time = f"{self._orphan.time:%Y-%m-%d %H:%M}"
+            self.message.setText(tr("svmdesk ended with unsaved work on {time}.", time=time))
+        else:
+            self.hide()
+
+    def _accept(self) -> None:
+        if self._orphan and self._restore(self._orphan):
+            self._offer_next()
+
+    def _discard(self) -> None:
+        if self._orphan:
+            self._orphan.discard()
+        self._offer_next()
+
+    def withdraw(self) -> None:
+        """Leave the work for another start."""
+        if self._orphan:
+            self._orphan.lock.unlock()
+        self._orphan = None
+        self.hide()
