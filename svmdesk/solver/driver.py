@@ -35,6 +35,7 @@ class Solution(NamedTuple):
     worst_violation: float  # allowing for rounding
     rounding: float
     unique: bool
+    delicate: bool  # see `settle.choose`
 
 
 def warm_start(old: State, problem: Problem, source: Indices, ratio: float) -> Iterate | None:
@@ -104,12 +105,12 @@ def solve(
     state = State(problem, iterate)
     for least_norm in (True, False):
         shown, beta = iterate, iterate.beta.copy()
-        changed, unique = settle.choose(problem, iterate, least_norm, centre, beta)
+        changed, unique, delicate = settle.choose(problem, iterate, least_norm, centre, beta)
         if changed:
             shown = iterate.copy()._replace(beta=beta)
             while not push(problem, shown, _SLICE)[1]:
                 yield state
-        solution = Solution(shown, *settle.judge(problem, shown, centre), unique)
+        solution = Solution(shown, *settle.judge(problem, shown, centre), unique, delicate)
         if solution.worst_violation <= TOLERANCE or not changed:
             break
     return state, solution

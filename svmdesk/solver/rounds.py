@@ -11,14 +11,13 @@ from svmdesk.solver.gram import row_cost
 from svmdesk.solver.jit import allocating, entry, inner
 from svmdesk.solver.optimality import energy, largest_magnitude, offset, survey_free
 from svmdesk.solver.pair import pair_step
-from svmdesk.solver.types import DOT, EPS, GAUSSIAN, Basis, Block, Iterate, Problem, Tally
+from svmdesk.solver.types import DOT, EPS, FINE, GAUSSIAN, Basis, Block, Iterate, Problem, Tally
 from svmdesk.solver.working_set import gather, most_violating, neighbourhoods, restore_sum
 
 FINISHED, UNFINISHED, BASIS_FULL = range(3)
 
 MOST_FREE = 1000  # with more free variables than this, no block holds them all
 _NEIGHBOURS = 128
-_FINE = 1e-12  # exact steps reach this for nothing, and it makes α independent of the start
 _COARSE = 1e-7  # enough for the promised 1e-6, where every further digit costs a sweep
 _MOST_DRIFT = 1e-10
 
@@ -98,7 +97,7 @@ def run(problem: Problem, iterate: Iterate, basis: Basis, least_gap: float, budg
         b, i, j = offset(beta, g, lo, hi, size)
         tally["gap"] = gap = g[i] - g[j] if i >= 0 and j >= 0 else 0.0
         crowded = free > MOST_FREE
-        tolerance = max(least_gap, _COARSE if crowded else _FINE)
+        tolerance = max(least_gap, _COARSE if crowded else FINE)
         if not gap > tolerance + 2 * grain or _is_stuck(problem, iterate, free):
             tally["b"] = b
             if not _has_drifted(problem, iterate):

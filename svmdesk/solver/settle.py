@@ -17,6 +17,7 @@ from svmdesk.solver.types import (
     Block,
     Indices,
     Iterate,
+    Matrix,
     Problem,
     Vector,
 )
@@ -42,11 +43,9 @@ def _on_margin(problem: Problem, iterate: Iterate) -> Indices:
 
 
 @allocating
-def _has_alternative(block: Block, least_norm: bool) -> bool:
+def _has_alternative(block: Block, Q: Matrix, least_norm: bool) -> bool:
     """Whether another β on the block is as good. If asked, move to the one of least norm."""
-    Q, beta, m = invariants(block), block.beta, len(block.beta)
-    if len(Q) == m:
-        return False
+    beta, m = block.beta, len(block.beta)
     scale, before, target = largest_magnitude(beta), beta.copy(), np.zeros(m)
     project(Q, beta, block.lo, block.hi, target)
     other = beta.copy()
@@ -128,19 +127,25 @@ def _cancel_sum(problem: Problem, beta: Vector, margin: Indices) -> None:
 @entry
 def choose(
     problem: Problem, iterate: Iterate, least_norm: bool, centre: Vector, beta: Vector
-) -> tuple[bool, bool]:
+) -> tuple[bool, bool, bool]:
     """Turn `beta`, a copy of the iterate's, into the one to show.
 
-    Return whether it changed, and whether it is the only optimal one.
+    Return whether it changed, whether it is the only optimal one, and whether it is delicate:
+    so ill-determined that another start might show another.
     """
     kind, margin = problem.form.kind, _on_margin(problem, iterate)
     least_norm &= len(beta) <= LEAST_NORM_UP_TO
-    unique = True
+    unique, delicate = True, False
     if len(margin) > 1 and kind != TANH and (least_norm or kind != GAUSSIAN):
         part = margin[:LEAST_NORM_UP_TO]
         block = gather(problem, iterate, part, len(part))
-        # A Gaussian kernel is singular only to rounding, unless points coincide.
-        unique = not _has_alternative(block, least_norm) or kind == GAUSSIAN
+        Q, last = invariants(block), margin[-1]
+        pivot = largest_magnitude(Q[-1]) ** 2
+        delicate = not is_free(beta, problem.lo, problem.hi, last) or len(Q) < len(part)
+        delicate |= pivot < 1e-8 * largest_magnitude(block.size)
+        if len(Q) < len(part):
+            # A Gaussian kernel is singular only to rounding, unless points coincide.
+            unique = not _has_alternative(block, Q, least_norm) or kind == GAUSSIAN
         for k in range(len(part)):
             beta[part[k]] = block.beta[k]
     _snap(problem, beta, margin)
@@ -150,7 +155,7 @@ def choose(
     changed = False
     for i in margin:
         changed |= beta[i] != iterate.beta[i]
-    return changed, unique
+    return changed, unique, delicate
 
 
 @entry

@@ -11,14 +11,16 @@ from svmdesk.solver.optimality import energy, is_free
 from svmdesk.solver.types import DOT, Indices, Iterate, Mask, Problem, Vector
 from svmdesk.solver.working_set import restore_sum
 
+BAND = 1.0
+_WIDEST = 900
 _FEW = 12  # bound variables per side in the first working set after a small edit
 _MOST_CORRECTION = 100_000_000  # work; beyond it, g is recomputed in slices
 
 
 @inline
-def _band(n: int) -> int:
+def _band(n: int, free: int) -> int:
     """How many variables per side a good guess at g leaves in doubt."""
-    return int(2.5 * math.sqrt(n)) + _FEW
+    return min(int(BAND * math.sqrt(n * (free + 3))) + _FEW, _WIDEST)
 
 
 @inner
@@ -112,7 +114,7 @@ def carry(
         _carry_gradient(old, was, new, now, source, kept, ratio)
     tally["b"], tally["guided"] = b, reshaped or ratio != 1 or changes > 8
     tally["warm"] = True
-    tally["reach"] = _band(n) if tally["guided"] else _FEW
+    tally["reach"] = _band(n, free) // 3 if tally["guided"] else _FEW
     tally["credit"] = 100.0**3  # few variables change sides, so begin with the exact step
     return True
 
@@ -135,6 +137,10 @@ def seed(problem: Problem, now: Iterate, sample: Indices, part: Problem, solved:
             now.beta[i] = clip(solved.beta[k], problem.lo[i], problem.hi[i])
     restore_sum(problem, now.beta, now.guide, 0.0)
     tally = now.tally[0]
-    tally["b"], tally["guided"], tally["reach"] = solved.tally[0]["b"], True, _band(len(now.g))
+    tally["b"], tally["guided"], tally["reach"] = (
+        solved.tally[0]["b"],
+        True,
+        _band(len(now.g), free),
+    )
     tally["pair_steps"] = solved.tally[0]["pair_steps"]
     tally["exact_steps"] = solved.tally[0]["exact_steps"]

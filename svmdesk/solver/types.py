@@ -12,6 +12,7 @@ Indices = Annotated[NDArray[np.int64], np.int64, 1]
 Mask = Annotated[NDArray[np.bool_], np.bool_, 1]
 
 EPS = 2.0**-53
+FINE = 1e-12  # the gap aimed at: exact steps reach it for nothing, and it pins α down
 LEAST_NORM_UP_TO = 500  # variables
 
 DOT, POWER, GAUSSIAN, TANH = range(4)

@@ -9,24 +9,14 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from svmdesk.solver.driver import Solution, State
-from svmdesk.solver.types import DOT, EPS, Indices, Mask, Matrix, Vector
+from svmdesk.solver.types import DOT, EPS, FINE, Mask, Vector
 from svmdesk.svm.decision import Decision
 from svmdesk.svm.kernels import Kernel, Linear
+from svmdesk.svm.posing import Posed, as_columns
 from svmdesk.svm.space import Space
 from svmdesk.svm.status import Status
 
 Scalar = TypeVar("Scalar", bound=np.generic)
-
-
-class Posed(NamedTuple):
-    """The checked copy of a caller's input, in the solver's order."""
-
-    kernel: Kernel
-    C: float
-    points: Matrix  # (d, n)
-    t: Vector
-    ids: Indices | None  # None for the row numbers
-    order: Indices | None  # the caller's row for each variable, if they were rearranged
 
 
 class Checkpoint(NamedTuple):
@@ -36,22 +26,6 @@ class Checkpoint(NamedTuple):
     space: Space
     box: float  # C, or less where C is beyond what double precision can use
     state: State
-
-
-def as_columns(X: ArrayLike) -> Matrix:
-    """A checked (d, n) copy of (n, d) points."""
-    rows = np.asarray(X)
-    if rows.dtype.kind not in "fiubO":
-        raise ValueError(f"X must hold real numbers, not {rows.dtype}")
-    if rows.shape == (0,):
-        rows = rows.reshape(0, 1)
-    if rows.ndim != 2 or rows.shape[1] == 0:
-        raise ValueError(f"X must have shape (n, d), not {rows.shape}")
-    points = np.array(rows.T, dtype=float, order="C")
-    if np.count_nonzero(np.isfinite(points)) != points.size:
-        row = np.flatnonzero(~np.isfinite(points).all(axis=0))[0]
-        raise ValueError(f"X must be finite, but row {row} is {points[:, row]}")
-    return points
 
 
 def _sealed(array: NDArray[Scalar]) -> NDArray[Scalar]:
@@ -140,7 +114,7 @@ class Fit:
         size, beta = self._checkpoint.state.problem.size, self._solution.iterate.beta
         terms = np.abs(beta) * np.sqrt(size) * math.sqrt(size[beta != 0].max(initial=0))
         grain = 16 * EPS * math.hypot(terms.max(), 1) * math.sqrt(np.count_nonzero(beta) + 1)
-        noise = grain + 4 * (self._solution.rounding + self._solution.violation)
+        noise = grain + 4 * (self._solution.rounding + self._solution.violation + FINE)
         return min(noise, 1e-6)
 
     @cached_property
@@ -152,12 +126,12 @@ class Fit:
     @cached_property
     def is_constant(self) -> bool:
         """Whether w = 0, so that f is the same everywhere and there is no boundary."""
-        return self._solution is not None and bool(np.ptp(self._pull) <= self.resolution)
+        return self._solution is not None and bool(abs(self._pull).max() <= self.resolution)
 
     @cached_property
     def _offset(self) -> float:
         assert self._solution
-        b = self._solution.b + (float(self._pull.mean()) if self.is_constant else 0.0)
+        b = self._solution.b
         # Far from all points an RBF's f is b, so noise in a b of zero would draw a boundary.
         return 0.0 if abs(b) <= min(self.resolution, 1e-7) else b
 

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Generator
-from numbers import Real
 from typing import NamedTuple
 
 import numpy as np
@@ -12,15 +11,14 @@ from svmdesk.solver import driver
 from svmdesk.solver.driver import Solution
 from svmdesk.solver.gram import fill_sizes
 from svmdesk.solver.slices import finish
-from svmdesk.solver.types import GAUSSIAN, Form, Indices, Matrix, Problem, Vector
+from svmdesk.solver.types import LEAST_NORM_UP_TO, Problem, Vector
 from svmdesk.svm.decision import Decision
-from svmdesk.svm.fit import Checkpoint, Fit, Posed, as_columns
-from svmdesk.svm.kernels import NO_HARD_MARGIN, Kernel, Linear
-from svmdesk.svm.limits import check_count
+from svmdesk.svm.fit import Checkpoint, Fit
+from svmdesk.svm.kernels import Kernel, Linear
+from svmdesk.svm.posing import Posed, in_fixed_order, pose, sources_of, with_neighbours_together
 from svmdesk.svm.separability import shared_point
 from svmdesk.svm.space import choose_space
 from svmdesk.svm.status import Status
-from svmdesk.text import tr
 
 _LINEAR = Linear()
 _USABLE = 1e11  # of α·K: beyond it rounding swamps f, so a larger box would gain nothing
@@ -46,74 +44,6 @@ class Progress(NamedTuple):
         """A start for the next solve if this one is abandoned, unless it is still on a sample."""
         posed, _, _, state = self.checkpoint
         return self.checkpoint if len(state.problem.y) == len(posed.t) else None
-
-
-def _labels(t: ArrayLike, n: int) -> Vector:
-    given = np.asarray(t)
-    if given.shape != (n,):
-        raise ValueError(f"t must have shape ({n},), one label per row of X, not {given.shape}")
-    if given.dtype.kind not in "fiuO" or np.count_nonzero(np.abs(given) == 1) != n:
-        wrong = next(label for label in given.tolist() if label not in (1, -1) or label is True)
-        raise ValueError(f"labels must be +1 or -1, not {wrong!r}")
-    return given.astype(float)
-
-
-def _identities(ids: ArrayLike, n: int) -> Indices:
-    given = np.asarray(ids)
-    if given.shape != (n,) or (n and given.dtype.kind not in "iu"):
-        raise ValueError(f"ids must be {n} integers, one per row of X")
-    if np.count_nonzero(given[1:] <= given[:-1]) and not np.diff(np.sort(given)).all():
-        raise ValueError("ids must be distinct")
-    return given.astype(np.int64)
-
-
-def _order(kernel: Kernel, form: Form, points: Matrix, t: Vector) -> Indices | None:
-    if not kernel.is_mercer:
-        # Which stationary point is reached depends on the order, so fix one.
-        return np.lexsort((t, *points))
-    n = len(t)
-    if form.kind == GAUSSIAN and n > 1000:
-        with np.errstate(over="ignore"):
-            narrow = form.gamma * np.ptp(points[0]) ** 2 > 1000
-        if narrow:
-            # Neighbours side by side, strip by strip, let kernel sums skip what is far away.
-            strip = np.empty(n, np.int16)
-            strip[np.argsort(points[0])] = np.arange(n) // (256 * round(math.sqrt(n / 256)))
-            upwards = np.argsort(points[-1])
-            return upwards[np.argsort(strip[upwards], kind="stable")]
-    return None
-
-
-def _pose(X: ArrayLike, t: ArrayLike, kernel: Kernel, C: float, ids: ArrayLike | None) -> Posed:
-    if not isinstance(kernel, Kernel):
-        raise ValueError(f"kernel must be Linear(), Polynomial(), RBF() or Sigmoid(): {kernel!r}")
-    if not (isinstance(C, float | Real) and C > 0):
-        raise ValueError(f"C must be above 0, or math.inf for a hard margin, not {C!r}")
-    if math.isinf(C) and not kernel.is_mercer:
-        raise ValueError(tr(NO_HARD_MARGIN))
-    points = as_columns(X)
-    n = points.shape[1]
-    check_count(n)
-    labels, names = _labels(t, n), None if ids is None else _identities(ids, n)
-    order = _order(kernel, kernel.form, points, labels)
-    if order is not None:
-        points, labels = points.take(order, axis=1), labels[order]
-        names = order if names is None else names[order]
-    return Posed(kernel, float(C), points, labels, names, order)
-
-
-def _sources(old: Posed, new: Posed) -> Indices:
-    """For each new variable, the old one with the same id, or −1."""
-    n, was = len(new.t), len(old.t)
-    if n == was and new.ids is old.ids:
-        return np.arange(n)
-    old_ids = np.arange(was) if old.ids is None else old.ids
-    new_ids = np.arange(n) if new.ids is None else new.ids
-    if n == was and not np.count_nonzero(old_ids != new_ids):
-        return np.arange(n)
-    rising = old_ids.argsort(kind="stable")
-    found = rising.take(old_ids[rising].searchsorted(new_ids), mode="clip")
-    return np.where(old_ids[found] == new_ids, found, -1)
 
 
 def _box(C: float, size: Vector, largest: float) -> float:
@@ -148,8 +78,8 @@ def _optimize(posed: Posed, start: Checkpoint | None) -> Generator[Progress, Non
     hi = np.maximum(posed.t * box, 0.0)
     problem = Problem(space.form, features, posed.t, hi - box, hi, size)
     iterate = None
-    if start and posed.kernel.is_mercer:
-        sources = _sources(start.posed, posed)
+    if start:
+        sources = sources_of(start.posed, posed)
         iterate = driver.warm_start(start.state, problem, sources, box / start.box)
     slices = driver.solve(problem, iterate, space.centre)
     while True:
@@ -161,9 +91,23 @@ def _optimize(posed: Posed, start: Checkpoint | None) -> Generator[Progress, Non
         yield Progress(Checkpoint(posed, space, box, state))
 
 
+def _optimize_repeatably(posed: Posed, start: Checkpoint | None) -> Generator[Progress, None, Fit]:
+    """Where the path would show in the answer, take the same path: from cold, in a fixed order.
+
+    That is so for a stationary point, and for multipliers that rounding leaves ill-determined.
+    With the linear kernel the choice of least norm is exact, and needs no such help.
+    """
+    if posed.kernel.is_mercer:
+        fit = yield from _optimize(with_neighbours_together(posed), start)
+        delicate = fit._solution and fit._solution.delicate and len(posed.t) <= LEAST_NORM_UP_TO
+        if not delicate or isinstance(posed.kernel, Linear):
+            return fit
+    return (yield from _optimize(in_fixed_order(posed), None))
+
+
 def _hard_margin(posed: Posed, start: Checkpoint | None) -> Generator[Progress | None, None, Fit]:
     """Most scenes are solved in one slice. For the rest, first ask whether there is a solution."""
-    slices = _optimize(posed, start)
+    slices = _optimize_repeatably(posed, start)
     fit: Fit | None = None
     try:
         next(slices)
@@ -190,10 +134,10 @@ def train(
         start = start._checkpoint
     elif not (start is None or isinstance(start, Checkpoint)):
         raise ValueError(f"start must be an earlier fit or None, not {type(start).__name__}")
-    posed = _pose(X, t, kernel, C, ids)
+    posed = pose(X, t, kernel, C, ids)
     if not 0 < np.count_nonzero(posed.t > 0) < len(posed.t):
         return Fit(Status.NEEDS_TWO_CLASSES, posed)
-    return (yield from (_hard_margin if math.isinf(C) else _optimize)(posed, start))
+    return (yield from (_hard_margin if math.isinf(C) else _optimize_repeatably)(posed, start))
 
 
 def solve(

@@ -1,0 +1,108 @@
+"""A caller's input: checked, copied, and arranged for the solver."""
+
+import math
+from numbers import Real
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from svmdesk.solver.types import Indices, Matrix, Vector
+from svmdesk.svm.kernels import NO_HARD_MARGIN, RBF, Kernel
+from svmdesk.svm.limits import check_count
+from svmdesk.text import tr
+
+
+class Posed(NamedTuple):
+    kernel: Kernel
+    C: float
+    points: Matrix  # (d, n)
+    t: Vector
+    ids: Indices | None  # None for the row numbers
+    order: Indices | None  # the caller's row for each variable, if they were rearranged
+
+
+def as_columns(X: ArrayLike) -> Matrix:
+    """A checked (d, n) copy of (n, d) points."""
+    rows = np.asarray(X)
+    if rows.dtype.kind not in "fiubO":
+        raise ValueError(f"X must hold real numbers, not {rows.dtype}")
+    if rows.shape == (0,):
+        rows = rows.reshape(0, 1)
+    if rows.ndim != 2 or rows.shape[1] == 0:
+        raise ValueError(f"X must have shape (n, d), not {rows.shape}")
+    points = np.array(rows.T, dtype=float, order="C")
+    if np.count_nonzero(np.isfinite(points)) != points.size:
+        row = np.flatnonzero(~np.isfinite(points).all(axis=0))[0]
+        raise ValueError(f"X must be finite, but row {row} is {points[:, row]}")
+    return points
+
+
+def _labels(t: ArrayLike, n: int) -> Vector:
+    given = np.asarray(t)
+    if given.shape != (n,):
+        raise ValueError(f"t must have shape ({n},), one label per row of X, not {given.shape}")
+    if given.dtype.kind not in "fiuO" or np.count_nonzero(np.abs(given) == 1) != n:
+        wrong = next(label for label in given.tolist() if label not in (1, -1) or label is True)
+        raise ValueError(f"labels must be +1 or -1, not {wrong!r}")
+    return given.astype(float)
+
+
+def _identities(ids: ArrayLike, n: int) -> Indices:
+    given = np.asarray(ids)
+    if given.shape != (n,) or (n and given.dtype.kind not in "iu"):
+        raise ValueError(f"ids must be {n} integers, one per row of X")
+    if np.count_nonzero(given[1:] <= given[:-1]) and not np.diff(np.sort(given)).all():
+        raise ValueError("ids must be distinct")
+    return given.astype(np.int64)
+
+
+def pose(X: ArrayLike, t: ArrayLike, kernel: Kernel, C: float, ids: ArrayLike | None) -> Posed:
+    if not isinstance(kernel, Kernel):
+        raise ValueError(f"kernel must be Linear(), Polynomial(), RBF() or Sigmoid(): {kernel!r}")
+    if not (isinstance(C, float | Real) and C > 0):
+        raise ValueError(f"C must be above 0, or math.inf for a hard margin, not {C!r}")
+    if math.isinf(C) and not kernel.is_mercer:
+        raise ValueError(tr(NO_HARD_MARGIN))
+    points = as_columns(X)
+    n = points.shape[1]
+    check_count(n)
+    labels, names = _labels(t, n), None if ids is None else _identities(ids, n)
+    return Posed(kernel, float(C), points, labels, names, None)
+
+
+def sources_of(old: Posed, new: Posed) -> Indices:
+    """For each new variable, the old one with the same id, or −1."""
+    n, was = len(new.t), len(old.t)
+    if n == was and new.ids is old.ids:
+        return np.arange(n)
+    old_ids = np.arange(was) if old.ids is None else old.ids
+    new_ids = np.arange(n) if new.ids is None else new.ids
+    if n == was and not np.count_nonzero(old_ids != new_ids):
+        return np.arange(n)
+    rising = old_ids.argsort(kind="stable")
+    found = rising.take(old_ids[rising].searchsorted(new_ids), mode="clip")
+    return np.where(old_ids[found] == new_ids, found, -1)
+
+
+def _reordered(posed: Posed, order: Indices) -> Posed:
+    ids = order if posed.ids is None else posed.ids[order]
+    return Posed(
+        posed.kernel, posed.C, posed.points.take(order, axis=1), posed.t[order], ids, order
+    )
+
+
+def in_fixed_order(posed: Posed) -> Posed:
+    """The same for any order of the same points."""
+    return _reordered(posed, np.lexsort((posed.t, *posed.points)))
+
+
+def with_neighbours_together(posed: Posed) -> Posed:
+    """For a narrow RBF, strip by strip, which lets kernel sums skip what is far away."""
+    kernel, points, n = posed.kernel, posed.points, len(posed.t)
+    if n <= 1000 or not isinstance(kernel, RBF) or np.ptp(points[0]) < 30 / math.sqrt(kernel.gamma):
+        return posed
+    strip = np.empty(n, np.int16)
+    strip[np.argsort(points[0])] = np.arange(n) // (256 * round(math.sqrt(n / 256)))
+    upwards = np.argsort(points[-1])
+    return _reordered(posed, upwards[np.argsort(strip[upwards], kind="stable")])
