@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 DRAFT_STEP = 6  # pixels between nodes while the scene is changing
 _DRAFT_NANOSECONDS = 6e6
-_CHORD_ERROR = 0.03  # pixels, for each pass of `_thinned`
+_CHORD_ERROR = 0.06  # pixels, for each pass of `_thinned`
 _MOST_ANCHORS = 150
 
 
@@ -139,7 +139,7 @@ def field(surface: Surface, viewport: Viewport, step: float) -> Generator[None, 
     for level in (0.0, margin, -margin):
         yield
         line = contours.lines(level)[0][0] if surface.function.weights.any() else None
-        passes = 5 if step == 1 or planar else 0
+        passes = 5 if step == 1 or planar else 2
         curves.append([] if line is None else _split(_thinned(np.asarray(line), pixel, passes)))
     if step == 1:
         rows, columns = x2.searchsorted(even2), x1.searchsorted(even1)

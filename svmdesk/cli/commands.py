@@ -57,7 +57,7 @@ def render(options: Namespace) -> int:
     with about(options.output):
         size = figures.checked_size(options.size or figures.DEFAULT_SIZE)
         reports = [solve_scene(with_model_options(scene, options)) for scene in scenes]
-        files.write(options.output, figures.encode(reports, options.view, suffix, size))
+        files.write(options.output, figures.encode(reports, suffix, size))
     for report in reports:
         for text in explanations(report, only_urgent=True):
             remark(text)

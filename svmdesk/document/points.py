@@ -67,9 +67,12 @@ class Points:
         """The points that `other` lacks, or has elsewhere or with another label."""
         if not len(other):
             return self
-        rows = other.rows(self.ids)
-        same = (rows >= 0) & (other.t[rows] == self.t) & (other.X[rows] == self.X).all(axis=1)
-        return self.only(~same)
+        X, t, absent = other.X, other.t, np.zeros(len(self), bool)
+        if other.ids is not self.ids:
+            rows = other.rows(self.ids)
+            X, t, absent = X.take(rows, axis=0), t[rows], rows < 0
+        moved = X != self.X
+        return self.only(np.flatnonzero(absent | (t != self.t) | moved[:, 0] | moved[:, 1]))
 
 
 class Patch(NamedTuple):

@@ -15,7 +15,9 @@ from svmdesk.solver.types import DOT, Basis, Indices, Iterate, Problem, Vector
 
 TOLERANCE = 1e-6
 _SLICE = 40_000_000
-_DIRECT_UP_TO = 350  # larger problems are first solved on a third of their variables
+# Larger problems are first solved on a third of their variables. That pays sooner with explicit
+# features, which make the sample's g cheap to extend.
+_DIRECT_UP_TO, _DIRECT_UP_TO_WITH_FEATURES = 2250, 400
 _SAMPLE_GAP = 1e-2  # a sample's own noise is greater
 
 
@@ -49,7 +51,7 @@ def warm_start(old: State, problem: Problem, source: Indices, ratio: float) -> I
 
 def _cold_start(problem: Problem) -> Generator[State, None, Iterate]:
     iterate, n = Iterate.zero(problem), len(problem.y)
-    if n <= _DIRECT_UP_TO:
+    if n <= (_DIRECT_UP_TO_WITH_FEATURES if problem.form.kind == DOT else _DIRECT_UP_TO):
         iterate.tally["reach"] = n
         return iterate
     # Multiples of the golden ratio spread evenly over rows in any order, sorted or periodic.

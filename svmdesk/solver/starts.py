@@ -11,7 +11,6 @@ from svmdesk.solver.optimality import energy, is_free
 from svmdesk.solver.types import DOT, Indices, Iterate, Mask, Problem, Vector
 from svmdesk.solver.working_set import restore_sum
 
-BAND = 1.0
 _WIDEST = 900
 _FEW = 12  # bound variables per side in the first working set after a small edit
 _MOST_CORRECTION = 100_000_000  # work; beyond it, g is recomputed in slices
@@ -20,7 +19,7 @@ _MOST_CORRECTION = 100_000_000  # work; beyond it, g is recomputed in slices
 @inline
 def _band(n: int, free: int) -> int:
     """How many variables per side a good guess at g leaves in doubt."""
-    return min(int(BAND * math.sqrt(n * (free + 3))) + _FEW, _WIDEST)
+    return min(int(math.sqrt(n * (free + 3))) + _FEW, _WIDEST)
 
 
 @inner

@@ -1,9 +1,11 @@
 """Starting and ending the application."""
 
+import gc
 import logging
 import os
 import signal
 import sys
+from functools import cache
 from types import TracebackType
 
 from PySide6.QtCore import QTimer
@@ -25,7 +27,7 @@ def application() -> QApplication:
     return app
 
 
-def report_exceptions_in(window: Window) -> None:
+def _report_exceptions_in(window: Window) -> None:
     """Qt would print an exception from a slot or an event handler, and say nothing."""
 
     def hook(kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
@@ -35,11 +37,18 @@ def report_exceptions_in(window: Window) -> None:
     sys.excepthook = hook
 
 
-def run(window: Window) -> int:
+def prepare(window: Window) -> None:
+    """Set up the process for a window."""
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     # The two threads hand the interpreter back and forth many times in a frame.
     sys.setswitchinterval(0.0005)
-    report_exceptions_in(window)
+    _report_exceptions_in(window)
+    # Once numba is loaded, spare the collector its objects: going through them drops frames.
+    window.workspace.solved.connect(cache(gc.freeze))
+
+
+def run(window: Window) -> int:
+    prepare(window)
     window.show()
     status = QApplication.exec()
     if not window.worker.is_ready.is_set():

@@ -69,10 +69,9 @@ def polygon(pixels: Matrix) -> QPolygonF:
 
 
 def polyline(painter: QPainter, pen: QPen, pixels: Matrix, vector: bool = False) -> None:
-    whole = polygon(pixels)
     if vector or len(pixels) <= _PIECE:
         painter.setPen(pen)
-        painter.drawPolyline(whole)
+        painter.drawPolyline(polygon(pixels))
         return
     pen, dashed = QPen(pen), pen.style() != Qt.PenStyle.SolidLine
     along = np.hypot(*np.diff(pixels, axis=0).T).cumsum() / pen.widthF()

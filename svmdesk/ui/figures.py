@@ -120,5 +120,5 @@ def encode_figures(figures: Sequence[Figure], suffix: str, size: QSize) -> bytes
     return bytes(buffer.data().data())
 
 
-def encode(reports: Sequence[Report], view: str, suffix: str, size: QSize) -> bytes:
+def encode(reports: Sequence[Report], suffix: str, size: QSize) -> bytes:
     return encode_figures([Figure(report, size).prepare() for report in reports], suffix, size)

@@ -1,27 +1,24 @@
 """When to repaint, and when to call what is shown provisional."""
 
-import time
-
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
 from svmdesk.workspace.workspace import Workspace
 
-_PATIENCE = 9  # ms that a frame waits for its solution, so that both are painted together
+_PATIENCE = 7  # ms that a frame waits for its solution, so that both are painted together
 _TRAILING = 120  # ms without an up-to-date result, after which the eye would notice
 
 
 class Pace(QObject):
     redraw = Signal()
+    edited = Signal()  # the scene has changed, and its solution is not ready in time
 
     def __init__(self, workspace: Workspace, parent: QObject | None = None) -> None:
         super().__init__(parent)
-        self._workspace, self._scene = workspace, workspace.scene
+        self._workspace = workspace
         self.is_provisional = False
-        self._edited_at: float | None = None
-        self._is_prompt = True  # the last solution came within the patience
         self._waiting = QTimer(self, singleShot=True, interval=_PATIENCE)
         self._waiting.setTimerType(Qt.TimerType.PreciseTimer)
-        self._waiting.timeout.connect(self.redraw)
+        self._waiting.timeout.connect(self.edited)
         self._trailing = QTimer(self, singleShot=True, interval=_TRAILING)
         self._trailing.timeout.connect(self._trail)
         workspace.changed.connect(self._on_change)
@@ -31,9 +28,9 @@ class Pace(QObject):
         if self._workspace.is_current:
             self.redraw.emit()
             return
-        self._edited_at = self._edited_at or time.perf_counter()
-        if not self._is_prompt:
-            self.redraw.emit()
+        last = self._workspace.result
+        if not last or last.job.is_large or 1e3 * last.seconds > _PATIENCE:
+            self.edited.emit()
         elif not self._waiting.isActive():
             self._waiting.start()
         if not self._trailing.isActive() and not self.is_provisional:
@@ -41,9 +38,6 @@ class Pace(QObject):
 
     def _on_result(self) -> None:
         workspace = self._workspace
-        if self._edited_at:
-            self._is_prompt = time.perf_counter() - self._edited_at < 2e-3 * _PATIENCE
-        self._edited_at = None
         if workspace.is_current:
             self._trailing.stop()
             self.is_provisional = False

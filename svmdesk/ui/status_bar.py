@@ -89,10 +89,15 @@ class StatusBar(QStatusBar):
             bad = status in (Status.NOT_SEPARABLE, Status.PRECISION_LIMIT)
             good = colours.good if status is Status.OPTIMAL else colours.ink
             self.state.set(_outcome(result), colours.bad if bad else good)
-        self.show_pointer(self._place)
+        self._show_pointer()
 
-    def show_pointer(self, place: Vector | None) -> None:
-        self._place, workspace, text = place, self._workspace, ""
+    def point_at(self, place: Vector | None) -> None:
+        self._place = place
+        if not self._workspace.gesture:  # or it is shown with the next frame
+            self._show_pointer()
+
+    def _show_pointer(self) -> None:
+        place, workspace, text = self._place, self._workspace, ""
         if place is not None and workspace.viewport:
             window, *pixels = workspace.viewport
             digits = [

@@ -57,8 +57,9 @@ def current() -> Theme:
     return Theme(**{name: QColor(value) for name, value in colours.items()})
 
 
+@cache
 def font(pixels: int = TEXT_PIXELS, bold: bool = False) -> QFont:
-    """Sized in pixels, so that a figure looks the same on every kind of device."""
+    """Sized in pixels, so that a figure looks the same on every kind of device. Shared."""
     sized = QApplication.font()
     sized.setPixelSize(pixels)
     sized.setBold(bold)

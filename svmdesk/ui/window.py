@@ -54,7 +54,7 @@ class Window(QMainWindow):
         self.tool_bar = ToolBar(self.commands, self.commands.menu(EXAMPLES))
         self._lay_out()
 
-        self.canvas.pointer_moved.connect(self.status.show_pointer)
+        self.canvas.pointer_moved.connect(self.status.point_at)
         self.canvas.menu_wanted.connect(self._offer_point_menu)
         self.side.table.menu_wanted.connect(self._offer_point_menu)
         self.side.copy_button.clicked.connect(self.copy_rows)

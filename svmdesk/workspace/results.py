@@ -15,6 +15,11 @@ class Job:
     scene: Scene
     viewport: Viewport | None
 
+    @property
+    def is_large(self) -> bool:
+        """Whether solving and painting it are together too much for one frame."""
+        return len(self.scene.points) > 6000
+
 
 class Stage(Enum):
     SOLVING = auto()  # the field is of an unfinished solve, and there is no report

@@ -23,6 +23,7 @@ _log = logging.getLogger(__name__)
 
 _GRACE = 0.025  # seconds that a solve may run although a newer edit waits
 _PROGRESS_EVERY = 0.2
+_PAINTING = 0.014  # left to the GUI thread for painting a large scene
 _REST = 0.08  # without a job for this long, the hand has stopped
 
 
@@ -101,6 +102,9 @@ class Worker:
         draft = _draft(surface, job)
         exact = draft is None or draft.is_exact
         self._deliver(replace(solved, field=draft, stage=Stage.EXACT if exact else Stage.DRAFT))
+        if job.is_large:
+            # Both threads slow down when they share the interpreter, and the hand comes first.
+            time.sleep(_PAINTING)
         if exact:
             return
         with self._wake:

@@ -137,16 +137,16 @@ class Workspace:
 
     def _show(self, scene: Scene) -> None:
         self.scenes[self.index] = scene
-        self.solve()
         self.changed.emit()
         self.select(self.selection)
         self.hover(self.hovered)
+        self.solve()  # last, or the two threads would take turns at the interpreter
 
     # Pointing
 
     def select(self, ids: ArrayLike) -> None:
-        points = self.scene.points
-        selection = points.ids[points.has(ids)]
+        wanted = np.unique(np.asarray(ids, np.int64))
+        selection = wanted[self.scene.points.rows(wanted) >= 0]
         if not np.array_equal(selection, self.selection):
             self.selection = selection
             self.pointed.emit()

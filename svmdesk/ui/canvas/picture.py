@@ -8,7 +8,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt, QTimer
 from PySide6.QtGui import QPainter, QResizeEvent
 
 from svmdesk.analysis.field import Viewport
-from svmdesk.document.points import LARGEST
+from svmdesk.document.points import LARGEST, Patch
 from svmdesk.document.scene import Window
 from svmdesk.ui.canvas.layers import LAYERS
 from svmdesk.ui.canvas.legend import Legend
@@ -19,6 +19,7 @@ from svmdesk.workspace.workspace import Workspace
 
 _log = logging.getLogger(__name__)
 
+_REACH = 70  # pixels round a point within which its ring, halo and tags lie
 _FINEST = 1e-9  # of the coordinates' size: nearer in, rounding would show
 
 
@@ -33,16 +34,27 @@ class Picture(Plot):
         super().__init__()
         self.workspace, self._pace, self._is_built = workspace, pace, True
         workspace.changed.connect(self._follow_view)
+        self._painted_points = workspace.scene.points
         pace.redraw.connect(self.refresh)
+        pace.edited.connect(self._refresh_edited)
         workspace.pointed.connect(self.refresh)
         self._follow_view()
 
     def refresh(self) -> None:
+        self._painted_points = self.workspace.scene.points
         self.viewport().update(self.projection.rect.toAlignedRect())
 
-    @property
-    def has_equal_axes(self) -> bool:
-        return bool(self.box.state["aspectLocked"])
+    def _refresh_edited(self) -> None:
+        """Repaint just round a dragged point, so that it keeps up with the hand in any scene."""
+        removed, added = Patch.between(self._painted_points, self.workspace.scene.points)
+        self._painted_points = self.workspace.scene.points
+        if len(removed) != len(added) or len(added) > 8:
+            self.refresh()
+            return
+        for x, y in (
+            self.projection.to_pixels(np.r_[removed.X, added.X]).round().astype(int).tolist()
+        ):
+            self.viewport().update(x - _REACH, y - _REACH, 2 * _REACH, 2 * _REACH)
 
     def _follow_view(self) -> None:
         scene = self.workspace.scene

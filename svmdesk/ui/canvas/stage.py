@@ -49,7 +49,7 @@ class Stage:
 
     @cached_property
     def in_view(self) -> Mask:
-        area = self.exposed.intersected(self.projection.rect).adjusted(-24, -24, 24, 24)
+        area = self.exposed.intersected(self.projection.rect).adjusted(-70, -70, 70, 70)
         x, y = self.pixels.T
         inside: Mask = (
             (area.left() < x) & (x < area.right()) & (area.top() < y) & (y < area.bottom())

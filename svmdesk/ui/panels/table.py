@@ -66,6 +66,7 @@ class Table(QTableView):
         self.viewport().setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.verticalScrollBar().valueChanged.connect(self._leave_editor)
         pace.redraw.connect(self._follow)
+        pace.edited.connect(self._follow_edit)
         workspace.pointed.connect(self._follow_pointing)
 
     def set_only_support(self, on: bool) -> None:
@@ -78,6 +79,11 @@ class Table(QTableView):
             self._painted = state
             self.listing.show(state[0])
             self.viewport().update()
+
+    def _follow_edit(self) -> None:
+        # While solutions are coming, a dragged point's row can wait for the next.
+        if not (self._workspace.gesture and self._workspace.result):
+            self._follow()
 
     def _follow_pointing(self) -> None:
         selection = self._workspace.selection

@@ -41,8 +41,12 @@ def draw_behind(stage: Stage) -> None:
 
 
 def draw(stage: Stage) -> None:
-    rows, counts = _visible(stage)
+    rows, _ = _stacks(stage.scene.points, tuple(stage.projection.pixel))
+    x, y = stage.pixels[rows].T
+    left, top, right, bottom = stage.projection.rect.getCoords()  # type: ignore[misc]
+    if np.count_nonzero((left < x) & (x < right) & (top < y) & (y < bottom)) > _MOST_COUNTS:
+        return  # they would cover the points; zooming in brings them back
     reach = 0.75 * stage.ring_radius
-    for row, count in zip(rows, counts, strict=True) if len(rows) <= _MOST_COUNTS else ():
+    for row, count in zip(*_visible(stage), strict=True):
         corner = QPointF(*stage.pixels[row]) + QPointF(reach, -reach)
         tag(stage.painter, f"×{count}", corner, (1, -1), size=13 if stage.radius > 5 else 10)

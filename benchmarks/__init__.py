@@ -1,0 +1,1 @@
+"""Speed and memory, beside peers, in one run: `python3 packaging/bootstrap.py bench`."""

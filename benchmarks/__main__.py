@@ -1,0 +1,33 @@
+"""Prints Markdown tables. `python -m benchmarks --help` lists the parts."""
+
+import argparse
+import os
+import warnings
+
+os.environ["OPENBLAS_NUM_THREADS"] = "1"  # as in the application; LIBSVM uses one core too
+
+
+def main():
+    from benchmarks import files, process, solver, window
+
+    parts = {
+        "moons": solver.moons,
+        "shapes": solver.shapes,
+        "edits": solver.edits,
+        "field": solver.field,
+        "window": window.dragging,
+        "process": process.indications,
+        "files": files.files,
+    }
+    parser = argparse.ArgumentParser(prog="bench")
+    parser.add_argument("parts", nargs="*", metavar="PART", help=", ".join(parts))
+    parser.add_argument("--seed", type=int, default=2027)
+    options = parser.parse_args()
+    if unknown := set(options.parts) - set(parts):
+        parser.error(f"no part called {unknown.pop()}")
+    warnings.filterwarnings("ignore", module="sklearn")
+    for name in options.parts or parts:
+        parts[name](options.seed)
+
+
+main()

@@ -1,0 +1,188 @@
+"""Measurements that are made inside the application's own process."""
+
+import json
+import math
+import re
+import sys
+import time
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+from PySide6.QtCore import QEvent, QEventLoop, QPointF, Qt, QTimer
+from PySide6.QtGui import QMouseEvent
+from PySide6.QtWidgets import QApplication
+
+from svmdesk.document import edits
+from svmdesk.document.points import Points
+from svmdesk.document.scene import Model, Scene
+from svmdesk.svm.kernels import RBF
+from svmdesk.ui.app import application, prepare
+from svmdesk.ui.window import Window
+from svmdesk.workspace.results import Stage
+
+FRAME = 1 / 60
+
+
+def wait(condition):
+    while not condition():
+        QApplication.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
+
+
+def pause(seconds):
+    loop = QEventLoop()
+    timer = QTimer(singleShot=True, timerType=Qt.TimerType.PreciseTimer)
+    timer.timeout.connect(loop.quit)
+    timer.start(round(1e3 * seconds))
+    loop.exec()
+
+
+class Watched(Window):
+    """Notes when each frame has been painted and handed to the X server, and what it showed."""
+
+    def __init__(self, path):
+        self.frames, self._drawn = [], None
+        rows = np.load(path)
+        super().__init__([Scene(Points.of(rows[:, :2], rows[:, 2]), Model(RBF(0.5)))])
+        self.resize(1280, 800)
+        draw = self.canvas.draw
+
+        def noting(*arguments):
+            draw(*arguments)
+            self._drawn = id(self.workspace.scene.points), self.workspace.is_current
+
+        self.canvas.draw = noting
+        prepare(self)
+        self.show()
+        self.settle()
+
+    def settle(self):
+        wait(lambda: self.workspace.is_settled)
+        pause(0.1)
+
+    def event(self, event):
+        handled = super().event(event)
+        if event.type() == QEvent.Type.UpdateRequest and self._drawn:
+            self.frames.append((time.perf_counter(), *self._drawn))
+            self._drawn = None
+        return handled
+
+    def send(self, kind, position):
+        left, viewport = Qt.MouseButton.LeftButton, self.canvas.viewport()
+        button = Qt.MouseButton.NoButton if kind == QEvent.Type.MouseMove else left
+        held = Qt.MouseButton.NoButton if kind == QEvent.Type.MouseButtonRelease else left
+        on_screen = viewport.mapToGlobal(position)
+        event = QMouseEvent(kind, position, on_screen, button, held, Qt.KeyboardModifier.NoModifier)
+        QApplication.sendEvent(viewport, event)
+
+    def grab_support_vector(self):
+        """Press on a free support vector, and return a path that keeps it inside the margin."""
+        rows = self.workspace.rows
+        free = np.flatnonzero(rows.role == 2)
+        held = free[np.abs(rows.points.X[free]).sum(axis=1).argmin()]
+        start = self.canvas.projection.point(*rows.points.X[held])
+        others = rows.points.X[(rows.points.t != rows.points.t[held]) & rows.is_support]
+        nearest = others[((others - rows.points.X[held]) ** 2).sum(axis=1).argsort()[:9]]
+        centre = self.canvas.projection.point(*nearest.mean(axis=0))
+        self.send(QEvent.Type.MouseButtonPress, start)
+        self.send(QEvent.Type.MouseMove, start + QPointF(20, 0))
+        self.settle()
+        return lambda k: centre + QPointF(math.cos(k / 5), math.sin(k / 5)) * 16
+
+
+def drag(path):
+    window = Watched(path)
+    place, frames = window.grab_support_vector(), window.frames
+    latencies, steps = [], []
+    for k in range(60):  # one move at a time, until its solution is on the screen
+        frames.clear()
+        began = time.perf_counter()
+        window.send(QEvent.Type.MouseMove, place(k))
+        wait(lambda: frames and frames[-1][2])
+        latencies.append(frames[-1][0] - began)
+        steps.append(window.workspace.report.fit.steps)
+        pause(0.005)
+    assert np.median(steps) > 0, "the dragged point must be a support vector"
+
+    moves, due = [], time.perf_counter()
+    frames.clear()
+    for k in range(300):  # a hand that does not wait
+        pause(max(0, due - time.perf_counter()))
+        began = time.perf_counter()
+        window.send(QEvent.Type.MouseMove, place(k))
+        moves.append(began)
+        due = max(due + FRAME, began)
+        wait(
+            lambda began=began: (
+                frames
+                and frames[-1][0] > began
+                and frames[-1][1] == id(window.workspace.scene.points)
+            )
+        )
+        moves[-1] = (began, frames[-1][0] - began)
+    starts, shown = np.array(moves).T
+    window.shut_down()
+    return {
+        "latency": float(np.median(latencies)),
+        "point": np.percentile(shown, [50, 99]).tolist(),
+        "rate": (len(starts) - 1) / (starts[-1] - starts[0]),
+    }
+
+
+def _memory(name):
+    return 1024 * int(re.search(rf"{name}:\s*(\d+)", Path("/proc/self/status").read_text())[1])
+
+
+def memory(path, edits_to_make):
+    """The peak, and the growth over a long drag and over many undoable edits."""
+    window = Watched(path)
+    space, place = window.workspace, window.grab_support_vector()
+    for k in range(edits_to_make + 50):
+        if k == 50:
+            before = _memory("VmRSS")
+        window.send(QEvent.Type.MouseMove, place(k))
+        pause(0.002)
+    window.send(QEvent.Type.MouseButtonRelease, place(k))
+    for point in space.scene.points.ids[:edits_to_make]:
+        space.edit(lambda scene, point=point: edits.flip(scene, [point]))
+        pause(0.001)
+    for _ in range(edits_to_make):
+        space.undo()
+    window.settle()
+    growth = _memory("VmRSS") - before
+    window.shut_down()
+    return {"peak": _memory("VmHWM"), "growth": growth}
+
+
+def interruptions(path):
+    """How long Cancel and a newer edit take to stop a long solve, and the CPU used when idle."""
+    window = Watched(path)
+    space, first = window.workspace, window.workspace.scene.model
+    cancels, yields = [], []
+    for k in range(8):
+        slow = replace(first, kernel=RBF(20.0 + k), C=1e4)
+        space.edit(lambda scene, slow=slow: replace(scene, model=slow))
+        wait(window.status.cancel.isVisible)
+        pause(0.013 * k)
+        began, running = time.perf_counter(), space.result
+        if k % 2:
+            window.status.cancel.click()
+            wait(lambda: space.result.stage is Stage.STOPPED)
+            cancels.append(time.perf_counter() - began)
+        else:
+            space.edit(lambda scene: edits.flip(scene, scene.points.ids[:1]))
+            wait(lambda running=running: space.result is not running)
+            yields.append(time.perf_counter() - began)
+        space.edit(lambda scene: replace(scene, model=first))
+        window.settle()
+    pause(1.5)
+    began = time.process_time()
+    pause(3)
+    idle = (time.process_time() - began) / 3
+    window.shut_down()
+    return {"cancel": max(cancels), "edit": max(yields), "idle": idle}
+
+
+if __name__ == "__main__":
+    application()
+    print(json.dumps(globals()[sys.argv[1]](*json.loads(sys.argv[2]))))

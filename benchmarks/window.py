@@ -1,0 +1,60 @@
+"""From a mouse move to the painted frame, beside the usual SVC-and-matplotlib demonstration."""
+
+import tempfile
+from contextlib import contextmanager
+from pathlib import Path
+
+import numpy as np
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.figure import Figure
+
+from benchmarks.common import heading, ms, peer, points, ratio, row, typical
+from benchmarks.display import probe, x_display
+from svmdesk import RBF
+
+
+@contextmanager
+def saved_moons(n, seed):
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder) / "points.npy"
+        np.save(path, np.column_stack(points("moons", n, seed)))
+        yield str(path)
+
+
+def _peer_frame(X, t):
+    """Refit, evaluate a 101×101 grid, and redraw a figure of our canvas's size, off screen."""
+    canvas = FigureCanvasAgg(Figure((7.85, 6.7), dpi=100))
+    axes = canvas.figure.add_subplot()
+    axes.scatter(*X.T, c=t, s=12)
+    grid, drawn = np.meshgrid(*np.linspace(X.min(axis=0), X.max(axis=0), 101).T), []
+
+    def frame():
+        svc = peer(RBF(0.5), 1).fit(X, t)
+        f = svc.decision_function(np.reshape(grid, (2, -1)).T).reshape(101, 101)
+        while drawn:
+            drawn.pop().remove()
+        drawn.append(axes.contour(*grid, f, [-1, 0, 1], linestyles=["--", "-", "--"]))
+        drawn.append(axes.scatter(*svc.support_vectors_.T, facecolors="none", edgecolors="k"))
+        canvas.draw()
+
+    return typical(frame, budget=2)[0]
+
+
+def dragging(seed):
+    heading(
+        "Dragging a support vector in the window, RBF",
+        *("Points", "Scale", "Peer's frame", "Move to solved frame", ""),
+        *("Move to point drawn, median", "99th percentile", "Frames a second at 60 moves"),
+    )
+    for n in (200, 2000, 20000):
+        theirs = _peer_frame(*points("moons", n, seed))
+        for scale in (1, 2):
+            with x_display(scale) as environment, saved_moons(n, seed) as path:
+                ours = probe(environment, "drag", path)
+            latency, beside = ours["latency"], scale == 1
+            row(
+                *(f"{n:,}", scale, ms(theirs) if beside else "", ms(latency)),
+                ratio(theirs / latency) if beside else "",
+                *map(ms, ours["point"]),
+                f"{ours['rate']:.0f}",
+            )
