@@ -22,8 +22,7 @@ def x_display(scale=1):
                 "DISPLAY": f":{int(server.stdout.readline())}",
                 "QT_QPA_PLATFORM": "xcb",
                 "QT_SCALE_FACTOR": str(scale),
-                "XDG_CONFIG_HOME": home,
-                "XDG_DATA_HOME": home,
+                "SVMDESK_HOME": home,
             }
         finally:
             server.terminate()

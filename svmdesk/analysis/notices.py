@@ -99,12 +99,17 @@ def _precision_limit(scene: Scene, fit: "Fit") -> Notice:
         cause, remedy = tr("The gap between the classes is so narrow that α is huge."), SOFTEN
     else:
         cause = tr("C times the kernel's values is huge; lower C or the kernel's parameters.")
-    text = tr(
-        "This fit is not exact: rounding leaves t·f wrong by up to {violation}. {cause}",
-        violation=numbers.figure(float(f"{fit.kkt_violation:.2g}")),
-        cause=cause,
-    )
-    return Notice("precision_limit", text, True, remedy)
+    if fit.cap:
+        text = tr(
+            "This fit is not the optimum: α was stopped at {cap}, where rounding takes over.",
+            cap=numbers.figure(fit.cap),
+        )
+    else:
+        text = tr(
+            "This fit is not exact: rounding leaves t·f wrong by up to {violation}.",
+            violation=numbers.scientific(fit.kkt_violation, 2),
+        )
+    return Notice("precision_limit", f"{text} {cause}", True, remedy)
 
 
 def _constant(scene: Scene, fit: "Fit") -> Notice:

@@ -48,7 +48,7 @@ _MEANINGS = {
 def _caption(key: str, scene: Scene) -> str:
     caption, linear = tr(_MEANINGS[key][0]), isinstance(scene.model.kernel, Linear)
     if key == "width" and not linear and scene.model.kernel.is_mercer:
-        return tr("Margin width (feature space)")
+        return tr("Width in feature space")
     if scene.model.scaling and linear and key in ("width", "w", "b"):
         return tr("{figure} (z-scores)", figure=caption)
     return caption

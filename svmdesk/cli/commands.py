@@ -74,6 +74,7 @@ def window(options: Namespace) -> int:
     try:
         if options.file:
             opened, index = load(options)
+            opened.scenes[index] = adjust(opened.scenes[index])
     except Refusal as refusal:
         if not isinstance(refusal.__cause__, ChoiceNeeded):
             raise
@@ -85,7 +86,6 @@ def window(options: Namespace) -> int:
     shown = Window([first])
     if opened:
         shown.files.adopt(opened, index)
-        shown.workspace.edit(adjust)
     elif options.file:
         shown.files.ask_about(options.file, choices_of(options), adjust)
     return run(shown)

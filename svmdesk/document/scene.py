@@ -64,8 +64,8 @@ class Window(NamedTuple):
         if not len(X):
             return Window((-5.0, 5.0), (-4.0, 4.0))
         low, high = X.min(axis=0), X.max(axis=0)
-        lone = np.maximum(0.15 * (high - low).max() or 3.0, 1e-6 * np.abs(high))
-        pad = np.where(high > low, 0.15 * (high - low), lone)
+        pad = (high - low) * (0.15 if len(X) > 9 else 0.4)
+        pad = np.maximum(np.where(pad > 0, pad, pad.max() or 3.0), 1e-9 * np.abs(high) + 1e-90)
         (left, bottom), (right, top) = (low - pad).tolist(), (high + pad).tolist()
         return Window((left, right), (bottom, top))
 

@@ -4,7 +4,6 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from svmdesk.formats import cells
-from svmdesk.formats.export_table import SOLVED_HEADINGS
 from svmdesk.formats.files import FileError
 from svmdesk.formats.table import Column, Table
 from svmdesk.text import tr
@@ -39,12 +38,6 @@ class Roles(NamedTuple):
     x: Column
     y: Column
     label: Column
-
-
-def is_own_export(table: Table) -> bool:
-    """Only the start is compared: an unsolved scene leaves the other columns empty."""
-    names = [column.name for column in table.columns[2:]]
-    return names[:2] == ["label", "t"] and set(names[1:]) <= set(SOLVED_HEADINGS)
 
 
 def _listing(table: Table) -> str:
@@ -104,14 +97,14 @@ def choose_roles(table: Table, choices: Choices) -> Roles:
     )
     if len({id(c) for c in (x, y, label) if c}) < sum(c is not None for c in (x, y, label)):
         raise FileError(tr("The two coordinates and the label must be three different columns."))
-    if is_own_export(table) and not (x or y or label):
+    if table.is_own_export and not (x or y or label):
         return Roles(*table.columns[:3])
     numeric, words = ([c for c in group if c not in (x, y, label)] for group in candidates(table))
     if table.grid.label is not None:
         numeric = [column for column in table.columns if column not in (x, y, label)]
         label = label or table.columns[-1]
     wanted = (x is None) + (y is None)
-    if not label and len(numeric) == wanted and len(words) == 1:
+    if not label and wanted in (0, len(numeric)) and len(words) == 1:
         label = words[0]
     elif not label and len(numeric) == wanted + 1 and not words:
         label = _label_among(numeric)

@@ -1,7 +1,6 @@
 """From a data file to a scene. Whatever is left out, the user is told."""
 
 import math
-from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -9,7 +8,7 @@ import numpy as np
 from svmdesk.document.points import LARGEST, Points
 from svmdesk.document.scene import Scene
 from svmdesk.formats import cells
-from svmdesk.formats.choosing import ChoiceNeeded, Choices, Roles, choose_roles, is_own_export
+from svmdesk.formats.choosing import ChoiceNeeded, Choices, Roles, choose_roles
 from svmdesk.formats.export_table import unguarded
 from svmdesk.formats.files import FileError
 from svmdesk.formats.grid import Grid
@@ -101,11 +100,13 @@ def scene_of(table: Table, choices: Choices) -> Imported:
         [_coordinates(table, column, roles, choices.decimal) for column in roles[:2]]
     )
     labels, names = roles.label.cells, (roles.x.name, roles.y.name)
-    if is_own_export(table):
-        labels, names = list(map(unguarded, labels)), (unguarded(names[0]), unguarded(names[1]))
-        signed = dict(zip(table.columns[3].cells, labels, strict=True))
-        if roles.label.number == 3 and not (choices.positive or choices.negative):
-            choices = replace(choices, positive=signed.get("1"), negative=signed.get("-1"))
+    # Our own files say which class was +1, and guard their text from spreadsheets.
+    is_signed = table.is_own_export and roles.label.number == 3 and len(table.columns) > 3
+    if is_signed and not (choices.positive or choices.negative):
+        spelled = dict(zip(table.columns[3].cells, map(unguarded, labels), strict=True))
+        labels, names = table.columns[3].cells, (unguarded(names[0]), unguarded(names[1]))
+    else:
+        spelled = {}
     complete = ~(np.isnan(X[:, 0]) | np.isnan(X[:, 1]))
     classes = classify(
         [label if kept else "" for label, kept in zip(labels, complete, strict=True)]
@@ -114,6 +115,7 @@ def scene_of(table: Table, choices: Choices) -> Imported:
     if not complete.any():
         raise FileError(tr("Every row lacks a value in one of the chosen columns."))
     sign, class_names = signs(classes, choices)
+    positive, negative = (spelled.get(name, name) for name in class_names)
     t = np.where(complete, sign[classes.of_row], 0)
 
     remarks = []
@@ -140,7 +142,9 @@ def scene_of(table: Table, choices: Choices) -> Imported:
         for k, name in enumerate(names, 1)
     )
     points = Points.of(X[t != 0], t[t != 0])
-    return Imported(Scene(points, class_names=class_names, axis_names=(across, up)), remarks)
+    return Imported(
+        Scene(points, class_names=(positive, negative), axis_names=(across, up)), remarks
+    )
 
 
 def table_of(grid: Grid) -> Table:

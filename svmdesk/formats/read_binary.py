@@ -40,7 +40,7 @@ def read_workbook(content: bytes, sheet: str | None) -> Grid:
     try:
         if content.startswith(b"PK"):
             _check_archive(content)
-        book = CalamineWorkbook.from_filelike(io.BytesIO(content))
+        book = CalamineWorkbook.from_filelike(io.BytesIO(content), load_merged_cells=False)
         names = book.sheet_names
         choices = {str(k): name for k, name in enumerate(names, 1)} | {name: name for name in names}
         if (name := choices.get(sheet or "1")) is None:

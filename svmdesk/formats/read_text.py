@@ -47,9 +47,9 @@ def _merit(sample: list[str], separator: str) -> float:
     except FileError:
         return 0.0
     counts = Counter(k for row in rows for k, cell in enumerate(row[:50]) if cells.is_number(cell))
-    regular = max(Counter(map(len, rows)).values(), default=0) if separator in " ," else len(rows)
+    regular = max(Counter(map(len, rows)).values(), default=0)
     merit = sum(count**2 for count in counts.values()) * (len(rows) + regular)
-    return merit * (0.7 if separator == " " else 1)  # labels and names hold spaces too
+    return merit * (0.8 if separator == " " else 1)  # labels and names hold spaces too
 
 
 def _sparse(lines: Iterable[str]) -> Grid:

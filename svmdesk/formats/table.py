@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from svmdesk.formats import cells
+from svmdesk.formats.export_table import SOLVED_HEADINGS
 from svmdesk.formats.files import FileError
 from svmdesk.formats.grid import Grid, too_many_rows
 from svmdesk.svm.limits import MOST_POINTS
@@ -66,6 +67,7 @@ class Table:
     grid: Grid
     columns: list[Column]
     numbers: list[int]  # each row's number in the file
+    is_own_export: bool
 
 
 def _width(row: list[str]) -> int:
@@ -120,7 +122,10 @@ def find_table(grid: Grid) -> Table:
     if not grid.rows:
         raise FileError(tr("It has no rows of numbers."))
     header, start = grid.names or [], 0
-    if grid.names is None:
+    is_own_export = tuple(grid.rows[0][2:]) == ("label", *SOLVED_HEADINGS)
+    if is_own_export:
+        header, start = grid.rows[0], 1
+    elif grid.names is None:
         header, start = _header_and_start(grid)
     kept = [k for k in range(start, len(grid.rows)) if not _is_comment(grid.rows[k])]
     rows, numbers = [grid.rows[k] for k in kept], [grid.numbers[k] for k in kept]
@@ -147,4 +152,4 @@ def find_table(grid: Grid) -> Table:
     columns = [
         Column(k + 1, names[k], [row[k] for row in rows], bool(header)) for k in range(width)
     ]
-    return Table(grid, [column for column in columns if any(column.cells)], numbers)
+    return Table(grid, [column for column in columns if any(column.cells)], numbers, is_own_export)

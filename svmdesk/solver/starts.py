@@ -78,9 +78,11 @@ def carry(
     Variable i was `source[i]`, or is new if that is −1. The box has grown by `ratio`.
     """
     n, tally, b = len(source), now.tally[0], was.tally[0]["b"]
+    known = 0
     kept, changes, pressed = np.empty(n, np.bool_), len(was.g), False
     for i in range(n):
         kept[i] = source[i] >= 0
+        known += kept[i]
     for k in range(len(new.points)):
         for i in range(n):
             kept[i] &= new.points[k, i] == old.points[k, max(source[i], 0)]
@@ -91,7 +93,7 @@ def carry(
         pressed |= value >= min(ratio, 1.0) * max(old.hi[j], -old.lo[j])
     ratio = ratio if pressed else 1.0  # a box that nothing touches may change freely
     reshaped = new.form != old.form
-    if not 0.2 < ratio < 5 or (changes > 8 + n // 3 and new.form.kind != DOT):
+    if 2 * known < n or not 0.2 < ratio < 5 or (changes > 8 + n // 3 and new.form.kind != DOT):
         return False
 
     free = 0

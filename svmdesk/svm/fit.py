@@ -103,8 +103,14 @@ class Fit:
 
     @cached_property
     def is_bound(self) -> Mask:
-        """Which multipliers are at C."""
-        return _sealed(self.alpha == self.C)
+        """Which multipliers are at C, or at `cap`."""
+        return _sealed(self.alpha == (self.cap or self.C))
+
+    @cached_property
+    def cap(self) -> float | None:
+        """At the precision limit, the value short of C at which multipliers were stopped."""
+        box = self._checkpoint.box if self._checkpoint else self.C
+        return box if box < self.C and box in self.alpha else None
 
     @cached_property
     def resolution(self) -> float:

@@ -21,7 +21,9 @@ from svmdesk.svm.space import choose_space
 from svmdesk.svm.status import Status
 
 _LINEAR = Linear()
-_USABLE = 1e11  # of α·K: beyond it rounding swamps f, so a larger box would gain nothing
+# Of α·K. Beyond the first, rounding swamps f and a larger box would gain nothing. A hard margin
+# stops at the second, which is already beyond what can be certified.
+_USABLE, _USABLE_IF_HARD = 1e14, 1e11
 _OVERFLOW = 1e150  # of K, whose square must be finite
 
 
@@ -51,15 +53,17 @@ def _box(C: float, size: Vector, largest: float) -> float:
         return C
     typical = max(float(np.median(size)), largest * 1e-12, 1 / _OVERFLOW)
     # A power of two stays the same from one edit to the next.
-    return min(C, 2.0 ** math.ceil(math.log2(_USABLE / typical)))
+    usable = _USABLE_IF_HARD if math.isinf(C) else _USABLE
+    return min(C, 2.0 ** math.ceil(math.log2(usable / typical)))
 
 
 def _judged(checkpoint: Checkpoint, solution: Solution) -> Fit:
     posed, iterate = checkpoint.posed, solution.iterate
     if checkpoint.box < posed.C:
         # A multiplier that stopped at the stand-in for C has not earned its slack.
-        slack = posed.t * (iterate.g - solution.b)
-        worst = max(solution.worst_violation, float(slack.max()))
+        capped = np.abs(iterate.beta) == checkpoint.box
+        slack = (posed.t * (iterate.g - solution.b)).max(where=capped, initial=0)
+        worst = solution.worst_violation + float(slack)
         solution = solution._replace(worst_violation=worst)
     if not solution.worst_violation <= driver.TOLERANCE:
         status = Status.PRECISION_LIMIT

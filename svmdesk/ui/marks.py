@@ -44,16 +44,13 @@ def dashed_ring(painter: QPainter, radius: float, width: float) -> None:
 
 def cross(painter: QPainter, radius: float, _: float) -> None:
     arms = [QLineF(-radius, -radius, radius, radius), QLineF(-radius, radius, radius, -radius)]
-    colours = theme.current()
-    for colour, width in ((colours.paper, 0.8 * radius), (colours.bad, 0.42 * radius)):
-        stroke = theme.pen(colour, width)
-        stroke.setCapStyle(Qt.PenCapStyle.RoundCap)
-        painter.setPen(stroke)
-        painter.drawLines(arms)
+    painter.setPen(theme.pen(theme.current().bad, 0.27 * radius))
+    painter.drawLines(arms)
 
 
 def error_stamp(marker_radius: float) -> Stamp:
-    return Stamp(cross, 0.5 * marker_radius + 0.6)
+    """It goes behind the marker, whose class must stay plain to see."""
+    return Stamp(cross, 1.65 * marker_radius)
 
 
 def halo(painter: QPainter, radius: float, opacity: float) -> None:

@@ -1,17 +1,22 @@
 """What is remembered from one start to the next."""
 
+import os
 from pathlib import Path
 
-from PySide6.QtCore import QByteArray, QSettings
+from PySide6.QtCore import QByteArray, QSettings, QStandardPaths
 
 _MOST_RECENT = 10
 
 
+def home() -> Path:
+    """The folder for preferences and unsaved work."""
+    shared = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.GenericDataLocation)
+    return Path(os.environ.get("SVMDESK_HOME") or Path(shared) / "svmdesk")
+
+
 class Preferences:
     def __init__(self) -> None:
-        self._store = QSettings(
-            QSettings.Format.IniFormat, QSettings.Scope.UserScope, "svmdesk", "svmdesk"
-        )
+        self._store = QSettings(str(home() / "preferences.ini"), QSettings.Format.IniFormat)
 
     def set(self, key: str, value: object) -> None:
         self._store.setValue(key, value)

@@ -4,10 +4,10 @@ import math
 from typing import NamedTuple
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtCore import QLineF, QPointF, QRectF
 
 from svmdesk.document.scene import Window
-from svmdesk.solver.types import Matrix, Vector
+from svmdesk.solver.types import Mask, Matrix, Vector
 
 _TICK_PIXELS = 48  # at least
 
@@ -20,6 +20,28 @@ def round_step(least: float) -> float:
 
 def multiples(step: float, low: float, high: float) -> Vector:
     return np.arange(math.ceil(low / step), math.floor(high / step) + 1, dtype=float) * step
+
+
+def within(area: QRectF, pixels: Matrix) -> Mask:
+    x, y = pixels.T
+    inside: Mask = (
+        (area.left() <= x) & (x <= area.right()) & (area.top() <= y) & (y <= area.bottom())
+    )
+    return inside
+
+
+def clipped(line: QLineF, area: QRectF) -> QLineF | None:
+    """The part of a segment that lies in `area`."""
+    start, stop = 0.0, 1.0
+    for origin, rate, low, high in (
+        (line.x1(), line.dx(), area.left(), area.right()),
+        (line.y1(), line.dy(), area.top(), area.bottom()),
+    ):
+        if low > high:
+            return None
+        enter, leave = sorted((edge - origin) / (rate or 1e-300) for edge in (low, high))
+        start, stop = max(start, enter), min(stop, leave)
+    return QLineF(line.pointAt(start), line.pointAt(stop)) if start < stop else None
 
 
 class Projection(NamedTuple):

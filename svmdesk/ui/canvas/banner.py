@@ -98,7 +98,7 @@ class Banner(QWidget):
         height = max(size.height(), button.height() if aside else 0) + 16
         self._text_area = QRect(_PAD, 0, min(size.width() + 1, room.width()), height)
         self.resize(self._text_area.width() + 2 * _PAD + aside, height)
-        self.move(plot.center().x() - self.width() // 2, plot.top() + 6)
+        self.move(plot.center().x() - self.width() // 2, plot.top() + 26)
         self.button.resize(button)
         self.button.move(
             self.geometry().right() - aside, self.y() + (height - button.height()) // 2

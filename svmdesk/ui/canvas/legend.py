@@ -47,7 +47,7 @@ def _entries(
     yield Entry(Stamp(_line, 10.5, 1.0), tr("margin"))
     yield Entry(Stamp(marks.solid_ring, 8.5, 2.0), tr("free SV"))
     yield Entry(Stamp(marks.dashed_ring, 8.5, 2.0), tr("bound SV"))
-    yield Entry(marks.error_stamp(7.0), tr("misclassified"))
+    yield Entry(Stamp(marks.cross, 7.0), tr("misclassified"))
 
 
 class Legend:

@@ -14,7 +14,7 @@ from svmdesk.document.scene import Scene
 from svmdesk.solver.types import Indices, Mask, Matrix
 from svmdesk.ui.drawing import Stamp, stamp_at
 from svmdesk.ui.marks import radius_for
-from svmdesk.ui.projection import Projection
+from svmdesk.ui.projection import Projection, within
 
 PROVISIONAL_OPACITY = 0.45
 
@@ -50,11 +50,7 @@ class Stage:
     @cached_property
     def in_view(self) -> Mask:
         area = self.exposed.intersected(self.projection.rect).adjusted(-70, -70, 70, 70)
-        x, y = self.pixels.T
-        inside: Mask = (
-            (area.left() < x) & (x < area.right()) & (area.top() < y) & (y < area.bottom())
-        )
-        return inside
+        return within(area, self.pixels)
 
     def stamp(self, stamp: Stamp, rows: Mask) -> None:
         pixels = self.pixels.take(np.flatnonzero(rows & self.in_view), axis=0)

@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QMouseEvent
-from PySide6.QtWidgets import QHBoxLayout, QSlider, QWidget
+from PySide6.QtWidgets import QHBoxLayout, QSlider, QStyle, QStyleOptionSlider, QWidget
 
 from svmdesk.document.scene import Scene
 from svmdesk.svm.kernels import Parameter
@@ -32,12 +32,18 @@ def value_at(parameter: Parameter, notch: int) -> float:
 
 
 class _Slider(QSlider):
-    # QSlider's own signals come after a click on the groove has moved the handle.
     grabbed = Signal()
     dropped = Signal()
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self.grabbed.emit()
+        # A press on the groove brings the handle there, ready to be dragged on.
+        self.initStyleOption(option := QStyleOptionSlider())
+        part = QStyle.ComplexControl.CC_Slider, option, QStyle.SubControl.SC_SliderHandle
+        handle, x = self.style().subControlRect(*part, self), round(event.position().x())
+        if not handle.left() <= x <= handle.right():
+            travel = x - handle.width() // 2, self.width() - handle.width()
+            self.setValue(QStyle.sliderValueFromPosition(self.minimum(), self.maximum(), *travel))
         super().mousePressEvent(event)
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:

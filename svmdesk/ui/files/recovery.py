@@ -10,20 +10,20 @@ from datetime import datetime
 from pathlib import Path
 from typing import NamedTuple
 
-from PySide6.QtCore import QLockFile, QObject, QStandardPaths, QTimer
+from PySide6.QtCore import QLockFile, QObject, QTimer
 
 from svmdesk.document.scene import Scene
 from svmdesk.formats import document_file, files
 from svmdesk.text import tr
 from svmdesk.ui.background import Background
+from svmdesk.ui.preferences import home
 from svmdesk.workspace.workspace import Workspace
 
 _DELAY = 500  # ms after an edit
 
 
 def _folder() -> Path:
-    root = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.GenericDataLocation)
-    return Path(root) / "svmdesk" / "recovery"
+    return home() / "recovery"
 
 
 def _lock(path: Path) -> QLockFile | None:

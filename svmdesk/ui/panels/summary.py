@@ -13,14 +13,14 @@ from svmdesk.workspace.workspace import Workspace
 
 # Each figure's row, and where it starts and stops across the panel.
 _PLACES = {
-    "width": (0, 0.0, 0.34),
-    "w": (0, 0.34, 0.73),
-    "b": (0, 0.73, 1.0),
+    "width": (0, 0.0, 0.36),
+    "w": (0, 0.36, 0.74),
+    "b": (0, 0.74, 1.0),
     "support": (1, 0.0, 0.62),
     "errors": (1, 0.62, 1.0),
-    "primal": (2, 0.0, 0.34),
-    "dual": (2, 0.34, 0.73),
-    "balance": (2, 0.73, 1.0),
+    "primal": (2, 0.0, 0.36),
+    "dual": (2, 0.36, 0.74),
+    "balance": (2, 0.74, 1.0),
 }
 _ROW, _CAPTION, _PAD = 46, 17, 12
 

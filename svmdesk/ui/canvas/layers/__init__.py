@@ -19,6 +19,7 @@ LAYERS = (
     conflict.draw_behind,
     contours.draw,
     highlight.draw_behind,
+    rings.draw_behind,
     stacks.draw_behind,
     points.draw,
     rings.draw,

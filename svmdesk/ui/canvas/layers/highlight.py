@@ -24,8 +24,6 @@ def draw(stage: Stage) -> None:
         if point == stage.hovered:
             stage.stamp(Stamp(marks.halo, reach, 0.5), here)
         stage.stamp(Stamp(marks.marker, stage.radius, points.t[row]), here)
-        if stage.rows.is_error[row]:
-            stage.stamp(marks.error_stamp(stage.radius), here)
         if point == stage.hovered and stage.in_view[row]:
             below = QPointF(*stage.pixels[row]) + QPointF(0, reach + 2)
             tag(stage.painter, f"#{row + 1}", below, (0, 1), stage.projection.rect, size=13)

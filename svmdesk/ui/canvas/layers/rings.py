@@ -10,6 +10,11 @@ from svmdesk.ui.drawing import Stamp
 _WEIGHTS = 6
 
 
+def draw_behind(stage: Stage) -> None:
+    stage.dim_if_provisional()
+    stage.stamp(marks.error_stamp(stage.radius), stage.rows.is_error)
+
+
 def draw(stage: Stage) -> None:
     rows, radius = stage.rows, stage.ring_radius
     largest = np.fmax.reduce(rows.alpha, initial=0)
@@ -18,7 +23,6 @@ def draw(stage: Stage) -> None:
     stage.dim_if_provisional()
     heaviest = 0.36 * stage.radius + 0.5
     stage.stamp(Stamp(marks.dashed_ring, radius, 0.8 * heaviest), rows.role == int(Role.BOUND))
-    stage.stamp(marks.error_stamp(stage.radius), rows.is_error)
     free = rows.role == int(Role.FREE)
     weight = np.ceil(rows.alpha * (_WEIGHTS / largest)).clip(1, _WEIGHTS)
     for level in np.unique(weight[free]).tolist():

@@ -10,6 +10,7 @@ from svmdesk.solver.types import Indices
 from svmdesk.ui import marks
 from svmdesk.ui.canvas.stage import Stage
 from svmdesk.ui.drawing import Stamp, stamp_at, tag
+from svmdesk.ui.projection import within
 
 _FEW = 300  # up to here points that merely overlap are found too
 _MOST_COUNTS = 80
@@ -42,9 +43,7 @@ def draw_behind(stage: Stage) -> None:
 
 def draw(stage: Stage) -> None:
     rows, _ = _stacks(stage.scene.points, tuple(stage.projection.pixel))
-    x, y = stage.pixels[rows].T
-    left, top, right, bottom = stage.projection.rect.getCoords()  # type: ignore[misc]
-    if np.count_nonzero((left < x) & (x < right) & (top < y) & (y < bottom)) > _MOST_COUNTS:
+    if np.count_nonzero(within(stage.projection.rect, stage.pixels[rows])) > _MOST_COUNTS:
         return  # they would cover the points; zooming in brings them back
     reach = 0.75 * stage.ring_radius
     for row, count in zip(*_visible(stage), strict=True):

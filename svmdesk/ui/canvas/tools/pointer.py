@@ -11,6 +11,7 @@ from svmdesk.document import edits
 from svmdesk.ui import theme
 from svmdesk.ui.canvas.tools.base import Tool
 from svmdesk.ui.marks import radius_for
+from svmdesk.ui.projection import within
 
 _STACKED = 2.5  # pixels
 
@@ -136,8 +137,7 @@ class Pointer(Tool):
 
     def _select_box(self) -> None:
         points, box = self.workspace.scene.points, QRectF(self._start, self._now).normalized()
-        x, y = self.canvas.projection.to_pixels(points.X).T
-        inside = (box.left() <= x) & (x <= box.right()) & (box.top() <= y) & (y <= box.bottom())
+        inside = within(box, self.canvas.projection.to_pixels(points.X))
         self.workspace.select(np.union1d(self.workspace.selection, points.ids[inside]))
         self.canvas.refresh()
 

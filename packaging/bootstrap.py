@@ -1,0 +1,88 @@
+"""Set up a private environment, then run svmdesk in it. Further arguments are passed on.
+
+python3 packaging/bootstrap.py run    the application
+python3 packaging/bootstrap.py test   the tests
+python3 packaging/bootstrap.py bench  the benchmarks
+"""
+
+import ctypes.util
+import hashlib
+import os
+import shlex
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+VENV = ROOT / ".venv"
+PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+LOCK = ROOT / "packaging" / "constraints.txt"
+MODULES = {"run": "svmdesk", "test": "pytest", "bench": "benchmarks"}
+
+# What Qt needs on Linux: each library, and its package on Debian and Ubuntu.
+LIBRARIES = {
+    "GL": "libgl1",
+    "EGL": "libegl1",
+    "glib-2.0": "libglib2.0-0",
+    "dbus-1": "libdbus-1-3",
+    "fontconfig": "libfontconfig1",
+    "xkbcommon": "libxkbcommon0",
+    "xkbcommon-x11": "libxkbcommon-x11-0",
+    "xcb-cursor": "libxcb-cursor0",
+    "xcb-icccm": "libxcb-icccm4",
+    "xcb-keysyms": "libxcb-keysyms1",
+    "xcb-shape": "libxcb-shape0",
+}
+
+
+def install_system_packages(command):
+    missing = [package for name, package in LIBRARIES.items() if not ctypes.util.find_library(name)]
+    if not any(Path("/usr/share/fonts").rglob("*.[ot]t[fc]")):
+        missing.append("fonts-dejavu-core")
+    if command == "bench" and not shutil.which("Xvfb"):
+        missing.append("xvfb")
+    if not shutil.which("apt-get"):
+        if missing:
+            print(f"Qt may need your system's equivalents of: {' '.join(missing)}", file=sys.stderr)
+        return
+    if not PYTHON.exists() and subprocess.call([sys.executable, "-c", "import ensurepip"]):
+        missing.append("python3-venv")
+    steps = [["apt-get", "update"], ["apt-get", "install", "-y", *missing]] if missing else []
+    if steps and os.geteuid() != 0:
+        line = " && ".join(f"sudo {shlex.join(step)}" for step in steps)
+        sys.exit(f"Qt needs system libraries. Run this, then try again:\n\n  {line}")
+    for step in steps:
+        unattended = os.environ | {"DEBIAN_FRONTEND": "noninteractive"}
+        subprocess.run(step, check=True, stdout=sys.stderr, env=unattended)
+
+
+def install_python_packages(extras):
+    wanted = LOCK.read_bytes() + (ROOT / "pyproject.toml").read_bytes() + bytes(ROOT)
+    stamp = VENV / f"installed-{hashlib.sha256(wanted).hexdigest()[:12]}{extras}"
+    if stamp.exists():
+        return
+    print(f"Setting up {VENV}. This takes a minute, once.", file=sys.stderr)
+    subprocess.run([sys.executable, "-m", "venv", VENV], check=True)
+    install = ["install", "--quiet", "--constraint", LOCK, "--editable", f"{ROOT}{extras}"]
+    subprocess.run([PYTHON, "-m", "pip", *install], check=True, stdout=sys.stderr)
+    stamp.touch()
+
+
+def main(command="", *arguments):
+    if command not in MODULES:
+        sys.exit(__doc__)
+    if sys.version_info < (3, 11):  # noqa: UP036
+        sys.exit("svmdesk needs Python 3.11 or newer.")
+    try:
+        if sys.platform == "linux":
+            install_system_packages(command)
+        install_python_packages("" if command == "run" else "[dev]")
+    except subprocess.CalledProcessError as error:
+        sys.exit(f"Set-up failed at: {shlex.join(map(str, error.cmd))}")
+    folder = None if command == "run" else ROOT
+    sys.exit(subprocess.call([PYTHON, "-m", MODULES[command], *arguments], cwd=folder))
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

@@ -1,0 +1,21 @@
+import os
+import tempfile
+
+from hypothesis import HealthCheck, settings
+
+os.environ["QT_QPA_PLATFORM"] = os.environ.get("SVMDESK_TEST_PLATFORM", "offscreen")
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+# Importing the solver compiles it, once, before any test starts to wait for a result.
+import svmdesk.svm.training  # noqa: F401
+
+settings.register_profile(
+    "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=[*HealthCheck]
+)
+settings.load_profile("seeded")
+
+
+def pytest_configure(config):
+    # No test may see or change the user's own preferences and unsaved work.
+    home = tempfile.TemporaryDirectory()
+    config.add_cleanup(home.cleanup)
+    os.environ["SVMDESK_HOME"] = home.name

@@ -1,0 +1,74 @@
+"""Independent answers. Nothing here shares code with svmdesk's solver."""
+
+import math
+
+import clarabel
+import numpy as np
+from scipy import sparse
+from sklearn.datasets import make_moons
+
+
+def moons(n, seed=0):
+    X, y = make_moons(n, noise=0.3, random_state=seed)
+    return 2.5 * (X - X.mean(axis=0)), 2.0 * y - 1
+
+
+def gram(kernel, A, B):
+    match kernel.name:
+        case "linear":
+            return A @ B.T
+        case "poly":
+            return (kernel.gamma * (A @ B.T) + kernel.coef0) ** kernel.degree
+        case "sigmoid":
+            return np.tanh(kernel.gamma * (A @ B.T) + kernel.coef0)
+    return np.exp(-kernel.gamma * sum((a[:, None] - b) ** 2 for a, b in zip(A.T, B.T, strict=True)))
+
+
+def decision(fit, X, at):
+    """f from the multipliers and b alone, in extended precision if the scene is small."""
+    kind, support = np.longdouble if len(X) <= 500 else float, fit.alpha > 0
+    K = gram(fit.kernel, np.asarray(at, kind), np.asarray(X, kind)[support])
+    return (K @ (fit.alpha * fit.t)[support] + fit.b).astype(float)
+
+
+def assert_kkt(fit, X, t, C):
+    assert fit.status == ("stationary" if fit.kernel.name == "sigmoid" else "optimal")
+    alpha, f = fit.alpha, decision(fit, X, X)
+    score = np.asarray(t) * f
+    assert ((alpha >= 0) & (alpha <= C)).all()
+    assert abs(alpha @ t) <= 1e-9 * alpha.sum()
+    assert (score[alpha < C] >= 1 - 1e-6).all()
+    assert (score[alpha > 0] <= 1 + 1e-6).all()
+    np.testing.assert_allclose(fit.decision(X), f, rtol=1e-6, atol=1e-6)
+    np.testing.assert_allclose(fit.xi, np.maximum(0, 1 - score), rtol=1e-6, atol=1e-6)
+
+
+def _quadratic_program(P, q, equalities, values, C):
+    n, unit = len(q), sparse.identity(len(q))
+    box = (
+        ([-unit], [np.zeros(n)]) if math.isinf(C) else ([-unit, unit], [np.zeros(n), np.full(n, C)])
+    )
+    settings = clarabel.DefaultSettings()
+    settings.verbose = False
+    settings.tol_gap_abs = settings.tol_gap_rel = settings.tol_feas = 1e-11
+    return clarabel.DefaultSolver(
+        sparse.csc_matrix(np.triu(P)),
+        q,
+        sparse.vstack([sparse.csc_matrix(equalities), *box[0]]).tocsc(),
+        np.concatenate([values, *box[1]]),
+        [clarabel.ZeroConeT(len(values)), clarabel.NonnegativeConeT(n * len(box[0]))],
+        settings,
+    ).solve()
+
+
+def clarabel_dual(kernel, X, t, C):
+    """The dual's optimal α, b and value."""
+    H = np.outer(t, t) * gram(kernel, X, X)
+    solution = _quadratic_program(H, -np.ones(len(t)), t[None], [0.0], C)
+    return np.array(solution.x), solution.z[0], -solution.obj_val
+
+
+def least_norm_alpha(X, t, alpha, C):
+    """For the linear kernel: the least α with the same w, Σαt and Σα as an optimal one."""
+    A = np.vstack([X.T * t, t, np.ones(len(t))])
+    return np.array(_quadratic_program(np.eye(len(t)), np.zeros(len(t)), A, A @ alpha, C).x)

@@ -1,0 +1,148 @@
+import json
+import os
+import re
+import subprocess
+import sys
+from pathlib import Path
+from xml.etree import ElementTree
+
+import pytest
+from PySide6.QtGui import QImage
+
+from svmdesk import __version__
+from svmdesk.cli import main
+from svmdesk.ui import theme
+
+DOCUMENT = Path(__file__).parent / "fixtures/version1.svmdesk"
+
+
+@pytest.fixture
+def run(capsys, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    Path("three.csv").write_text("a,b,c\n3,3,yes\n4,3,yes\n1,1,no\n")
+    Path("xor.csv").write_text("0,0,0\n2,2,0\n0,2,1\n2,0,1\n")
+
+    def run(line, *more):
+        try:
+            status = main([*line.split(), *map(str, more)])
+        except SystemExit as leaving:
+            status = leaving.code
+        return status, *capsys.readouterr()
+
+    return run
+
+
+def strict(text):
+    return json.loads(text, parse_constant=pytest.fail)
+
+
+def test_json(run):
+    status, output, errors = run("solve three.csv -C inf --json")
+    result = strict(output)
+    assert (status, errors, result["status"]) == (0, "", "optimal")
+    assert [*result["w"], result["b"], result["dual"]] == pytest.approx([0.5, 0.5, -2, 0.25])
+    expected = {
+        "x1": 1,
+        "x2": 1,
+        "label": "no",
+        "prediction": "no",
+        "t": -1,
+        "f": -1,
+        "alpha": 0.25,
+    }
+    assert result["points"][2] == pytest.approx(expected | {"xi": 0, "hinge": 0})
+
+
+def test_text(run):
+    _, output, _ = run("solve three.csv")
+    assert re.search(r"Margin width +2\.828", output)
+    assert re.search(r"3 +−1 +1\.000 +1\.000 +0\.250 +1\.000 +0\.000 +0\.000 +free", output)
+
+
+def test_scenes_with_no_answer_or_no_boundary(run):
+    status, output, _ = run("solve xor.csv -C inf")
+    assert (status, "convex hulls" in output, "finite -C" in " ".join(output.split())) == (
+        1,
+        True,
+        True,
+    )
+    result = strict(run("solve xor.csv -C inf --json")[1])
+    assert (result["status"], result["b"], result["points"][0]["f"]) == (
+        "not_separable",
+        None,
+        None,
+    )
+    result = strict(run("solve xor.csv --json")[1])
+    assert {result["margin_width"], *(point["prediction"] for point in result["points"])} == {None}
+    Path("one.csv").write_text("0,0.5,a\n1,1.5,a\n")
+    assert run("solve one.csv")[0] == 1
+
+
+def test_options_override_a_document_and_save_keeps_its_other_scenes(run):
+    assert run("solve --scene 2 --degree 2 -C 3 --save out.svmdesk", DOCUMENT)[0] == 0
+    first, second = json.loads(Path("out.svmdesk").read_bytes())["scenes"]
+    assert first == json.loads(DOCUMENT.read_bytes())["scenes"][0]
+    assert second["model"]["parameters"] == {"degree": 2, "gamma": 0.5, "coef0": 2}
+    assert second["model"]["C"] == 3
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        ("solve absent.csv", "absent.csv: It cannot be read"),
+        ("solve .", "cannot be read"),
+        ("solve three.csv -C 0", "C must be"),
+        ("solve three.csv -C much", "'much' is not a number"),
+        ("solve three.csv --kernel sigmoid -C inf", "no hard margin"),
+        ("solve three.csv --kernel poly --degree 2.5", "whole number"),
+        ("solve three.csv --positive maybe", "three.csv: It has no label 'maybe', only: no, yes"),
+        ("solve three.csv --encoding klingon", "three.csv: .*klingon"),
+        ("solve three.csv --scene 2", "no scene 2"),
+        ("solve three.csv --save three.csv", "never written over"),
+        ("solve three.csv --save out.doc", "must end in"),
+        ("solve three.csv --save nowhere/out.csv", "out.csv: It cannot be written"),
+        ("render three.csv -o out.png --size 9x9", "Each side"),
+    ],
+)
+def test_a_bad_call_gets_one_message(run, line, cause):
+    before = Path("three.csv").read_bytes()
+    status, output, errors = run(line)
+    assert (status, output, errors.count("\n")) == (2, "", 1)
+    assert re.search(cause, errors)
+    assert Path("three.csv").read_bytes() == before
+
+
+def test_help_and_version_load_neither_numba_nor_qt():
+    for option, expected in (("--version", __version__), ("--help", "svmdesk solve")):
+        command = [sys.executable, "-X", "importtime", "-m", "svmdesk", option]
+        done = subprocess.run(command, capture_output=True, encoding="utf-8", check=True)
+        assert expected in done.stdout
+        assert "svmdesk.cli" in done.stderr
+        assert not re.search("numba|PySide6", done.stderr)
+
+
+def test_render_needs_no_display(run):
+    bare = {k: v for k, v in os.environ.items() if k not in ("DISPLAY", "QT_QPA_PLATFORM")}
+    command = "-m svmdesk render three.csv -o out.png --size 1000x700"
+    done = subprocess.run([sys.executable, *command.split()], env=bare, capture_output=True)
+    assert (done.returncode, done.stderr) == (0, b"")
+    image, colours = QImage("out.png"), theme.current()
+    assert (image.width(), image.height()) == (1000, 700)
+    assert image.pixelColor(900, 70) == colours.positive_tint
+    assert image.pixelColor(120, 540) == colours.negative_tint
+
+
+def test_an_svg_is_vector_and_its_text_stays_text(run, qapp):
+    Path("odd.csv").write_text("<b>a</b>&\u202e,b,c\n3,3,<svg>\n4,3,<svg>\n1,1,no\n", "utf-8")
+    assert run("render odd.csv -o out.svg")[0] == 0
+    root = ElementTree.parse("out.svg").getroot()
+    tags = [element.tag.rpartition("}")[2] for element in root.iter()]
+    assert tags.count("image") == 1  # the tint
+    assert tags.count("circle") >= 4
+    assert {"x₁: <b>a</b>& ", "+1: <svg>", "width 2.828"} <= set(root.itertext())
+
+
+def test_a_pdf_has_a_page_for_each_scene(run, qapp):
+    for options, pages in (("", 2), ("--scene 2", 1)):
+        assert run(f"render -o out.pdf {options}", DOCUMENT)[0] == 0
+        assert len(re.findall(rb"/Type /Page\b", Path("out.pdf").read_bytes())) == pages

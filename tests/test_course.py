@@ -1,0 +1,152 @@
+"""What the class must see in each preset, and the sentence for each awkward scene."""
+
+import numpy as np
+import pytest
+from scipy.spatial import ConvexHull
+
+from svmdesk import RBF, Linear, Polynomial, Sigmoid
+from svmdesk.analysis.hulls import convex_hull
+from svmdesk.analysis.report import solve_scene
+from svmdesk.analysis.rows import Role
+from svmdesk.document import edits
+from svmdesk.document.points import Points
+from svmdesk.document.presets import GENERATORS, PRESETS
+from svmdesk.document.scene import Model, Scene
+from svmdesk.text import numbers
+
+AGES = [[23, 51e3], [44, 88e3], [30, 35e3], [39, 70e3], [46, 62e3], [51, 28e3], [27, 67e3]]
+BUYS = [-1, -1, -1, -1, 1, 1, 1]
+
+
+def preset(name, **settings):
+    return solve_scene(edits.set_model(PRESETS[name].scene(), **settings))
+
+
+def report_of(X, t, *model, **settings):
+    return solve_scene(Scene(Points.of(X, t), Model(*model, **settings)))
+
+
+def count(report, role):
+    return np.count_nonzero(report.rows.role == role)
+
+
+@pytest.mark.parametrize("settings", [{}, {"C": 100}, {"hard": True}])
+def test_separable_has_three_solid_rings(settings):
+    report = preset("separable", **settings)
+    assert (count(report, Role.FREE), count(report, Role.BOUND)) == (3, 0)
+    assert report.figures["width"].text == "2.137"
+    assert not report.notices
+
+
+def test_a_low_c_brings_dashed_rings():
+    report = preset("separable", C=0.01)
+    assert count(report, Role.BOUND) > 0
+    assert report.fit.margin_width == pytest.approx(7.21, abs=0.005)
+
+
+def test_the_outlier_stays_wrong_while_the_margin_narrows():
+    reports = [preset("outlier", C=C) for C in (0.01, 0.1, 1, 100, 1e4)]
+    widths = [report.fit.margin_width for report in reports]
+    assert all(list(np.flatnonzero(report.rows.is_error)) == [7] for report in reports)
+    assert (np.diff(widths) < 1e-9).all()
+    assert (round(widths[0], 1), round(widths[-1], 2)) == (7.9, 2.25)
+
+
+def test_rings():
+    linear = preset("rings_linear")
+    assert (linear.fit.f == linear.fit.f[0]).all()
+    assert "classed as −1" in linear.notices[0].text
+    assert linear.figures["width"].text == numbers.DASH
+    assert not preset("rings_rbf").rows.is_error.any()
+    assert preset("rings_rbf", kernel=RBF(2)).rows.is_support.all()
+
+
+def test_a_huge_c_is_the_hard_margin():
+    np.testing.assert_allclose(preset("blobs").fit.alpha, preset("blobs", hard=True).fit.alpha)
+
+
+@pytest.mark.parametrize("name", PRESETS)
+def test_primal_equals_dual_and_the_classes_balance(name):
+    figures = preset(name).figures
+    assert figures["primal"].text == figures["dual"].text != numbers.DASH
+    assert figures["balance"].text == "0"
+
+
+@pytest.mark.parametrize("generator", GENERATORS.values(), ids=GENERATORS)
+def test_generators_are_seeded_and_suit_their_model(generator):
+    scene = generator.scene(200, generator.noise, 1)
+    np.testing.assert_array_equal(
+        scene.points.X, generator.scene(300, generator.noise, 1).points.X[:200]
+    )
+    assert (scene.points.X != generator.scene(200, generator.noise, 2).points.X).any()
+    assert solve_scene(scene).rows.is_error.mean() < 0.08
+
+
+@pytest.mark.parametrize(
+    ("make", "phrase"),
+    [
+        (lambda: report_of([], []), "no points"),
+        (lambda: report_of([[0, 0]], [-1]), "Every point is −1"),
+        (lambda: preset("outlier", hard=True), "convex hulls of the two classes share"),
+        (lambda: report_of([[1, 1], [1, 1]], [1, -1], RBF(), hard=True), "in the same place"),
+        (lambda: preset("xor", kernel=Polynomial(1)), "meet in feature space"),
+        (lambda: preset("xor", kernel=Linear(), hard=False), "undecided"),
+        (lambda: report_of([[0, 0], [1, 0]], [-1, 1], C=0.5), "from −1.000 to 0.500"),
+        (lambda: report_of([[0, 0], [0, 0], [2, 0]], [-1, -1, 1]), "not unique"),
+        (lambda: preset("separable", kernel=Sigmoid()), "stationary point"),
+        (lambda: preset("separable", kernel=RBF(500)), "γ is so large"),
+    ],
+)
+def test_awkward_scenes_are_explained(make, phrase):
+    assert phrase in " ".join(notice.text for notice in make().notices)
+
+
+@pytest.mark.parametrize(
+    "kernel", [Linear(), RBF(), Polynomial(3), Polynomial(40), Sigmoid()], ids=repr
+)
+def test_where_scale_is_the_cause_standardizing_is_offered_and_helps(kernel):
+    report = report_of(AGES, BUYS, kernel, 1e-20 if kernel.values.get("degree") == 40 else 1e4)
+    remedy = report.notices[0].remedy
+    assert remedy.button == "Standardize"
+    mended = solve_scene(remedy.edit(report.scene))
+    assert mended.fit.status in ("optimal", "stationary")
+    np.testing.assert_array_equal(mended.rows.points.X, AGES)
+
+
+def test_standardized_moving_a_point_with_no_multiplier_changes_nothing():
+    before = solve_scene(edits.standardize(PRESETS["separable"].scene()))
+    assert before.fit.alpha[4] == 0
+    moved = edits.move(before.scene, [4], [30, 5])
+    np.testing.assert_allclose(solve_scene(moved).fit.w, before.fit.w)
+    assert not np.allclose(solve_scene(edits.standardize(moved)).fit.w, before.fit.w)
+    assert "z-scores" in before.figures["w"].caption
+
+
+def test_a_constant_column_is_harmless():
+    scene = edits.standardize(Scene(Points.of([[0, 0.1], [1, 0.1], [5, 0.1]], [-1, -1, 1])))
+    assert not scene.training_points[:, 1].any()
+    assert not solve_scene(scene).rows.is_error.any()
+
+
+@pytest.mark.parametrize("n", [3, 30, 3000])
+def test_hulls_are_qhulls(n):
+    X = np.random.default_rng(n).normal(size=(n, 2)) * [1, 1e3]
+    assert sorted(convex_hull(X).tolist()) == sorted(X[ConvexHull(X).vertices].tolist())
+
+
+def test_numbers_read_well():
+    assert [numbers.fixed(v) for v in (-0.0, -1.5, -4e-5, 2e9)] == [
+        "0.000",
+        "−1.500",
+        "−4.0e−5",
+        "2.00e9",
+    ]
+    assert [numbers.typed(text) for text in ("−1.5", "１．５", "0,25", " 1e3 ")] == [
+        -1.5,
+        1.5,
+        0.25,
+        1e3,
+    ]
+    assert np.isnan([numbers.typed(text) for text in ("1,000", "10²", "")]).all()
+    for value in (0.1, -1e-7, 1e11, 1234567.0, 1 / 3):
+        assert numbers.typed(numbers.exact(value)) == value
