@@ -137,9 +137,9 @@ def test_an_svg_is_vector_and_its_text_stays_text(run, qapp):
     assert run("render odd.csv -o out.svg")[0] == 0
     root = ElementTree.parse("out.svg").getroot()
     tags = [element.tag.rpartition("}")[2] for element in root.iter()]
-    assert tags.count("image") == 1  # the tint
+    assert "image" not in tags
     assert tags.count("circle") >= 4
-    assert {"x₁: <b>a</b>& ", "+1: <svg>", "width 2.828"} <= set(root.itertext())
+    assert {"x₁: <b>a</b>& ", "−1: <svg>", "width 2.828"} <= set(root.itertext())
 
 
 def test_a_pdf_has_a_page_for_each_scene(run, qapp):

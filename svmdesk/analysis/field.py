@@ -1,7 +1,7 @@
 """f over the visible plane: a tint, and the curves f = 0 and f = ±1."""
 
 import math
-from collections.abc import Generator
+from collections.abc import Generator, Iterator
 from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import TYPE_CHECKING, NamedTuple
@@ -104,6 +104,26 @@ def _tint(f: Matrix) -> NDArray[np.uint8]:
     # With a small C, f never nears ±1; the classes must show all the same.
     strength = np.clip(f[::-1] / min(1.0, float(np.abs(f).max()) or 1.0), -1, 1)
     return (127.5 + 127 * strength).astype(np.uint8)
+
+
+def tint_regions(field: Field) -> Iterator[tuple[int, list[Matrix]]]:
+    """For a few levels, outwards from f = 0, the outlines of where the tint is at least as strong.
+
+    Coordinates run from 0 to 1, from the top left.
+    """
+    from contourpy import contour_generator
+
+    across, down = (np.linspace(0, size - 1, min(size, 130)).round() for size in field.tint.T.shape)
+    strength = field.tint[np.ix_(down.astype(int), across.astype(int))] - 127.0
+    for side in (1, -1):
+        regions = contour_generator(across / across[-1], down / down[-1], side * strength)
+        for low, high in pairwise(np.linspace(0.15, 1, 17) ** 1.5 * 127):
+            outlines = [
+                _thinned(points[start:stop], np.full(2, 1 / 60), 3)
+                for points, offsets in zip(*regions.filled(low, np.inf), strict=True)
+                for start, stop in pairwise(offsets)
+            ]
+            yield 127 + side * round(high), outlines
 
 
 def draft_step(surface: Surface, viewport: Viewport) -> float:

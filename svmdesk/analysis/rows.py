@@ -135,7 +135,7 @@ class Rows:
         return values
 
     def texts(self, key: str, rows: Indices) -> list[str]:
-        """Cells of one column, with the same number of decimals whichever rows are asked for."""
+        """Cells of one column. A cell reads the same whichever rows are asked for."""
         column = self.values(key)
         values = column[rows].tolist()
         match key:
@@ -145,6 +145,12 @@ class Rows:
                 return [numbers.label(value) for value in values]
             case "role":
                 return [tr(_ROLES[value // 2]) + " ×" * (value % 2) for value in values]
-        largest = np.fmax.reduce(np.abs(column), initial=0)
-        decimals = numbers.decimals_for(max(largest, 1) if key in ("xi", "hinge") else largest)
-        return [numbers.fixed(v, decimals) if v == v else numbers.DASH for v in values]
+        if key in ("x1", "x2"):
+            decimals = numbers.decimals_for(float(np.ptp(column)) if len(column) else 0)
+            return [numbers.fixed(value, decimals) for value in values]
+        # What matters in t·f and the losses is how they compare with 1, whatever else is listed.
+        scale = np.fmax.reduce(column, initial=0) if key == "alpha" else 1
+        return [
+            numbers.fixed(v, numbers.decimals_for(max(scale, abs(v)))) if v == v else numbers.DASH
+            for v in values
+        ]

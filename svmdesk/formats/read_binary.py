@@ -16,6 +16,7 @@ _FILLED_CELL = re.compile(rb' r="([A-Z]{1,3})(\d+)"[^>/]*>')
 
 
 def _text(cell: object) -> str:
+    cell = getattr(cell, "value", cell)  # an error such as #DIV/0!
     return repr(cell).removesuffix(".0") if isinstance(cell, float) else str(cell)
 
 
@@ -40,7 +41,7 @@ def read_workbook(content: bytes, sheet: str | None) -> Grid:
     try:
         if content.startswith(b"PK"):
             _check_archive(content)
-        book = CalamineWorkbook.from_filelike(io.BytesIO(content), load_merged_cells=False)
+        book = CalamineWorkbook.from_filelike(io.BytesIO(content))
         names = book.sheet_names
         choices = {str(k): name for k, name in enumerate(names, 1)} | {name: name for name in names}
         if (name := choices.get(sheet or "1")) is None:
@@ -48,7 +49,9 @@ def read_workbook(content: bytes, sheet: str | None) -> Grid:
             raise FileError(
                 tr("It has no sheet {name!r}, only: {names}.", name=sheet, names=listed)
             )
-        rows = book.get_sheet_by_name(name).to_python(skip_empty_area=False)
+        rows = book.get_sheet_by_name(name, load_merged_cells=False).to_python(
+            preserve_errors=True, skip_empty_area=False
+        )
     except (CalamineError, zipfile.BadZipFile, zlib.error, RuntimeError, EOFError) as error:
         raise FileError(tr("It cannot be read as a workbook: {cause}.", cause=error)) from error
     grid = Grid(decimal=".", sheets=names, sheet=name)

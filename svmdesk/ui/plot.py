@@ -93,6 +93,7 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
     def drawForeground(self, painter: QPainter, exposed: QRectF) -> None:
         painter.save()
         try:
+            painter.setClipRect(exposed)  # or an SVG keeps the last axis's
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             self.draw(painter, exposed)
         finally:

@@ -179,6 +179,7 @@ def test_rows_with_missing_values_are_left_out_and_named(gap, header):
         (NUMERIC.replace(",", " ").replace("1.75", ""), "Row 2 has 2 cells"),
         ("1 1:2 2:3\n-1 1:4 2:5\n1 1:2 2;3\n", "Row 3"),
         ("1 1:2 999999999:3\n", "cells, the limit"),
+        (workbook([*ROWS, [1, "#DIV/0!", "pass"]]), "Row 5, column 2: '#DIV/0!'"),
         (matlab(A=np.eye(2)), "X and y, but has: A"),
         (matlab(X=np.eye(3), y=[1, 2]), "a row for each"),
         (SAME_AS_CLEAN["XLSX"][:900], "workbook"),

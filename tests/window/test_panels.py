@@ -113,6 +113,6 @@ def test_the_generator_follows_its_settings_as_one_undo_step(app):
     app.window.generator.noise.setValue(0)
     assert (len(app.points), app.space.scene.model.kernel) == (60, RBF(0.5))
     upper = app.points.X[app.points.t > 0]
-    np.testing.assert_allclose(np.hypot(*(upper + [1.2, 0.6]).T), 2.4, atol=1e-3)
+    np.testing.assert_allclose(np.hypot(*np.add(upper, [1.2, 0.6]).T), 2.4, atol=1e-3)
     app.space.undo()
     assert len(app.points) == 14

@@ -7,9 +7,9 @@ from PySide6.QtCore import QPointF
 
 from svmdesk.document.points import Points
 from svmdesk.solver.types import Indices
-from svmdesk.ui import marks
+from svmdesk.ui import marks, theme
 from svmdesk.ui.canvas.stage import Stage
-from svmdesk.ui.drawing import Stamp, stamp_at, tag
+from svmdesk.ui.drawing import Stamp, stamp_at
 from svmdesk.ui.projection import within
 
 _FEW = 300  # up to here points that merely overlap are found too
@@ -34,18 +34,20 @@ def _visible(stage: Stage) -> tuple[Indices, Indices]:
     return rows[stage.in_view[rows]], counts[stage.in_view[rows]]
 
 
-def draw_behind(stage: Stage) -> None:
+def _draw_counts(stage: Stage) -> None:
+    rows, _ = _stacks(stage.scene.points, tuple(stage.projection.pixel))
+    if np.count_nonzero(within(stage.projection.rect, stage.pixels[rows])) > _MOST_COUNTS:
+        return  # they would be a blur; zooming in brings them back
+    reach = 0.8 * stage.ring_radius + 1
+    stage.painter.setFont(theme.font(14 if stage.radius > 5 else 11, bold=True))
+    stage.painter.setPen(theme.current().ink)
+    for row, count in zip(*_visible(stage), strict=True):
+        stage.painter.drawText(QPointF(*stage.pixels[row]) + QPointF(reach, -reach), f"×{count}")
+
+
+def draw(stage: Stage) -> None:
+    _draw_counts(stage)
     rows, _ = _visible(stage)
     for t in (-1.0, 1.0) if len(rows) else ():
         pixels = stage.pixels[rows[stage.scene.points.t[rows] == t]] + [3, -3]
         stamp_at(stage.painter, Stamp(marks.marker, stage.radius, t), pixels, stage.vector)
-
-
-def draw(stage: Stage) -> None:
-    rows, _ = _stacks(stage.scene.points, tuple(stage.projection.pixel))
-    if np.count_nonzero(within(stage.projection.rect, stage.pixels[rows])) > _MOST_COUNTS:
-        return  # they would cover the points; zooming in brings them back
-    reach = 0.75 * stage.ring_radius
-    for row, count in zip(*_visible(stage), strict=True):
-        corner = QPointF(*stage.pixels[row]) + QPointF(reach, -reach)
-        tag(stage.painter, f"×{count}", corner, (1, -1), size=13 if stage.radius > 5 else 10)

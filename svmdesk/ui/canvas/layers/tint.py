@@ -4,12 +4,13 @@ from functools import cache, lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
-from PySide6.QtCore import QRectF
-from PySide6.QtGui import QImage, QPainter
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QColor, QImage, QPainter, QPainterPath
 
-from svmdesk.analysis.field import Field
+from svmdesk.analysis.field import Field, tint_regions
 from svmdesk.ui import theme
 from svmdesk.ui.canvas.stage import Stage
+from svmdesk.ui.drawing import polygon
 from svmdesk.ui.plot import draw_grid
 
 
@@ -33,8 +34,23 @@ def _image(field: Field, colours: theme.Theme) -> QImage:
     return QImage(pixels.data, columns, rows, QImage.Format.Format_RGB32).copy()
 
 
+def _draw_bands(stage: Stage, field: Field) -> None:
+    """For vector files: nested regions, each painted over the paler one, so that no seam shows."""
+    painter, palette = stage.painter, _palette(theme.current())
+    area = stage.projection.area(field.viewport.window)
+    painter.setPen(Qt.PenStyle.NoPen)
+    for level, outlines in tint_regions(field):
+        path = QPainterPath()
+        for outline in outlines:
+            path.addPolygon(polygon(outline * [area.width(), area.height()] + [area.x(), area.y()]))
+        painter.setBrush(QColor.fromRgb(int(palette[level])))
+        painter.drawPath(path)
+
+
 def draw(stage: Stage) -> None:
-    if stage.field:
+    if stage.field and stage.vector:
+        _draw_bands(stage, stage.field)
+    elif stage.field:
         image = _image(stage.field, theme.current())
         # A node is the middle of its image pixel, so the image overhangs by half a pixel.
         area = stage.projection.area(stage.field.viewport.window)
