@@ -77,7 +77,7 @@ def _jobs(rows, folder):
     wide = partial(_text, np.c_[rows, report.rows.alpha, report.rows.score, report.rows.xi])
     yield "Export CSV", partial(EXPORTS[".csv"].encode, report), "`savetxt`", wide
     for suffix in figures.SUFFIXES:
-        ours = partial(figures.encode, [report], suffix, QSize(*figures.DEFAULT_SIZE))
+        ours = partial(figures.encode, [report], suffix, QSize(1600, 1200))
         yield (
             f"Export {suffix[1:].upper()}",
             ours,

@@ -34,6 +34,7 @@ class Surface(NamedTuple):
     space: Scaling
     resolution: float = 0.0  # of f
     anchors: Matrix = np.empty((0, 2))  # points that the margins must not miss, in user units
+    saturates: bool = True  # the tint is deepest from |f| = 1, and not just at the peak
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,6 +45,7 @@ class Field:
     positive_margin: list[Matrix]
     negative_margin: list[Matrix]
     is_exact: bool
+    peak: float  # the greatest |f| in view
 
 
 def _nodes(span: tuple[float, float], pixels: int, step: float) -> Vector:
@@ -54,7 +56,7 @@ def _with_anchors(nodes: Vector, anchors: Vector) -> Vector:
     return np.union1d(nodes, anchors[(nodes[0] < anchors) & (anchors < nodes[-1])])
 
 
-def _evaluate(surface: Surface, x1: Vector, x2: Vector) -> Generator[None, None, Matrix]:
+def evaluate(surface: Surface, x1: Vector, x2: Vector) -> Generator[None, None, Matrix]:
     (mean1, mean2), (scale1, scale2) = surface.space
     f = np.empty((len(x2), len(x1)))
     yield from surface.function.on_grid((x1 - mean1) / scale1, (x2 - mean2) / scale2, f)
@@ -71,8 +73,8 @@ def _unresolved(
     terms: Matrix | float = float(np.abs(function.weights).sum())
     if function.space.form.kind == GAUSSIAN:
         magnitudes = replace(function, weights=np.abs(function.weights))
-        terms = yield from _evaluate(surface._replace(function=magnitudes), x1, x2)
-    noise = np.pad(np.abs(f) <= 1e-13 * terms + 1e-120, 1, constant_values=True)
+        terms = yield from evaluate(surface._replace(function=magnitudes), x1, x2)
+    noise = np.pad(np.abs(f) <= 1e-13 * terms + 1e-15, 1, constant_values=True)
     # A mere line of zeros is a true boundary.
     region = noise[1:-1, 1:-1] & noise[2:, 1:-1] & noise[:-2, 1:-1]
     region &= noise[1:-1, 2:] & noise[1:-1, :-2]
@@ -100,9 +102,8 @@ def _split(line: Matrix) -> list[Matrix]:
     return [line[start + 1 : stop] for start, stop in pairwise(breaks)]
 
 
-def _tint(f: Matrix) -> NDArray[np.uint8]:
-    # With a small C, f never nears ±1; the classes must show all the same.
-    strength = np.clip(f[::-1] / min(1.0, float(np.abs(f).max()) or 1.0), -1, 1)
+def _tint(f: Matrix, deepest: float) -> NDArray[np.uint8]:
+    strength = np.clip(f[::-1] / (deepest or 1.0), -1, 1)
     return (127.5 + 127 * strength).astype(np.uint8)
 
 
@@ -126,10 +127,18 @@ def tint_regions(field: Field) -> Iterator[tuple[int, list[Matrix]]]:
             yield 127 + side * round(high), outlines
 
 
-def draft_step(surface: Surface, viewport: Viewport) -> float:
+def _draft_step(surface: Surface, viewport: Viewport) -> float:
     """A spacing at which the field is ready within a frame."""
     work = surface.function.grid_cost() * viewport.width * viewport.height
     return min(max(DRAFT_STEP, math.sqrt(work / _DRAFT_NANOSECONDS)), 40.0)
+
+
+def field_of(
+    surface: Surface | None, viewport: Viewport | None, exact: bool
+) -> Generator[None, None, Field | None]:
+    if not (surface and viewport):
+        return None
+    return (yield from field(surface, viewport, 1 if exact else _draft_step(surface, viewport)))
 
 
 def field(surface: Surface, viewport: Viewport, step: float) -> Generator[None, None, Field]:
@@ -146,7 +155,7 @@ def field(surface: Surface, viewport: Viewport, step: float) -> Generator[None, 
         anchors = surface.anchors[:_MOST_ANCHORS]
         x1, x2 = _with_anchors(x1, anchors[:, 0]), _with_anchors(x2, anchors[:, 1])
     with np.errstate(over="ignore", invalid="ignore"):
-        f = yield from _evaluate(surface, x1, x2)
+        f = yield from evaluate(surface, x1, x2)
     unresolved = yield from _unresolved(surface, x1, x2, f)
     if form.degree > 1:
         f = np.nan_to_num(f, copy=False, posinf=1e300, neginf=-1e300)
@@ -164,5 +173,7 @@ def field(surface: Surface, viewport: Viewport, step: float) -> Generator[None, 
     if step == 1:
         rows, columns = x2.searchsorted(even2), x1.searchsorted(even1)
         f = f[np.ix_(rows[::2], columns[::2])]
-    boundary, positive, negative = curves
-    return Field(viewport, _tint(f), boundary, positive, negative, planar or step == 1)
+    (boundary, positive, negative), peak = curves, float(np.abs(f).max())
+    # With a small C, f never nears ±1; the classes must show all the same.
+    tint = _tint(f, min(1.0, peak) if surface.saturates else peak)
+    return Field(viewport, tint, boundary, positive, negative, planar or step == 1, peak)

@@ -1,7 +1,12 @@
 """Convex hulls in the plane."""
 
+import math
+from typing import NamedTuple
+
 import numpy as np
 
+from svmdesk.document.points import Points
+from svmdesk.document.scene import Scene
 from svmdesk.solver.types import Matrix, Vector
 
 
@@ -36,3 +41,27 @@ def convex_hull(X: Matrix) -> Matrix:
             chain.append((x, y))
         corners += chain[:-1]
     return np.array(corners or ordered).reshape(-1, 2)
+
+
+class Hulls(NamedTuple):
+    positive: Matrix
+    negative: Matrix
+    gap: Matrix | None  # the ends of the shortest segment between them, if they are apart
+
+
+def class_hulls(points: Points) -> Hulls:
+    return Hulls(convex_hull(points.X[points.t > 0]), convex_hull(points.X[points.t < 0]), None)
+
+
+def hulls_and_gap(scene: Scene) -> Hulls:
+    """Normalized per class, the hard margin's α are the weights of the segment's ends."""
+    from svmdesk.svm.training import solve
+
+    hulls = class_hulls(scene.points)
+    corners = np.concatenate([hulls.positive, hulls.negative])
+    t = np.repeat([1, -1], [len(hulls.positive), len(hulls.negative)])
+    fit = solve(scene.model.space.forward(corners), t, C=math.inf)
+    if fit.status != "optimal":
+        return hulls
+    weights = 2 * fit.alpha / fit.alpha.sum() * np.array([t > 0, t < 0])
+    return hulls._replace(gap=weights @ corners)

@@ -162,7 +162,17 @@ def _narrow_kernel(scene: Scene, fit: "Fit") -> Iterator[Notice]:
         yield Notice("narrow", text)
 
 
-def _details(fit: "Fit") -> Iterator[Notice]:
+def _details(scene: Scene, fit: "Fit") -> Iterator[Notice]:
+    if (
+        isinstance(fit.kernel, RBF)
+        and fit.b == 0
+        and not fit.is_constant
+        and fit.kernel.gamma * np.ptp(scene.training_points, axis=0).max() ** 2 > 60
+    ):
+        text = tr(
+            "b = 0, so far from the points f is 0 to within rounding. No boundary is drawn there."
+        )
+        yield Notice("underflow", text)
     if fit.status is Status.STATIONARY:
         text = tr(
             "The sigmoid kernel can break Mercer's condition, and then the problem is not convex. "
@@ -191,9 +201,11 @@ def explain(scene: Scene, fit: "Fit") -> tuple[Notice, ...]:
     match fit.status:
         case Status.NEEDS_TWO_CLASSES:
             return (_needs_two_classes(scene),)
+        case Status.UNFINISHED:
+            return ()
         case Status.NOT_SEPARABLE:
             return (_not_separable(scene, fit),)
         case Status.PRECISION_LIMIT:
             return (_precision_limit(scene, fit),)
     picture = [_constant(scene, fit)] if fit.is_constant else _narrow_kernel(scene, fit)
-    return (*picture, *_details(fit))
+    return (*picture, *_details(scene, fit))

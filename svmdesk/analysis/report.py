@@ -1,5 +1,6 @@
 """Everything that follows from one scene and its fit, whatever part of the plane is in view."""
 
+from collections.abc import Generator
 from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -7,16 +8,18 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from svmdesk.analysis.field import Surface
-from svmdesk.analysis.hulls import convex_hull
+from svmdesk.analysis.hulls import Hulls, class_hulls
 from svmdesk.analysis.notices import Notice, explain
 from svmdesk.analysis.rows import Role, Rows
 from svmdesk.analysis.summary import Figure, summarize
 from svmdesk.document.scene import Scene
-from svmdesk.solver.types import Matrix
+from svmdesk.solver.slices import finish
+from svmdesk.solver.types import Matrix, Vector
 from svmdesk.svm.kernels import Linear
 
 if TYPE_CHECKING:
-    from svmdesk.svm.fit import Fit
+    from svmdesk.svm.fit import Checkpoint, Fit
+    from svmdesk.svm.training import Progress
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,13 +29,12 @@ class Report:
     rows: Rows
     figures: dict[str, Figure]
     notices: tuple[Notice, ...]
-    hulls: tuple[Matrix, Matrix] | None  # of +1 and of −1, where they explain the status
+    hulls: Hulls | None  # where they explain the status
 
     @staticmethod
     def of(scene: Scene, fit: "Fit") -> "Report":
-        rows, (X, t), hulls = Rows.of(scene.points, fit), (scene.points.X, scene.points.t), None
-        if fit.conflict is not None and isinstance(fit.kernel, Linear):
-            hulls = convex_hull(X[t > 0]), convex_hull(X[t < 0])
+        rows, in_plane = Rows.of(scene.points, fit), isinstance(fit.kernel, Linear)
+        hulls = class_hulls(scene.points) if fit.conflict is not None and in_plane else None
         return Report(scene, fit, rows, summarize(scene, fit, rows), explain(scene, fit), hulls)
 
     @cached_property
@@ -43,11 +45,32 @@ class Report:
         return Surface(self.fit.function, self.scene.model.space, self.fit.resolution, free)
 
 
+def training(
+    scene: Scene, start: "Fit | Checkpoint | None" = None
+) -> "Generator[Progress | None, None, Fit]":
+    from svmdesk.svm.training import train
+
+    model, points = scene.model, scene.points
+    return train(scene.training_points, points.t, model.kernel, model.penalty, start, points.ids)
+
+
+def solving(scene: Scene) -> Generator[object, None, Report]:
+    return Report.of(scene, (yield from training(scene)))
+
+
 def solve_scene(scene: Scene) -> Report:
     """Solve from cold, on the calling thread."""
-    from svmdesk.svm.training import solve
+    return finish(solving(scene))
 
-    model = scene.model
-    return Report.of(
-        scene, solve(scene.training_points, scene.points.t, model.kernel, model.penalty)
-    )
+
+def predicting(scene: Scene, fit: "Fit", X: Matrix) -> Generator[None, None, Vector]:
+    """Labels for points in the user's units: 0 where undecided, and NaN without a solution."""
+    f = np.full(len(X), np.nan)
+    if fit.function:
+        stride = max(64, 10_000_000 // (len(fit.function.weights) + 1))
+        for start in range(0, len(X), stride):
+            f[start : start + stride] = fit.decision(
+                scene.model.space.forward(X[start : start + stride])
+            )
+            yield
+    return np.sign(np.where(np.abs(f) <= fit.resolution, 0.0, f))

@@ -146,8 +146,8 @@ class Rows:
             case "role":
                 return [tr(_ROLES[value // 2]) + " ×" * (value % 2) for value in values]
         if key in ("x1", "x2"):
-            decimals = numbers.decimals_for(float(np.ptp(column)) if len(column) else 0)
-            return [numbers.fixed(value, decimals) for value in values]
+            spread = float(np.ptp(column)) if len(column) else 0
+            return [numbers.coordinate(value, spread) for value in values]
         # What matters in t·f and the losses is how they compare with 1, whatever else is listed.
         scale = np.fmax.reduce(column, initial=0) if key == "alpha" else 1
         return [

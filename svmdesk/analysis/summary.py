@@ -28,6 +28,7 @@ STATUS_NAMES = {
     Status.NEEDS_TWO_CLASSES: mark("Needs two classes"),
     Status.NOT_SEPARABLE: mark("Not separable"),
     Status.PRECISION_LIMIT: mark("Precision limit"),
+    Status.UNFINISHED: mark("Stepping through SMO"),
 }
 
 _MEANINGS = {
@@ -90,6 +91,8 @@ def _solved(scene: Scene, fit: "Fit", rows: Rows) -> dict[str, str | None]:
 def _why_missing(key: str, scene: Scene, fit: "Fit | None") -> tuple[str, str]:
     if key == "w" and not isinstance(scene.model.kernel, Linear):
         return tr("linear kernel only"), tr("With this kernel w is not a direction in the plane.")
+    if fit is None and "hide_answers" in scene.view.shown:
+        return tr("hidden"), tr("The answers are hidden.")
     if fit is None:
         return "", tr("Not solved yet.")
     if fit.f is None:

@@ -10,7 +10,20 @@ from svmdesk import __version__
 from svmdesk.svm.kernels import KERNELS
 from svmdesk.text import numbers, tr
 
-VIEWS = ("canvas",)
+VIEWS = (
+    "canvas",
+    "formulas",
+    "worked",
+    "loss",
+    "line",
+    "lift",
+    "gram",
+    "test",
+    "tune",
+    "path",
+    "smo",
+    "race",
+)
 
 
 class _Parser(ArgumentParser):
@@ -22,6 +35,13 @@ def _number(text: str) -> float:
     if math.isnan(value := numbers.typed(text)):
         raise ArgumentTypeError(tr("{text!r} is not a number", text=text))
     return value
+
+
+def _grid(text: str) -> list[float]:
+    values = [_number(part) for part in text.split(",")]
+    if len(values) > 100:
+        raise ArgumentTypeError(tr("give at most 100 values"))
+    return values
 
 
 def _size(text: str) -> tuple[int, int]:
@@ -69,7 +89,8 @@ def _window() -> ArgumentParser:
         epilog=tr(
             "commands, each with its own --help:\n"
             "  svmdesk solve FILE          print the summary and the table\n"
-            "  svmdesk render FILE -o OUT  draw a view to PNG, SVG or PDF"
+            "  svmdesk render FILE -o OUT  draw a view to PNG, SVG or PDF\n"
+            "  svmdesk tune FILE           cross-validate over a grid"
         ),
         formatter_class=RawDescriptionHelpFormatter,
     )
@@ -80,6 +101,9 @@ def _window() -> ArgumentParser:
 def _solve() -> ArgumentParser:
     parser = _Parser(prog="svmdesk solve", description=tr("Print the summary and the table."))
     parser.add_argument("--json", action="store_true", help=tr("print strict JSON"))
+    parser.add_argument(
+        "--trace", action="store_true", help=tr("also list plain SMO's steps from α = 0")
+    )
     parser.add_argument(
         "--save",
         type=Path,
@@ -101,13 +125,29 @@ def _render() -> ArgumentParser:
     )
     parser.add_argument("--view", choices=VIEWS, default="canvas")
     parser.add_argument(
-        "--size", type=_size, metavar="WxH", help=tr("in pixels; default: 1600x1200")
+        "--size", type=_size, metavar="WxH", help=tr("in pixels; the canvas defaults to 1600x1200")
     )
     return parser
 
 
+def _tune() -> ArgumentParser:
+    parser = _Parser(
+        prog="svmdesk tune",
+        description=tr("Cross-validate over a grid. For a data file the kernel defaults to rbf."),
+    )
+    parser.add_argument("--json", action="store_true", help=tr("print strict JSON"))
+    for name in ("C", "gamma", "degree"):
+        parser.add_argument(
+            f"--{name}-grid",
+            type=_grid,
+            metavar="A,B,…",
+            help=tr("the values of {name}", name=name),
+        )
+    return parser
+
+
 def parse(arguments: list[str]) -> Namespace:
-    parsers = {"solve": _solve, "render": _render}
+    parsers = {"solve": _solve, "render": _render, "tune": _tune}
     command = arguments[0] if arguments and arguments[0] in parsers else "window"
     parser = parsers.get(command, _window)()
     parser.add_argument(

@@ -6,7 +6,10 @@ from argparse import Namespace
 from collections.abc import Callable
 from functools import partial
 
+from svmdesk.analysis import tuning
 from svmdesk.analysis.report import Report, solve_scene
+from svmdesk.analysis.trace import tracing
+from svmdesk.cli import printing
 from svmdesk.cli.loading import (
     Refusal,
     about,
@@ -16,11 +19,12 @@ from svmdesk.cli.loading import (
     remark,
     with_model_options,
 )
-from svmdesk.cli.printing import as_json, as_text, explanations
 from svmdesk.document.presets import PRESETS
 from svmdesk.formats import document_file, files
 from svmdesk.formats.choosing import ChoiceNeeded
 from svmdesk.formats.exporting import EXPORTS
+from svmdesk.solver.slices import finish
+from svmdesk.svm.kernels import PENALTY, Parameter
 from svmdesk.svm.status import Status
 from svmdesk.text import tr
 
@@ -39,8 +43,52 @@ def solve(options: Namespace) -> int:
             export = EXPORTS.get(suffix)
             content = export.encode(report) if export else document_file.encode(opened.scenes)
             files.write(options.save, content)
-    print(as_json(report) if options.json else as_text(report))
+    trace = finish(tracing(scene)) if options.trace and report.fit.f is not None else None
+    if options.json:
+        printing.print_json(
+            printing.as_data(report) | (printing.trace_as_data(trace) if options.trace else {})
+        )
+    else:
+        print(printing.as_text(report) + (printing.trace_as_text(trace) if trace else ""))
     return _exit_status(report)
+
+
+def _checked_grid(parameter: Parameter, values: list[float] | None) -> list[float] | None:
+    try:
+        return values and [parameter.checked(value) for value in values]
+    except ValueError as error:
+        raise Refusal(str(error)) from error
+
+
+def tune(options: Namespace) -> int:
+    opened, index = load(options)
+    options.kernel = options.kernel or (None if opened.is_document else "rbf")
+    scene = with_model_options(opened.scenes[index], options)
+    parameter, grids = (
+        tuning.tuned_parameter(scene.model.kernel),
+        {"gamma": options.gamma_grid, "degree": options.degree_grid},
+    )
+    values = _checked_grid(parameter, grids.pop(parameter.name)) if parameter else None
+    for name in (name for name, given in grids.items() if given):
+        remark(
+            tr(
+                "--{name} has no effect with the {kernel} kernel.",
+                name=f"{name}-grid",
+                kernel=scene.model.kernel.name,
+            )
+        )
+    blank = tuning.Tuning.blank(scene, _checked_grid(PENALTY, options.C_grid), values)
+    if obstacle := tuning.why_not_tunable(scene):
+        remark(f"{options.file}: {obstacle}")
+        return 1
+    if blank.folds < tuning.FOLDS:
+        remark(tr("Only {n} folds, because there are so few points.", n=blank.folds))
+    *_, result = filter(None, tuning.tune(scene, blank))
+    if options.json:
+        printing.print_json(printing.tuning_as_data(result))
+    else:
+        print(printing.tuning_as_text(result))
+    return 0
 
 
 def render(options: Namespace) -> int:
@@ -55,11 +103,15 @@ def render(options: Namespace) -> int:
     scenes = opened.scenes if every_scene else [opened.scenes[index]]
     application()
     with about(options.output):
-        size = figures.checked_size(options.size or figures.DEFAULT_SIZE)
+        size = (
+            figures.checked_size(options.size)
+            if options.size
+            else figures.natural_size(options.view) * 2
+        )
         reports = [solve_scene(with_model_options(scene, options)) for scene in scenes]
-        files.write(options.output, figures.encode(reports, suffix, size))
+        files.write(options.output, figures.encode(reports, suffix, size, options.view))
     for report in reports:
-        for text in explanations(report, only_urgent=True):
+        for text in printing.explanations(report, only_urgent=True):
             remark(text)
     return min(map(_exit_status, reports))
 
@@ -94,5 +146,6 @@ def window(options: Namespace) -> int:
 COMMANDS: dict[str, Callable[[Namespace], int]] = {
     "solve": solve,
     "render": render,
+    "tune": tune,
     "window": window,
 }

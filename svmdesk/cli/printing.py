@@ -9,6 +9,8 @@ import numpy as np
 from svmdesk.analysis.report import Report
 from svmdesk.analysis.rows import COLUMNS
 from svmdesk.analysis.summary import STATUS_NAMES
+from svmdesk.analysis.trace import Trace
+from svmdesk.analysis.tuning import Tuning
 from svmdesk.text import numbers, printable, tr
 
 
@@ -47,7 +49,7 @@ def as_text(report: Report) -> str:
     return "\n\n".join([*parts, "\n".join(map("  ".join, zip(*table, strict=True)))])
 
 
-def as_json(report: Report) -> str:
+def as_data(report: Report) -> dict[str, object]:
     scene, fit, rows = report.scene, report.fit, report.rows
     t, names = scene.points.t, {sign: scene.label_text(sign) for sign in (1, -1)}
     f = t * rows.score + 0.0
@@ -63,7 +65,7 @@ def as_json(report: Report) -> str:
         "hinge": rows.hinge.tolist(),
     }
     scalars = ("b", "b_interval", "margin_width", "primal", "dual", "kkt_violation", "steps")
-    result = {
+    return {
         "status": str(fit.status),
         **{name: getattr(fit, name) for name in (*scalars, "alpha_is_unique")},
         "w": None if fit.w is None else fit.w.tolist(),
@@ -73,4 +75,64 @@ def as_json(report: Report) -> str:
             dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)
         ],
     }
-    return msgspec.json.encode(result).decode()  # NaN becomes null
+
+
+def print_json(data: object) -> None:
+    print(msgspec.json.encode(data).decode())  # NaN becomes null
+
+
+def _steps(trace: Trace) -> Iterator[tuple[list[int], float]]:
+    return zip(trace.entries["pair"][1:].tolist(), trace.entries["dual"][1:].tolist(), strict=True)
+
+
+def trace_as_data(trace: Trace | None) -> dict[str, object]:
+    steps = [{"i": i, "j": j, "dual": dual} for (i, j), dual in _steps(trace)] if trace else []
+    return {"trace": steps, "trace_truncated": bool(trace and not trace.is_complete)}
+
+
+def trace_as_text(trace: Trace) -> str:
+    lines = [f"{tr('Step'):>6} {'i':>6} {'j':>6}  {tr('Dual')}"]
+    lines += [
+        f"{k:6} {i + 1:6} {j + 1:6}  {dual:.10g}"
+        for k, ((i, j), dual) in enumerate(_steps(trace), 1)
+    ]
+    lines += [] if trace.is_complete else [tr("Plain SMO has not converged by here.")]
+    return "\n\n" + "\n".join(lines)
+
+
+def tuning_as_data(tuning: Tuning) -> dict[str, object]:
+    name, best = tuning.parameter.name if tuning.parameter else "gamma", None
+    values = list(tuning.values) if tuning.parameter else [None]
+    if cell := tuning.best:
+        best = {
+            "C": tuning.C[cell[0]],
+            name: values[cell[1]],
+            "accuracy": float(tuning.score[cell]),
+        }
+    return {
+        "C": tuning.C,
+        name: values,
+        "accuracy": tuning.score.tolist(),
+        "best": best,
+        "folds": tuning.folds,
+    }
+
+
+def tuning_as_text(tuning: Tuning) -> str:
+    parameter = tuning.parameter
+    table = [
+        [
+            "C",
+            *(
+                f"{parameter.symbol} = {numbers.exact(v)}" if parameter else ""
+                for v in tuning.values
+            ),
+        ]
+    ]
+    table += [
+        [numbers.exact(C), *map(tuning.text, row)]
+        for C, row in zip(tuning.C, tuning.score, strict=True)
+    ]
+    width = max(len(cell) for row in table for cell in row)
+    lines = ["  ".join(cell.rjust(width) for cell in row) for row in table]
+    return "\n".join([tuning.title, "", *lines, "", tuning.verdict])

@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike
 
 from svmdesk.document.points import Points
 from svmdesk.document.scene import Scaling, Scene
+from svmdesk.solver.types import Vector
 from svmdesk.svm.kernels import Kernel
 
 
@@ -41,7 +42,8 @@ def flip(scene: Scene, ids: ArrayLike) -> Scene:
 def swap_classes(scene: Scene) -> Scene:
     """Make the other class +1. Every point keeps its class's name."""
     names = scene.class_names[::-1] if scene.has_class_names else scene.class_names
-    return replace(flip(scene, scene.points.ids), class_names=names)
+    test = replace(scene.test_points, t=-scene.test_points.t)
+    return replace(flip(scene, scene.points.ids), class_names=names, test_points=test, origin=None)
 
 
 def set_model(scene: Scene, **settings: Any) -> Scene:
@@ -59,6 +61,42 @@ def standardize(scene: Scene, on: bool = True) -> Scene:
 
 def set_view(scene: Scene, **settings: Any) -> Scene:
     return replace(scene, view=replace(scene.view, **settings))
+
+
+def clear(scene: Scene) -> Scene:
+    return replace(without_test_points(remove(scene, scene.points.ids)), origin=None)
+
+
+def without_test_points(scene: Scene) -> Scene:
+    return replace(scene, test_points=Scene().test_points)
+
+
+def hold_out(scene: Scene, share: float, seed: int) -> Scene:
+    """Make a seeded share of each class test points."""
+    points, random = scene.points, np.random.default_rng(seed)
+    held = np.zeros(len(points), bool)
+    for label in np.unique(points.t):
+        rows = random.permutation(np.flatnonzero(points.t == label))
+        held[rows[: min(round(share * len(rows)), len(rows) - 1)]] = True
+    test = scene.test_points
+    test = test.merged(Points.of(points.X[held], points.t[held], test.next_id))
+    scene = replace(remove(scene, points.ids[held]), test_points=test)
+    return standardize(scene, scene.model.scaling is not None)  # or it would have seen them
+
+
+def train_on_test_points(scene: Scene) -> Scene:
+    test = scene.test_points
+    return without_test_points(add(scene, test.X, test.t))
+
+
+def labels_in(scene: Scene, other: Scene) -> Vector | None:
+    """The labels of `other`'s points, where `scene` has classes of the same names."""
+    if not (scene.has_class_names and other.has_class_names):
+        return other.points.t
+    known = {scene.label_text(t).casefold(): t for t in (1.0, -1.0)}
+    used, index = np.unique(other.points.t, return_inverse=True)
+    labels = np.array([known.get(other.label_text(t).casefold(), np.nan) for t in used])
+    return None if np.isnan(labels).any() else labels[index]
 
 
 def take_points(scene: Scene, other: Scene) -> Scene:

@@ -57,6 +57,13 @@ class Points:
     def only(self, rows: Mask | Indices) -> "Points":
         return Points(self.ids[rows], self.X[rows], self.t[rows], self.next_id)
 
+    def sample(self, most: int) -> "Points":
+        """At most so many, chosen by a hash of the id, so that an edit changes few of them."""
+        if len(self) <= most:
+            return self
+        scattered = self.ids.astype(np.uint32) * np.uint32(2654435769)
+        return self.only(np.sort(scattered.argpartition(most)[:most]))
+
     def merged(self, other: "Points") -> "Points":
         ids = np.r_[self.ids, other.ids]
         order = ids.argsort(kind="stable")

@@ -66,7 +66,8 @@ class Generator(NamedTuple):
         # Separate streams, so that a larger scene has the smaller one's points.
         along, scatter = np.random.default_rng(seed).spawn(2)
         X = self.curve(t, along.random(size)) + noise * scatter.standard_normal((size, 2))
-        return Scene(Points.of(X.round(4), t), self.model, tr(self.title))
+        origin = self.title.lower(), noise
+        return Scene(Points.of(X.round(4), t), self.model, tr(self.title), origin=origin)
 
 
 GENERATORS = {

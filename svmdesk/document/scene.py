@@ -12,6 +12,7 @@ from svmdesk.svm.kernels import Kernel, Linear
 from svmdesk.text import numbers, printable
 
 Pair = tuple[float, float]
+_NO_POINTS = Points.of()
 
 
 class Scaling(NamedTuple):
@@ -70,11 +71,21 @@ class Window(NamedTuple):
         return Window((left, right), (bottom, top))
 
 
+class Line(NamedTuple):
+    """A student's own boundary, through two points in the user's units."""
+
+    start: Pair
+    end: Pair
+    reach: float  # to the +1 margin, in the model's units; positive to the left of start → end
+
+
 @dataclass(frozen=True)
 class View:
     window: Window | None = None  # None: around the points
     equal_axes: bool | None = None  # None: unless the ranges are very unequal
     shown: frozenset[str] = frozenset()  # open views and overlays, by name
+    line: Line | None = None
+    pinned: "Scene | None" = None  # whose boundary is drawn as a ghost
 
 
 @dataclass(frozen=True, eq=False)
@@ -86,6 +97,8 @@ class Scene:
     class_names: tuple[str, str] = ("", "")  # of +1 and of −1; empty where there is none
     axis_names: tuple[str, str] = ("", "")
     view: View = field(default_factory=View)
+    test_points: Points = _NO_POINTS  # never trained on
+    origin: tuple[str, float] | None = None  # the generator and the noise behind the points
 
     @property
     def training_points(self) -> Matrix:

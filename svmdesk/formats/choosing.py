@@ -5,11 +5,9 @@ from typing import NamedTuple
 
 from svmdesk.formats import cells
 from svmdesk.formats.files import FileError
-from svmdesk.formats.table import Column, Table
+from svmdesk.formats.table import LABEL_NAMES, Column, Table
 from svmdesk.text import tr
 from svmdesk.text.numbers import plain
-
-_LABEL_NAMES = frozenset(("label", "class", "target", "t", "ラベル", "クラス"))
 
 
 @dataclass(frozen=True)
@@ -63,7 +61,7 @@ def _label_likeness(column: Column) -> int:
     if len(column.distinct) > 30:
         return 0
     values = {max(cells.readings(cell).values(), default=0.5) for cell in column.distinct}
-    named = plain(column.name).lower() in _LABEL_NAMES
+    named = plain(column.name).lower() in LABEL_NAMES
     if len(values) <= 2:
         return 1 + 2 * named + (values == {1, -1})
     few = len(values) <= min(8, len(column.cells) // 4) and all(v.is_integer() for v in values)

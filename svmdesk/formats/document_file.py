@@ -6,11 +6,12 @@ from typing import Annotated, Literal
 
 import msgspec
 import numpy as np
-from msgspec import Meta, Struct
+from msgspec import UNSET, Meta, Struct, UnsetType
 from msgspec.structs import astuple
 
 from svmdesk.document.points import LARGEST, Points
-from svmdesk.document.scene import Model, Scaling, Scene, View, Window
+from svmdesk.document.presets import GENERATORS
+from svmdesk.document.scene import Line, Model, Scaling, Scene, View, Window
 from svmdesk.formats.files import FileError
 from svmdesk.svm.kernels import KERNELS, NO_HARD_MARGIN, PENALTY
 from svmdesk.text import tr
@@ -44,10 +45,31 @@ class _Range(_Strict):
     x2: tuple[_Edge, _Edge]
 
 
+_Rows = list[tuple[_Coordinate, _Coordinate, Literal[1, -1]]]
+
+
+class _Line(_Strict):
+    start: tuple[_Edge, _Edge]
+    end: tuple[_Edge, _Edge]
+    reach: _Edge
+
+
+class _Pinned(_Strict):
+    model: _Model
+    points: _Rows
+
+
+class _Origin(_Strict):
+    generator: str
+    noise: Annotated[float, Meta(ge=0, le=LARGEST)]
+
+
 class _View(_Strict):
     range: _Range | None = None
     equal_axes: bool | None = None
     shown: list[str] = []
+    line: _Line | UnsetType = UNSET
+    pinned: _Pinned | UnsetType = UNSET
 
 
 class _Scene(_Strict, kw_only=True):
@@ -57,7 +79,9 @@ class _Scene(_Strict, kw_only=True):
     axes: tuple[str, str] = ("", "")
     model: _Model = msgspec.field(default_factory=_Model)
     view: _View = msgspec.field(default_factory=_View)
-    points: list[tuple[_Coordinate, _Coordinate, Literal[1, -1]]]
+    points: _Rows
+    test_points: _Rows | UnsetType = UNSET
+    origin: _Origin | UnsetType = UNSET
 
 
 class _Header(Struct):
@@ -69,20 +93,41 @@ class _Document(_Header, forbid_unknown_fields=True):
     scenes: Annotated[list[_Scene], Meta(min_length=1)]
 
 
-def _stored(scene: Scene) -> _Scene:
-    model, view, points = scene.model, scene.view, scene.points
+def _stored_model(model: Model) -> _Model:
     scaling = _Scaling(*model.scaling) if model.scaling else None
+    return _Model(model.kernel.name, model.kernel.values, model.C, model.hard, scaling)
+
+
+def _stored_points(points: Points) -> _Rows:
+    return list(zip(*points.X.T.tolist(), points.t.astype(int).tolist(), strict=True))
+
+
+def _stored(scene: Scene) -> _Scene:
+    view, pinned = scene.view, scene.view.pinned
     return _Scene(
         title=scene.title,
         notes=scene.notes,
         classes=scene.class_names,
         axes=scene.axis_names,
-        model=_Model(model.kernel.name, model.kernel.values, model.C, model.hard, scaling),
+        model=_stored_model(scene.model),
         view=_View(
-            _Range(*view.window) if view.window else None, view.equal_axes, sorted(view.shown)
+            _Range(*view.window) if view.window else None,
+            view.equal_axes,
+            sorted(view.shown),
+            _Line(*view.line) if view.line else UNSET,
+            _Pinned(_stored_model(pinned.model), _stored_points(pinned.points))
+            if pinned
+            else UNSET,
         ),
-        points=list(zip(*points.X.T.tolist(), points.t.astype(int).tolist(), strict=True)),
+        points=_stored_points(scene.points),
+        test_points=_stored_points(scene.test_points) or UNSET,
+        origin=_Origin(*scene.origin) if scene.origin else UNSET,
     )
+
+
+def _points(stored: _Rows) -> Points:
+    rows = np.array(stored).reshape(-1, 3)
+    return Points.of(rows[:, :2], rows[:, 2])
 
 
 def _model(stored: _Model) -> Model:
@@ -96,14 +141,32 @@ def _model(stored: _Model) -> Model:
     return Model(kind(**stored.parameters), PENALTY.checked(stored.C), stored.hard, scaling)
 
 
-def _scene(stored: _Scene) -> Scene:
-    edges, rows = stored.view.range, np.array(stored.points).reshape(-1, 3)
-    window = Window(edges.x1, edges.x2) if edges else None
+def _view(stored: _View) -> View:
+    window = Window(*astuple(stored.range)) if stored.range else None
     if window and not all(low < high for low, high in window):
         raise ValueError(tr("A view's range must run from low to high."))
-    view = View(window, stored.view.equal_axes, frozenset(stored.view.shown))
-    points, model = Points.of(rows[:, :2], rows[:, 2]), _model(stored.model)
-    return Scene(points, model, stored.title, stored.notes, stored.classes, stored.axes, view)
+    line, pinned = Line(*astuple(stored.line)) if stored.line else None, stored.pinned
+    if line and (line.start == line.end or line.reach == 0):
+        raise ValueError(tr("A line needs two different points and a margin."))
+    ghost = Scene(_points(pinned.points), _model(pinned.model)) if pinned else None
+    return View(window, stored.equal_axes, frozenset(stored.shown), line, ghost)
+
+
+def _scene(stored: _Scene) -> Scene:
+    origin = astuple(stored.origin) if stored.origin else None
+    if origin and origin[0] not in GENERATORS:
+        raise ValueError(tr("There is no generator called {name!r}.", name=origin[0]))
+    return Scene(
+        _points(stored.points),
+        _model(stored.model),
+        stored.title,
+        stored.notes,
+        stored.classes,
+        stored.axes,
+        _view(stored.view),
+        _points(stored.test_points or []),
+        origin,
+    )
 
 
 def encode(scenes: Sequence[Scene]) -> bytes:

@@ -32,6 +32,10 @@ def read_grid(content: bytes, choices: Choices) -> Grid:
         raise FileError(tr("It is empty."))
     if content.startswith((b"PK\x03\x04", _OLD_OFFICE)):
         return read_workbook(content, choices.sheet)
+    if choices.sheet is not None:
+        raise FileError(
+            tr("It is not a workbook, so it has no sheet {name!r}.", name=choices.sheet)
+        )
     if content.startswith(b"MATLAB") and b"\0" in content[:200]:
         return read_matlab(content)
     return read_text(content, choices.encoding)
@@ -118,7 +122,7 @@ def scene_of(table: Table, choices: Choices) -> Imported:
     positive, negative = (spelled.get(name, name) for name in class_names)
     t = np.where(complete, sign[classes.of_row], 0)
 
-    remarks = []
+    remarks = list(table.remarks)
     if missing := [table.numbers[row] for row in np.flatnonzero(~complete)]:
         remarks.append(
             trn(

@@ -13,6 +13,7 @@ from svmdesk.text import tr
 from svmdesk.text.numbers import plain
 
 _SAMPLE = 200
+LABEL_NAMES = frozenset(("label", "class", "target", "t", "ラベル", "クラス"))
 _ROW_NUMBER_NAMES = frozenset(
     ("#", "id", "no", "no.", "nr", "index", "row", "rownames", "unnamed: 0", "番号", "编号", "№")
 )
@@ -68,6 +69,7 @@ class Table:
     columns: list[Column]
     numbers: list[int]  # each row's number in the file
     is_own_export: bool
+    remarks: list[str]
 
 
 def _width(row: list[str]) -> int:
@@ -77,6 +79,12 @@ def _width(row: list[str]) -> int:
 def _is_comment(row: list[str]) -> bool:
     """Unlike a label such as #1, or a spreadsheet's #N/A."""
     return row[0][:2] in ("#", "%", "# ", "% ") or (row[0][:1] == "#" and _width(row) == 1)
+
+
+def _counts_columns(row: list[str]) -> bool:
+    """pandas numbers the columns when they have no names."""
+    filled = [cell for cell in row if cell]
+    return filled == [str(k) for k in range(max(len(filled), 3))]
 
 
 def _header_and_start(grid: Grid) -> tuple[list[str], int]:
@@ -92,15 +100,35 @@ def _header_and_start(grid: Grid) -> tuple[list[str], int]:
     clean = numbers.index(max(numbers))  # surely data; what is above it may not be
     width = _width(rows[clean])
 
-    # pandas numbers the columns when they have no names.
-    filled = [cell for cell in rows[0] if cell]
-    counting = filled == [str(k) for k in range(max(len(filled), 3))]
-    if counting and sum(row[-1] == rows[0][-1] for row in grid.rows) == 1:
+    is_odd = sum(row[-1] == rows[0][-1] for row in grid.rows) == 1
+    if is_odd and _counts_columns(rows[0]):
         return [""] * len(rows[0]), 1
+    if is_odd and numbers[0] >= 2 and plain(rows[0][-1]).lower() in LABEL_NAMES - {"t"}:
+        return rows[0], 1  # such as 2019,2020,class
+    labels = (
+        {
+            (k, cell.casefold())
+            for row in grid.rows[clean:]
+            for k, cell in enumerate(row[:100])
+            if k not in places and cell
+        }
+        if clean
+        else set()
+    )
+
+    def is_spoilt_data(index: int) -> bool:
+        """It has one of the data's labels. It must not vanish as a header or a line of units."""
+        row = rows[index]
+        has_label = any((k, cell.casefold()) in labels for k, cell in enumerate(row))
+        return has_label and bool(
+            index or not all(row[k][:1].isalpha() for k in places if k < len(row))
+        )
+
     headings = [
         index
         for index, row in enumerate(rows[:clean])
         if not numbers[index]
+        and not is_spoilt_data(index)
         and _width(row) >= max(2, width - 1)
         and any(k < len(row) and not cells.is_missing(row[k]) for k in places)
     ]
@@ -152,4 +180,14 @@ def find_table(grid: Grid) -> Table:
     columns = [
         Column(k + 1, names[k], [row[k] for row in rows], bool(header)) for k in range(width)
     ]
-    return Table(grid, [column for column in columns if any(column.cells)], numbers, is_own_export)
+    remarks = []
+    if start == 0 and grid.names is None and _counts_columns(grid.rows[0]):
+        remarks.append(
+            tr(
+                "Row {row} was read as a point. If it only numbers the columns, delete point 1.",
+                row=numbers[0],
+            )
+        )
+    return Table(
+        grid, [column for column in columns if any(column.cells)], numbers, is_own_export, remarks
+    )

@@ -3,7 +3,7 @@
 To cancel, stop iterating. Slices are measured in work and not in time, so results are repeatable.
 """
 
-from collections.abc import Generator
+from collections.abc import Generator, Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -14,7 +14,7 @@ from svmdesk.solver.gram import expand
 from svmdesk.solver.types import DOT, Basis, Indices, Iterate, Problem, Vector
 
 TOLERANCE = 1e-6
-_SLICE = 40_000_000
+SLICE = 40_000_000
 # Larger problems are first solved on a third of their variables. That pays sooner with explicit
 # features, which make the sample's g cheap to extend.
 _DIRECT_UP_TO, _DIRECT_UP_TO_WITH_FEATURES = 2250, 400
@@ -49,9 +49,22 @@ def warm_start(old: State, problem: Problem, source: Indices, ratio: float) -> I
     return iterate if starts.carry(was, old.iterate, problem, iterate, source, ratio) else None
 
 
+def starts_directly(problem: Problem) -> bool:
+    """Whether a cold start does without a sample."""
+    most = _DIRECT_UP_TO_WITH_FEATURES if problem.form.kind == DOT else _DIRECT_UP_TO
+    return len(problem.y) <= most
+
+
+def plain_start(problem: Problem) -> Iterate:
+    """β = 0, with so great a debt that no exact step is ever taken."""
+    iterate, n = Iterate.zero(problem), len(problem.y)
+    iterate.tally["credit"], iterate.tally["reach"] = -1e18, n if n <= _DIRECT_UP_TO else 256
+    return iterate
+
+
 def _cold_start(problem: Problem) -> Generator[State, None, Iterate]:
     iterate, n = Iterate.zero(problem), len(problem.y)
-    if n <= (_DIRECT_UP_TO_WITH_FEATURES if problem.form.kind == DOT else _DIRECT_UP_TO):
+    if starts_directly(problem):
         iterate.tally["reach"] = n
         return iterate
     # Multiples of the golden ratio spread evenly over rows in any order, sorted or periodic.
@@ -65,13 +78,13 @@ def _cold_start(problem: Problem) -> Generator[State, None, Iterate]:
         problem.hi[sample] * scale,
         problem.size[sample],
     )
-    solved = yield from _minimize(part, None, _SAMPLE_GAP)
+    solved = yield from minimize(part, None, _SAMPLE_GAP)
     guide = iterate.guide
     guide[:] = problem.y - solved.tally["b"]
     if problem.form.kind == DOT:
         guide -= solved.w[0] @ problem.points
     else:
-        stride = max(256, _SLICE // (8 * int(np.count_nonzero(solved.beta)) + 1))
+        stride = max(256, SLICE // (8 * int(np.count_nonzero(solved.beta)) + 1))
         for start in range(0, n, stride):
             if start:
                 yield State(part, solved)
@@ -81,14 +94,14 @@ def _cold_start(problem: Problem) -> Generator[State, None, Iterate]:
     return iterate
 
 
-def _minimize(
-    problem: Problem, iterate: Iterate | None, least_gap: float = 0.0
+def minimize(
+    problem: Problem, iterate: Iterate | None, least_gap: float = 0.0, budget: int = SLICE
 ) -> Generator[State, None, Iterate]:
     """Improve `iterate` in place, or start cold. A yielded state is valid until the next."""
     if iterate is None:
         iterate = yield from _cold_start(problem)
     basis = Basis.empty(72)
-    while (outcome := rounds.run(problem, iterate, basis, least_gap, _SLICE)) != rounds.FINISHED:
+    while (outcome := rounds.run(problem, iterate, basis, least_gap, budget)) != rounds.FINISHED:
         if outcome == rounds.BASIS_FULL:
             basis = basis.grown(3 * len(basis.members))
         else:
@@ -103,19 +116,28 @@ def solve(
 
     `centre` is what was subtracted from explicit features, or empty.
     """
-    iterate = yield from _minimize(problem, iterate)
+    iterate = yield from minimize(problem, iterate)
     state = State(problem, iterate)
     for least_norm in (True, False):
         shown, beta = iterate, iterate.beta.copy()
         changed, unique, delicate = settle.choose(problem, iterate, least_norm, centre, beta)
         if changed:
             shown = iterate.copy()._replace(beta=beta)
-            while not push(problem, shown, _SLICE)[1]:
-                yield state
+            yield from (state for _ in catch_up(State(problem, shown)))
         solution = Solution(shown, *settle.judge(problem, shown, centre), unique, delicate)
         if solution.worst_violation <= TOLERANCE or not changed:
             break
     return state, solution
+
+
+def catch_up(state: State) -> Iterator[None]:
+    """Bring g up to date with β."""
+    while not push(*state, SLICE)[1]:
+        yield
+
+
+def as_it_stands(state: State, centre: Vector) -> Solution:
+    return Solution(state.iterate, *settle.judge(*state, centre), unique=True, delicate=False)
 
 
 def pair_step(state: State) -> tuple[int, int] | None:

@@ -13,3 +13,14 @@ def finish(slices: Generator[Any, None, Result]) -> Result:
     except StopIteration as end:
         result: Result = end.value
         return result
+
+
+def quietly(slices: Generator[Any, None, Result]) -> Generator[None, None, Result]:
+    """The same pauses without what they report, and at least one."""
+    try:
+        while True:
+            yield
+            next(slices)
+    except StopIteration as end:
+        result: Result = end.value
+        return result

@@ -105,7 +105,7 @@ def carry(
             now.beta[i] = (
                 hi if value == old.hi[j] != 0 else lo if value == old.lo[j] != 0 else scaled
             )
-            if new.y[i] != old.y[j]:
+            if (hi > 0) != (old.hi[j] > 0):
                 now.beta[i] = 0.0
             now.guide[i] = was.g[j] - b + (new.y[i] - old.y[j])
             free += is_free(now.beta, new.lo, new.hi, i)

@@ -83,6 +83,10 @@ class Iterate(NamedTuple):
             np.zeros(1, TALLY),
         )
 
+    @property
+    def steps(self) -> int:
+        return int(self.tally[0]["pair_steps"] + self.tally[0]["exact_steps"])
+
     def copy(self) -> "Iterate":
         return Iterate(*[array.copy() for array in self])
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from svmdesk.solver.driver import State
 from svmdesk.solver.gram import expand, kernel_matrix
-from svmdesk.solver.types import DOT, GAUSSIAN, Matrix, Vector
+from svmdesk.solver.types import DOT, GAUSSIAN, Form, Matrix, Vector
 from svmdesk.svm.space import Space
 
 _BATCH = 32_768
@@ -27,6 +27,17 @@ class Decision:
             return Decision(space, problem.points[:, :0], iterate.w[0].copy(), offset)
         support = np.flatnonzero(iterate.beta)
         return Decision(space, problem.points.take(support, axis=1), iterate.beta[support], offset)
+
+    @staticmethod
+    def plane(w: Vector, b: float) -> "Decision":
+        return Decision(Space(Form(DOT), np.zeros(len(w)), None), np.empty((len(w), 0)), w, b)
+
+    @staticmethod
+    def kernel_at(form: Form, x: Vector) -> "Decision":
+        """K(x, ·)."""
+        if form.kind == DOT:
+            return Decision.plane(x, 0.0)
+        return Decision(Space(form, np.empty(0), None), x[:, None].copy(), np.ones(1), 0.0)
 
     def constant(self) -> "Decision":
         return replace(self, weights=np.zeros_like(self.weights))

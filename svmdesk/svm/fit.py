@@ -9,7 +9,8 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from svmdesk.solver.driver import Solution, State
-from svmdesk.solver.types import DOT, EPS, FINE, Mask, Vector
+from svmdesk.solver.gram import kernel_matrix
+from svmdesk.solver.types import DOT, EPS, FINE, Indices, Mask, Vector
 from svmdesk.svm.decision import Decision
 from svmdesk.svm.kernels import Kernel, Linear
 from svmdesk.svm.posing import Posed, as_columns
@@ -64,10 +65,13 @@ class Fit:
     @property
     def steps(self) -> int:
         """Pair steps and exact steps since the start that this fit was given."""
-        if not self._checkpoint:
-            return 0
-        tally = self._checkpoint.state.iterate.tally[0]
-        return int(tally["pair_steps"] + tally["exact_steps"])
+        return self._checkpoint.state.iterate.steps if self._checkpoint else 0
+
+    @property
+    def exact_steps(self) -> int:
+        return (
+            int(self._checkpoint.state.iterate.tally[0]["exact_steps"]) if self._checkpoint else 0
+        )
 
     @property
     def was_warm(self) -> bool:
@@ -135,7 +139,8 @@ class Fit:
         return self._solution is not None and bool(abs(self._pull).max() <= self.resolution)
 
     @cached_property
-    def _offset(self) -> float:
+    def offset(self) -> float:
+        """b, for points as the solver sees them."""
         assert self._solution
         b = self._solution.b
         # Far from all points an RBF's f is b, so noise in a b of zero would draw a boundary.
@@ -146,7 +151,7 @@ class Fit:
         if not (self._solution and self._checkpoint):
             return None
         state = State(self._checkpoint.state.problem, self._solution.iterate)
-        function = Decision.of(self._checkpoint.space, state, self._offset)
+        function = Decision.of(self._checkpoint.space, state, self.offset)
         return function.constant() if self.is_constant else function
 
     def decision(self, X: ArrayLike) -> Vector:
@@ -158,12 +163,19 @@ class Fit:
             raise ValueError(f"X must have {d} columns, as in training, not {len(points)}")
         return self.function.at(points)
 
+    def terms(self, x: Vector) -> tuple[Indices, Vector]:
+        """The support vectors' rows, and each one's term α t K(xₙ, x) in f(x)."""
+        posed, support = self._posed, np.flatnonzero(self.alpha)
+        places = support if posed.order is None else posed.order.argsort()[support]
+        K = kernel_matrix(self.kernel.form, x[:, None].copy(), posed.points.take(places, axis=1))
+        return support, (self.alpha * self.t)[support] * K[0]
+
     @cached_property
     def f(self) -> Vector | None:
         """f at the training points: exactly 0 where it is 0 to within rounding."""
         if not self._solution:
             return None
-        f = self._offset + (np.zeros(len(self.t)) if self.is_constant else self._pull)
+        f = self.offset + (np.zeros(len(self.t)) if self.is_constant else self._pull)
         return self._by_row(np.where(np.abs(f) <= self.resolution, 0.0, f))
 
     @cached_property
@@ -176,9 +188,16 @@ class Fit:
     @cached_property
     def xi(self) -> Vector | None:
         """The slack variables. By complementarity only a multiplier at C has any."""
-        if self.hinge is None or self.status is Status.PRECISION_LIMIT:
+        if self.hinge is None or self.status not in (Status.OPTIMAL, Status.STATIONARY):
             return self.hinge
         return _sealed(np.where(self.is_bound, self.hinge, 0.0))
+
+    @cached_property
+    def violates(self) -> Mask:
+        """Which points break the KKT conditions."""
+        assert self.f is not None
+        excess = self.t * self.f - 1
+        return _sealed((self.alpha > 0) & (excess > 1e-6) | ~self.is_bound & (excess < -1e-6))
 
     @cached_property
     def w(self) -> Vector | None:
@@ -191,7 +210,7 @@ class Fit:
         if not self.function:
             return None
         shift = 0.0 if self.w is None else float(self.w @ self.function.space.centre)
-        return self._offset - shift
+        return self.offset - shift
 
     @cached_property
     def b_interval(self) -> tuple[float, float] | None:
@@ -202,7 +221,7 @@ class Fit:
         return (self.b - half, self.b + half) if half > self.resolution else None
 
     @cached_property
-    def _norm_squared(self) -> float:
+    def norm_squared(self) -> float:
         """αᵀHα, which is ‖w‖² wherever there is a feature space."""
         assert self._solution
         assert self.function
@@ -212,8 +231,8 @@ class Fit:
 
     @property
     def margin_width(self) -> float | None:
-        if self._solution and self.kernel.is_mercer and self._norm_squared > 0:
-            return 2 / math.sqrt(self._norm_squared)
+        if self._solution and self.kernel.is_mercer and self.norm_squared > 0:
+            return 2 / math.sqrt(self.norm_squared)
         return None
 
     @property
@@ -221,9 +240,9 @@ class Fit:
         if self.xi is None or not self.kernel.is_mercer:
             return None
         slack = float(self.xi.sum())
-        value = self._norm_squared / 2 + (self.C * slack if slack else 0.0)
+        value = self.norm_squared / 2 + (self.C * slack if slack else 0.0)
         return value if math.isfinite(value) else None
 
     @property
     def dual(self) -> float | None:
-        return float(self.alpha.sum()) - self._norm_squared / 2 if self._solution else None
+        return float(self.alpha.sum()) - self.norm_squared / 2 if self._solution else None

@@ -135,6 +135,10 @@ class RBF(Kernel):
     )
 
     @property
+    def sigma(self) -> float:
+        return math.sqrt(0.5) / math.sqrt(self.gamma)
+
+    @property
     def form(self) -> Form:
         return Form(GAUSSIAN, self.gamma)
 

@@ -9,3 +9,4 @@ class Status(StrEnum):
     NEEDS_TWO_CLASSES = "needs_two_classes"
     NOT_SEPARABLE = "not_separable"
     PRECISION_LIMIT = "precision_limit"
+    UNFINISHED = "unfinished"  # a moment of a step-through; `solve` never ends in it

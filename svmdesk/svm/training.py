@@ -11,13 +11,13 @@ from svmdesk.solver import driver
 from svmdesk.solver.driver import Solution
 from svmdesk.solver.gram import fill_sizes
 from svmdesk.solver.slices import finish
-from svmdesk.solver.types import LEAST_NORM_UP_TO, Problem, Vector
+from svmdesk.solver.types import LEAST_NORM_UP_TO, Iterate, Problem, Vector
 from svmdesk.svm.decision import Decision
 from svmdesk.svm.fit import Checkpoint, Fit
 from svmdesk.svm.kernels import Kernel, Linear
 from svmdesk.svm.posing import Posed, in_fixed_order, pose, sources_of, with_neighbours_together
 from svmdesk.svm.separability import shared_point
-from svmdesk.svm.space import choose_space
+from svmdesk.svm.space import Space, choose_space
 from svmdesk.svm.status import Status
 
 _LINEAR = Linear()
@@ -72,19 +72,34 @@ def _judged(checkpoint: Checkpoint, solution: Solution) -> Fit:
     return Fit(status, posed, checkpoint, solution)
 
 
-def _optimize(posed: Posed, start: Checkpoint | None) -> Generator[Progress, None, Fit]:
+def set_up(
+    posed: Posed, start: Checkpoint | None
+) -> tuple[Space, float, Problem, Iterate | None] | None:
+    """The space, the box, the problem and a warm start if there is one. None on overflow."""
     space, features = choose_space(posed.kernel.form, posed.points)
     size = np.empty(len(posed.t))
     largest = fill_sizes(space.form, features, size)
     if not largest < _OVERFLOW:
-        return Fit(Status.PRECISION_LIMIT, posed)
+        return None
     box = _box(posed.C, size, largest)
     hi = np.maximum(posed.t * box, 0.0)
     problem = Problem(space.form, features, posed.t, hi - box, hi, size)
-    iterate = None
-    if start:
-        sources = sources_of(start.posed, posed)
-        iterate = driver.warm_start(start.state, problem, sources, box / start.box)
+    if not start:
+        return space, box, problem, None
+    sources = sources_of(start.posed, posed)
+    return space, box, problem, driver.warm_start(start.state, problem, sources, box / start.box)
+
+
+def _optimize(posed: Posed, start: Checkpoint | None) -> Generator[Progress, None, Fit]:
+    ready = set_up(posed, start)
+    return (
+        (yield from optimize_from(posed, *ready)) if ready else Fit(Status.PRECISION_LIMIT, posed)
+    )
+
+
+def optimize_from(
+    posed: Posed, space: Space, box: float, problem: Problem, iterate: Iterate | None
+) -> Generator[Progress, None, Fit]:
     slices = driver.solve(problem, iterate, space.centre)
     while True:
         try:

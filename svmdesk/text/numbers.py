@@ -50,6 +50,13 @@ def exact(value: float) -> str:
     return _signed(repr(float(value) + 0.0).removesuffix(".0").replace("e-0", "e-"))
 
 
+def coordinate(value: float, spread: float) -> str:
+    """With the digits that tell it from zero, and from others that are within `spread`."""
+    if 0 < 100 * spread < abs(value) and (abs(value) >= 1e7 or spread < 0.01):
+        return exact(float(f"{value:.{min(15, 4 + int(math.log10(abs(value) / spread)))}g}"))
+    return fixed(value, decimals_for(min(spread, max(abs(value), 1))))
+
+
 def label(t: float) -> str:
     return "+1" if t > 0 else "−1"
 
@@ -69,3 +76,9 @@ def typed(text: str) -> float:
         return float(text)
     except ValueError:
         return math.nan
+
+
+def duration(seconds: float) -> str:
+    if seconds >= 1:
+        return f"{seconds:.1f} s"
+    return f"{1e3 * seconds:.{2 if seconds < 1e-4 else 1 if seconds < 0.01 else 0}f} ms"

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QMenu
 
 from svmdesk.document import edits
 from svmdesk.document.presets import GENERATORS, PRESETS, Preset
+from svmdesk.document.scene import Scene
 from svmdesk.formats.exporting import EXPORTS
 from svmdesk.text import tr
 from svmdesk.ui.marks import class_icon
@@ -71,7 +72,7 @@ def _editing(window: "Window") -> Iterator[Command]:
     yield Command(
         "clear",
         tr("C&lear All Points"),
-        lambda: space.edit(lambda scene: edits.remove(scene, scene.points.ids)),
+        lambda: space.edit(edits.clear),
         enabled=any_points,
         short=tr("Clear"),
     )
@@ -130,6 +131,54 @@ def _viewing(window: "Window") -> Iterator[Command]:
     )
 
 
+_POINT_LABELS = ("label_number", "label_alpha", "label_xi")
+
+
+def _teaching(window: "Window") -> Iterator[Command]:
+    space = window.workspace
+
+    def linear() -> bool:
+        return space.scene.model.kernel.name == "linear"
+
+    for name, text, key, enabled in (
+        ("slack", tr("&Slack Segments"), "S", None),
+        ("w_arrow", tr("The &w Arrow"), "W", linear),
+        ("hulls", tr("&Convex Hulls"), "", None),
+        ("logistic", tr("&Logistic Regression"), "", linear),
+        ("probe", tr("P&robe the Terms of f"), "", None),
+        ("label_number", tr("Label Points by Number"), "", None),
+        ("label_alpha", tr("Label Points by α"), "", None),
+        ("label_xi", tr("Label Points by ξ"), "", None),
+        ("hide_answers", tr("&Hide Answers"), "H", None),
+    ):
+        toggle = partial(space.toggle, name, _POINT_LABELS if name in _POINT_LABELS else ())
+        yield Command(
+            name, text, toggle, (key,) if key else (), enabled, partial(space.shows, name)
+        )
+    yield Command(
+        "pin",
+        tr("Pin the &Boundary as a Ghost"),
+        lambda: space.look(
+            pinned=None if space.scene.view.pinned else Scene(space.scene.points, space.scene.model)
+        ),
+        ("K",),
+        checked=lambda: space.scene.view.pinned,
+    )
+    yield Command("only_support", tr("Remove Points with α = 0"), window.keep_only_support)
+    yield Command(
+        "export_view",
+        tr("Export the Open &View…"),
+        lambda: window.exports.export_figure(of_view=True),
+        enabled=lambda: window.dock.sheet,
+    )
+    yield Command(
+        "copy_view",
+        tr("Copy Image of the Open View"),
+        lambda: window.exports.copy_image(of_view=True),
+        enabled=lambda: window.dock.sheet,
+    )
+
+
 def _examples(window: "Window") -> Iterator[Command]:
     def load(preset: Preset) -> None:
         window.workspace.edit(lambda scene: edits.substitute(scene, preset.scene()))
@@ -184,36 +233,31 @@ def _menus() -> dict[str, tuple[str, ...]]:
     """An empty name is a separator."""
     return {
         tr("&File"): (
-            *("new", "open", "recent", "import", "", "save", "save_as", "", "figure"),
+            *(
+                "new",
+                "open",
+                "recent",
+                "import",
+                "",
+                "save",
+                "save_as",
+                "",
+                "figure",
+                "export_view",
+            ),
             *(f"export{suffix}" for suffix in EXPORTS),
             *("", "quit"),
         ),
         tr("&Edit"): (
-            *(
-                "undo",
-                "redo",
-                "",
-                "copy",
-                "copy_image",
-                "paste",
-                "select_all",
-                "",
-                "flip",
-                "delete",
-                "clear",
-                "",
-            ),
+            *("undo", "redo", "", "copy", "copy_image", "copy_view", "paste", "select_all", ""),
+            *("flip", "delete", "clear", ""),
             *("positive", "negative", "", "point", "brush", "erase", "snap"),
         ),
-        tr("&Data"): (*EXAMPLES, "", "swap", "refit"),
+        tr("&Data"): (*EXAMPLES, "", "only_support", "swap", "refit"),
         tr("&View"): (
-            "fit",
-            "zoom_in",
-            "zoom_out",
-            "equal_axes",
-            "",
-            "next_scene",
-            "previous_scene",
+            *("fit", "zoom_in", "zoom_out", "equal_axes", ""),
+            *("slack", "w_arrow", "hulls", "logistic", "probe", "", *_POINT_LABELS, ""),
+            *("pin", "hide_answers", "", "next_scene", "previous_scene"),
         ),
     }
 
@@ -230,7 +274,7 @@ class Actions(dict[str, QAction]):
     def __init__(self, window: "Window") -> None:
         super().__init__()
         self._window = window
-        tables = (_files, _editing, _placing, _viewing, _examples)
+        tables = (_files, _editing, _placing, _viewing, _teaching, _examples)
         self._commands = [command for table in tables for command in table(window)]
         for command in self._commands:
             self[command.name] = self._action(command)

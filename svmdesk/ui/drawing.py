@@ -1,16 +1,17 @@
 """Drawing many marks and long curves quickly, in pixel coordinates."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPen, QPixmap, QPolygonF
+from numpy.typing import NDArray
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QFontMetricsF, QImage, QPainter, QPen, QPixmap, QPolygonF
 
-from svmdesk.solver.types import Matrix
+from svmdesk.solver.types import Indices, Matrix
 from svmdesk.ui import theme
 from svmdesk.ui.widgets import CENTRE
 
@@ -26,33 +27,43 @@ class Stamp(NamedTuple):
 
 
 @lru_cache(maxsize=256)
-def sprite(stamp: Stamp, ratio: float, colours: theme.Theme) -> QPixmap:
-    side = 2 * math.ceil((stamp.radius + 2) * ratio)
-    pixmap = QPixmap(side, side)
+def sprites(stamps: tuple[Stamp, ...], ratio: float, colours: theme.Theme) -> QPixmap:
+    """Side by side, each in a square."""
+    side = 2 * math.ceil((max(stamp.radius for stamp in stamps) * 1.2 + 1.5) * ratio)
+    pixmap = QPixmap(side * len(stamps), side)
     pixmap.fill(Qt.GlobalColor.transparent)
-    with QPainter(pixmap) as painter:
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        painter.translate(side / 2, side / 2)
-        painter.scale(ratio, ratio)
-        stamp.paint(painter, stamp.radius, stamp.variant)
+    for k, stamp in enumerate(stamps):
+        with QPainter(pixmap) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.translate(side * (k + 0.5), side / 2)
+            painter.scale(ratio, ratio)
+            stamp.paint(painter, stamp.radius, stamp.variant)
     return pixmap
 
 
 def stamp_at(painter: QPainter, stamp: Stamp, pixels: Matrix, vector: bool) -> None:
+    stamp_each(painter, [stamp], np.zeros(len(pixels), int), pixels, vector)
+
+
+def stamp_each(
+    painter: QPainter, stamps: Sequence[Stamp], which: Indices, pixels: Matrix, vector: bool
+) -> None:
+    """Draw stamps[which[k]] at pixels[k], in that order."""
     if vector:
-        for x, y in pixels.tolist():
+        for k, (x, y) in zip(which.tolist(), pixels.tolist(), strict=True):
             painter.save()
             painter.translate(x, y)
-            stamp.paint(painter, stamp.radius, stamp.variant)
+            stamps[k].paint(painter, stamps[k].radius, stamps[k].variant)
             painter.restore()
     elif len(pixels):
         to_device = painter.deviceTransform()
         ratio, shift = to_device.m11(), (to_device.dx(), to_device.dy())
-        pixmap = sprite(stamp, ratio, theme.current())
+        pixmap = sprites(tuple(stamps), ratio, theme.current())
         fragments = pg.Qt.internals.PrimitiveArray(QPainter.PixmapFragment, 10)
         fragments.resize(len(pixels))
-        table, side = fragments.ndarray(), pixmap.width()
+        table, side = fragments.ndarray(), pixmap.height()
         table[:] = 0, 0, 0, 0, side, side, 1 / ratio, 1 / ratio, 0, 1
+        table[:, 2] = side * which
         # On whole device pixels a sprite is copied, and not resampled.
         for axis in range(2):
             table[:, axis] = (np.rint(pixels[:, axis] * ratio + shift[axis]) - shift[axis]) / ratio
@@ -115,3 +126,52 @@ def tag(
     painter.setFont(font)
     painter.setPen(colour or theme.current().ink)
     painter.drawText(card, CENTRE, text)
+
+
+def shades(
+    values: NDArray[np.floating], low: QColor, middle: QColor, high: QColor
+) -> NDArray[np.uint32]:
+    """ARGB values that run from `low` at −1 through `middle` at 0 to `high` at 1."""
+    stops = np.array([colour.rgba() for colour in (low, middle, high)])
+    packed = np.zeros(values.shape, np.uint32)
+    for shift in (0, 8, 16, 24):
+        channel = np.interp(values, [-1, 0, 1], stops >> shift & 255)
+        packed |= np.rint(channel).astype(np.uint32) << np.uint32(shift)
+    return packed
+
+
+def image_of(pixels: NDArray[np.uint32], opaque: bool = True) -> QImage:
+    kind = QImage.Format.Format_RGB32 if opaque else QImage.Format.Format_ARGB32
+    rows, columns = pixels.shape
+    return QImage(np.ascontiguousarray(pixels).data, columns, rows, kind).copy()
+
+
+def segments(painter: QPainter, pen: QPen, starts: Matrix, ends: Matrix) -> None:
+    if len(starts):
+        lines = pg.Qt.internals.PrimitiveArray(QLineF, 4)
+        lines.resize(len(starts))
+        lines.ndarray()[:] = np.c_[starts, ends]
+        painter.setPen(pen)
+        painter.drawLines(*lines.drawargs())
+
+
+def write(
+    painter: QPainter,
+    area: QRectF,
+    text: str,
+    size: int = theme.TEXT_PIXELS,
+    colour: QColor | None = None,
+    bold: bool = False,
+    align: Qt.AlignmentFlag = Qt.AlignmentFlag.AlignLeft,
+) -> float:
+    """Wrapped text, set smaller where it would overflow. Return the y of its lower edge."""
+    flags = align.value | Qt.TextFlag.TextWordWrap.value
+    while True:
+        painter.setFont(theme.font(size, bold))
+        used = painter.boundingRect(area, flags, text)
+        if size <= 9 or (used.height() <= area.height() + 2 and used.width() <= area.width() + 1):
+            break
+        size -= 1
+    painter.setPen(colour or theme.current().ink)
+    painter.drawText(area, flags | Qt.TextFlag.TextDontClip.value, text)
+    return used.bottom()

@@ -1,7 +1,8 @@
 """Views as PNG, SVG and PDF. A figure is drawn by the same code as the view in the window."""
 
 import math
-from collections.abc import Sequence
+from collections import deque
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from PySide6.QtCore import QBuffer, QMarginsF, QRectF, QSize, QSizeF, Qt
@@ -9,28 +10,37 @@ from PySide6.QtGui import QImage, QPageSize, QPainter, QPdfWriter
 from PySide6.QtSvg import QSvgGenerator
 from PySide6.QtWidgets import QApplication
 
-from svmdesk.analysis.field import field
 from svmdesk.analysis.report import Report
+from svmdesk.document import edits
 from svmdesk.formats.files import FileError
 from svmdesk.solver.slices import finish
 from svmdesk.text import tr
 from svmdesk.ui import theme
 from svmdesk.ui.canvas.picture import Picture
 from svmdesk.ui.pace import Pace
+from svmdesk.ui.plot import Plot
+from svmdesk.ui.views.catalogue import SHEETS
+from svmdesk.ui.views.sheet import Sheet
 from svmdesk.workspace.results import Job, Result, Stage
+from svmdesk.workspace.worker import pictured
 from svmdesk.workspace.workspace import Workspace
 
 SUFFIXES = (".png", ".svg", ".pdf")
-DEFAULT_SIZE = (1600, 1200)
 SIDES = (200, 8000)
-_AREA = 800 * 600  # whatever its size, a figure is laid out like a window with this many pixels
+_CANVAS_SIZE = (800, 600)
+_MOST_OBLONG = 6
+
+
+def natural_size(view: str) -> QSize:
+    """Whatever its size in pixels, a figure is laid out with about this many."""
+    return QSize(*(SHEETS[view].figure_size if view in SHEETS else _CANVAS_SIZE))
 
 
 def checked_size(size: tuple[int, int]) -> QSize:
-    if not (SIDES[0] <= min(size) and max(size) <= min(SIDES[1], 4 * min(size))):
+    if not (SIDES[0] <= min(size) and max(size) <= min(SIDES[1], _MOST_OBLONG * min(size))):
         raise FileError(
             tr(
-                "Each side must be from {least} to {most} pixels, and at most 4 times the other.",
+                "Each side must be from {least} to {most} pixels, and at most 6 times the other.",
                 least=SIDES[0],
                 most=SIDES[1],
             )
@@ -38,39 +48,65 @@ def checked_size(size: tuple[int, int]) -> QSize:
     return QSize(*size)
 
 
-def _layout_size(size: QSize) -> QSize:
-    return size * math.sqrt(_AREA / (size.width() * size.height()))
-
-
 class Figure:
-    """A hidden copy of a view at the figure's size, with no selection or hover.
+    """A hidden copy of a view at the figure's size.
 
-    `prepare` evaluates the field, and may run on any thread. The rest is for the GUI thread.
+    `prepare` does the arithmetic, and may run on any thread. The rest is for the GUI thread.
     """
 
-    def __init__(self, report: Report, size: QSize) -> None:
-        self._report, self._size = report, size
-        self._jobs: list[Job] = []
-        self._workspace = Workspace(self._jobs.append, [report.scene])
-        self._view = Picture(self._workspace, Pace(self._workspace))
+    def __init__(
+        self,
+        report: Report,
+        size: QSize,
+        view: str = "canvas",
+        live: Workspace | None = None,
+        sheet: Sheet | None = None,
+    ) -> None:
+        """`live` and `sheet` are the window's own, if there is one. The figure imitates them."""
+        natural, self._size = natural_size(view), size
+        self.page = size * math.sqrt(
+            natural.width() * natural.height() / (size.width() * size.height())
+        )
+        scene, jobs = report.scene, list[Job]()
+        if view in SHEETS:
+            scene = edits.set_view(scene, shown=scene.view.shown - set(SHEETS) | {view})
+        space = self._workspace = Workspace(jobs.append, [scene])
+        self._view: Plot = SHEETS[view](space) if view in SHEETS else Picture(space, Pace(space))
+        self._view.is_interactive = False
+        self._study: Iterator[object] = iter(())
+        if live:
+            space.rival, space.spotlight = live.rival, live.spotlight._replace(term="")
+            space.select(live.selection if view in SHEETS or space.shows("gram") else [])
         self._view.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
-        self._view.resize(_layout_size(size))
+        self._view.resize(self.page)
         self._view.show()
         self._view.settle_layout()
-        self._result = Result(self._jobs[-1], Stage.EXACT, report)
+        space.solve()
+        self._result = Result(jobs[-1], Stage.DRAFT, report)
+        if isinstance(self._view, Sheet):
+            space.accept(self._result)
+            self._view.outcome_key = self._view.study_key()
+            if sheet:
+                self._view.imitate(sheet)
+            elif self._view.outcome_key is not None:
+                self._study = self._view.study()
 
     def prepare(self) -> "Figure":
-        surface, viewport = self._report.surface, self._result.job.viewport
-        if surface and viewport:
-            detail = min(2.0, max(1.0, self._size.width() / _layout_size(self._size).width()))
-            width, height = round(viewport.width * detail), round(viewport.height * detail)
-            exact = finish(field(surface, viewport._replace(width=width, height=height), 1))
-            self._result = replace(self._result, field=exact)
+        job = self._result.job
+        if job.viewport:
+            detail = min(2.0, max(1.0, self._size.width() / self.page.width()))
+            width, height = (round(side * detail) for side in job.viewport[1:])
+            job = replace(job, viewport=job.viewport._replace(width=width, height=height))
+        self._result = finish(pictured(replace(self._result, job=job), exact=True))
+        self._outcomes = deque((value for value in self._study if value is not None), maxlen=1)
         return self
 
     def paint(self, painter: QPainter, size: QSize, vector: bool) -> None:
         """A figure can be painted once."""
         self._workspace.accept(self._result)
+        if isinstance(self._view, Sheet):
+            self._view.outcome = self._outcomes.pop() if self._outcomes else self._view.outcome
+            self._view.follow()
         self._view.is_vector = vector
         self._view.render_to(painter, QRectF(0, 0, size.width(), size.height()))
         self._workspace.close()
@@ -85,9 +121,9 @@ class Figure:
         return image
 
 
-def encode_figures(figures: Sequence[Figure], suffix: str, size: QSize) -> bytes:
+def encode_figures(figures: Sequence[Figure], suffix: str) -> bytes:
     """Several figures become the pages of a PDF."""
-    buffer, page = QBuffer(), _layout_size(size)
+    buffer, page = QBuffer(), figures[0].page
     buffer.open(QBuffer.OpenModeFlag.WriteOnly)
     # The axes' text is scaled by the ratio of the device's resolution to the screen's.
     resolution = round(QApplication.primaryScreen().logicalDotsPerInch())
@@ -120,5 +156,5 @@ def encode_figures(figures: Sequence[Figure], suffix: str, size: QSize) -> bytes
     return bytes(buffer.data().data())
 
 
-def encode(reports: Sequence[Report], suffix: str, size: QSize) -> bytes:
-    return encode_figures([Figure(report, size).prepare() for report in reports], suffix, size)
+def encode(reports: Sequence[Report], suffix: str, size: QSize, view: str = "canvas") -> bytes:
+    return encode_figures([Figure(report, size, view).prepare() for report in reports], suffix)

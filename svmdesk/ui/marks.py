@@ -1,12 +1,15 @@
 """How a point, a ring and an error look, in every view."""
 
 import math
+from collections.abc import Callable
 
+import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QIcon, QPainter
 
+from svmdesk.solver.types import Matrix, Vector
 from svmdesk.ui import theme
-from svmdesk.ui.drawing import Stamp, sprite
+from svmdesk.ui.drawing import Stamp, sprites, stamp_each
 
 ORIGIN = QPointF(0, 0)
 
@@ -21,6 +24,28 @@ def marker(painter: QPainter, radius: float, t: float) -> None:
     colour = theme.current().of_class(t)
     painter.setBrush(colour)
     painter.setPen(theme.pen(colour.darker(150), min(1.0, radius / 5)))
+    _shape(painter, radius, t)
+
+
+def hollow_marker(painter: QPainter, radius: float, t: float) -> None:
+    painter.setBrush(theme.current().paper)
+    painter.setPen(theme.pen(theme.current().of_class(t), max(1.0, radius / 3.2)))
+    _shape(painter, 0.85 * radius, t)
+
+
+def stamp_points(
+    painter: QPainter,
+    pixels: Matrix,
+    t: Vector,
+    radius: float,
+    vector: bool,
+    paint: Callable[[QPainter, float, float], None] = marker,
+) -> None:
+    stamps = [Stamp(paint, radius, label) for label in (1.0, -1.0)]
+    stamp_each(painter, stamps, (t < 0).astype(np.int64), pixels, vector)
+
+
+def _shape(painter: QPainter, radius: float, t: float) -> None:
     if t > 0:
         painter.drawEllipse(ORIGIN, radius, radius)
     else:
@@ -53,6 +78,12 @@ def error_stamp(marker_radius: float) -> Stamp:
     return Stamp(cross, 1.65 * marker_radius)
 
 
+def alert(painter: QPainter, radius: float, _: float) -> None:
+    painter.setPen(theme.pen(theme.current().bad, min(2.5, radius / 5)))
+    painter.setBrush(theme.faded(theme.current().bad, 0.12))
+    painter.drawEllipse(ORIGIN, radius, radius)
+
+
 def halo(painter: QPainter, radius: float, opacity: float) -> None:
     painter.setPen(theme.pen(theme.faded(theme.current().accent, opacity), 1.5))
     painter.setBrush(theme.faded(theme.current().halo, 0.55 * opacity))
@@ -60,4 +91,4 @@ def halo(painter: QPainter, radius: float, opacity: float) -> None:
 
 
 def class_icon(t: float) -> QIcon:
-    return QIcon(sprite(Stamp(marker, 6.0, t), 2.0, theme.current()))
+    return QIcon(sprites((Stamp(marker, 6.0, t),), 2.0, theme.current()))

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QLineF, QRectF, Qt
+from PySide6.QtCore import QLineF, QRectF, Qt, Signal
 from PySide6.QtGui import QFontMetrics, QPainter
 from PySide6.QtWidgets import QFrame, QGraphicsView
 
@@ -20,30 +20,34 @@ from svmdesk.ui.projection import Projection, multiples
 _TICK_FONT = 13
 
 
-def _tick_text(value: float, step: float) -> str:
-    if value == 0 or (1e-5 <= step < 1e6 and abs(value) < 1e9):
+def tick_text(value: float, step: float) -> str:
+    if value == 0 or (step < 1e6 and abs(value) < 1e9 and max(step, abs(value) / 100) >= 1e-5):
         return numbers.fixed(value, max(0, -math.floor(math.log10(step) + 1e-9)) if value else 0)
     digits = math.floor(math.log10(abs(value)) + 1e-9) - math.floor(math.log10(step) + 1e-9)
     return numbers.scientific(value, max(digits, 0) + 1)
 
 
-class Plot(pg.GraphicsView):  # type: ignore[misc]
+Ticks = list[tuple[float, str]]
+
+
+class Chart(pg.GraphicsLayout):  # type: ignore[misc]
+    """A range with its two axes."""
+
+    reframed = Signal()
+
     def __init__(self) -> None:
-        super().__init__(background=theme.current().paper)
-        self.is_vector = False  # while it is exported as SVG or PDF
-        self.setFrameShape(QFrame.Shape.NoFrame)
+        super().__init__()
         self.box = pg.ViewBox(enableMouse=False, enableMenu=False, defaultPadding=0)
         self.box.disableAutoRange()
-        self.frame_layout = pg.GraphicsLayout()
-        self.frame_layout.setSpacing(0)
-        self.frame_layout.setContentsMargins(0, 10, 12, 0)
+        self.setSpacing(0)
+        self.setContentsMargins(0, 10, 12, 0)
+        self._given: list[Ticks | None] = [None, None]
         self._axes = self._axis("bottom"), self._axis("left")
-        self.frame_layout.addItem(self._axes[1], 0, 0)
-        self.frame_layout.addItem(self.box, 0, 1)
-        self.frame_layout.addItem(self._axes[0], 1, 1)
+        self.addItem(self._axes[1], 0, 0)
+        self.addItem(self.box, 0, 1)
+        self.addItem(self._axes[0], 1, 1)
         self._axes[0].setHeight(_TICK_FONT + 11)
         self._axes[1].setWidth(40)
-        self.setCentralItem(self.frame_layout)
         self.box.sigRangeChanged.connect(self._reframe)
         self.box.sigResized.connect(self._reframe)
 
@@ -60,32 +64,55 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
         rect = self.box.mapRectToScene(self.box.rect())
         return Projection(rect, Window(tuple(across), tuple(up)))
 
-    def show_window(self, window: Window) -> None:
-        self.box.setRange(xRange=window.x1, yRange=window.x2, padding=0)
+    def show_window(
+        self, window: Window, across: Ticks | None = None, up: Ticks | None = None
+    ) -> None:
+        """An axis that is given no ticks gets round numbers."""
+        changed, self._given = self._given != [across, up], [across, up]
+        if changed:
+            self._reframe()
+        if window != self.projection.window:
+            self.box.setRange(xRange=window.x1, yRange=window.x2, padding=0)
 
-    def ticks(self, axis: int) -> list[tuple[float, str]]:
+    def ticks(self, axis: int) -> Ticks:
+        if (given := self._given[axis]) is not None:
+            return given
         projection = self.projection
         step = projection.tick_steps[axis]
-        return [
-            (v, _tick_text(v, step)) for v in multiples(step, *projection.window[axis]).tolist()
-        ]
+        values = multiples(step, *projection.window[axis]).tolist()
+        return [(value, tick_text(value, step)) for value in values]
 
     def _reframe(self, *_: object) -> None:
         metrics = QFontMetrics(theme.font(_TICK_FONT))
         for index, axis in enumerate(self._axes):
             ticks = self.ticks(index)
             widest = max((metrics.horizontalAdvance(text) for _, text in ticks), default=0)
-            if index == 0 and len(ticks) > 1:
-                apart = (ticks[1][0] - ticks[0][0]) / self.projection.pixel[0]
-                ticks = ticks[:: math.ceil((widest + 12) / apart)]
-            elif index == 1 and not 0 <= axis.fixedWidth - max(widest + 14, 40) < 24:
+            if len(ticks) > 1:
+                apart = (ticks[1][0] - ticks[0][0]) / self.projection.pixel[index]
+                ticks = ticks[:: math.ceil((_TICK_FONT + 4 if index else widest + 10) / apart)]
+            if index == 1 and not 0 <= axis.fixedWidth - max(widest + 14, 40) < 24:
                 axis.setWidth(max(widest + 14, 40))
             axis.setTicks([ticks])
-        self.reframed()
-        self.viewport().update()
+        self.reframed.emit()
 
-    def reframed(self) -> None:
-        """Called when the range or the size has changed."""
+
+class Plot(pg.GraphicsView):  # type: ignore[misc]
+    """A surface for any number of charts."""
+
+    is_interactive = False  # it is in the window, and may offer things to click
+
+    def __init__(self) -> None:
+        super().__init__(background=theme.current().paper)
+        self.is_vector = False  # while it is exported as SVG or PDF
+        self.charts: list[Chart] = []
+        self.setFrameShape(QFrame.Shape.NoFrame)
+        self.setAcceptDrops(False)  # the window takes them
+
+    def add_chart(self, fills: bool = False) -> Chart:
+        self.charts.append(chart := Chart())
+        (self.setCentralItem if fills else self.scene().addItem)(chart)
+        chart.reframed.connect(self.viewport().update)
+        return chart
 
     def draw(self, painter: QPainter, exposed: QRectF) -> None:
         raise NotImplementedError
@@ -102,11 +129,12 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
     def settle_layout(self) -> None:
         """Do now what the event loop would: the axes' widths and the range depend on each other."""
         for _ in range(3):
-            self.frame_layout.layout.activate()
+            for chart in self.charts:
+                chart.layout.activate()
             self.scene().prepareForPaint()
 
     def render_to(self, painter: QPainter, target: QRectF) -> None:
-        self.scene().prepareForPaint()
+        self.settle_layout()
         QGraphicsView.render(self, painter, target, self.viewport().rect())
 
 

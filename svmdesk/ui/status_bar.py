@@ -17,17 +17,11 @@ from svmdesk.workspace.worker import Worker
 from svmdesk.workspace.workspace import Workspace
 
 
-def _duration(seconds: float) -> str:
-    if seconds >= 1:
-        return f"{seconds:.1f} s"
-    return f"{1e3 * seconds:.{1 if seconds < 0.01 else 0}f} ms"
-
-
 def _outcome(result: Result) -> str:
     assert result.report
     fit = result.report.fit
     name = tr(STATUS_NAMES[fit.status])
-    if fit.f is None:
+    if fit.f is None or result.job.moment:
         return name
     if fit.was_warm:
         steps = trn(
@@ -36,7 +30,7 @@ def _outcome(result: Result) -> str:
     else:
         steps = trn("{n} step from α = 0", "{n} steps from α = 0", fit.steps)
     tick = "✓ " if fit.status is Status.OPTIMAL else ""
-    return f"{tick}{name} · {steps} · {_duration(result.seconds)}"
+    return f"{tick}{name} · {steps} · {numbers.duration(result.seconds)}"
 
 
 class StatusBar(QStatusBar):
@@ -50,6 +44,7 @@ class StatusBar(QStatusBar):
         self.cancel = QPushButton(tr("Cancel"))
         self.cancel.setFixedHeight(22)
         self.cancel.clicked.connect(worker.cancel)
+        self.cancel.clicked.connect(lambda: workspace.complain(""))
         self.setSizeGripEnabled(False)
         self.setContentsMargins(8, 0, 8, 0)
         self.setFixedHeight(29)  # the canvas must not move when the button appears
@@ -77,13 +72,16 @@ class StatusBar(QStatusBar):
             digits = -math.log10(result.gap) if result.gap > 0 else -1
             self.progress.setValue(round(np.clip((digits + 1) / 7, 0.03, 1) * 100))
             text = tr(
-                "Solving for {time}… the boundary is provisional", time=_duration(result.seconds)
+                "Solving for {time}… the boundary is provisional",
+                time=numbers.duration(result.seconds),
             )
             self.state.set(text)
         elif result and result.stage in (Stage.STOPPED, Stage.FAILED):
             self.state.set(tr("Not solved"), colours.bad)
         elif result is None or solving or self._pace.is_provisional:
             self.state.set(tr("Solving… the boundary is provisional"))
+        elif self._workspace.hides_answers:
+            self.state.set(tr("The answers are hidden."))
         elif result.report:
             status = result.report.fit.status
             bad = status in (Status.NOT_SEPARABLE, Status.PRECISION_LIMIT)

@@ -3,6 +3,7 @@
 import json
 from dataclasses import dataclass
 from functools import cache
+from typing import Any
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QFont, QPalette, QPen
@@ -33,12 +34,16 @@ class Theme:
     positive_tint: QColor
     negative_tint: QColor
     bar: QColor
+    ghost: QColor
+    rival: QColor
+    own: QColor
     good: QColor
     bad: QColor
     bad_fill: QColor
     notice: QColor
     on_notice: QColor
     card: QColor
+    series: list[QColor]  # for the curves of a chart
 
     def of_class(self, t: float) -> QColor:
         return self.positive if t > 0 else self.negative
@@ -46,7 +51,9 @@ class Theme:
     def style(self, template: str) -> str:
         """A style sheet, with each {colour} filled in. Rules are bracketed by [[ and ]]."""
         names = {
-            name: colour.name(QColor.NameFormat.HexArgb) for name, colour in vars(self).items()
+            name: colour.name(QColor.NameFormat.HexArgb)
+            for name, colour in vars(self).items()
+            if isinstance(colour, QColor)
         }
         return template.format(**names).replace("[[", "{").replace("]]", "}")
 
@@ -54,7 +61,11 @@ class Theme:
 @cache
 def current() -> Theme:
     colours = json.loads((RESOURCES / "themes/light.json").read_bytes())
-    return Theme(**{name: QColor(value) for name, value in colours.items()})
+    made: dict[str, Any] = {
+        name: QColor(value) if isinstance(value, str) else list(map(QColor, value))
+        for name, value in colours.items()
+    }
+    return Theme(**made)
 
 
 @cache

@@ -1,10 +1,19 @@
 """Small pieces that every panel uses."""
 
+from collections.abc import Callable
 from html import escape
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
-from PySide6.QtWidgets import QLabel, QSizePolicy, QWidget
+from PySide6.QtWidgets import (
+    QAbstractSlider,
+    QLabel,
+    QLayout,
+    QPushButton,
+    QSizePolicy,
+    QVBoxLayout,
+    QWidget,
+)
 
 from svmdesk.ui import theme
 
@@ -50,3 +59,31 @@ class LiveText(QWidget):
         with QPainter(self) as painter:
             painter.setPen(self._colour)
             painter.drawText(self.rect(), self._alignment, shown)
+
+
+def column(parent: QWidget, *parts: QWidget | QLayout) -> QVBoxLayout:
+    """Stack the parts with no space between them."""
+    layout = QVBoxLayout(parent)
+    layout.setContentsMargins(0, 0, 0, 0)
+    layout.setSpacing(0)
+    for part in parts:
+        if isinstance(part, QLayout):
+            layout.addLayout(part)
+        else:
+            layout.addWidget(part)
+    return layout
+
+
+def button(text: str, action: Callable[[], object], hint: str = "") -> QPushButton:
+    made = QPushButton(text)
+    made.clicked.connect(lambda: action())
+    made.setToolTip(tooltip(hint) if hint else "")
+    return made
+
+
+def set_quietly(slider: QAbstractSlider, value: int) -> None:
+    """Follow the workspace without reporting back, and without pulling it from under a hand."""
+    slider.blockSignals(True)
+    if not slider.isSliderDown():
+        slider.setValue(value)
+    slider.blockSignals(False)

@@ -7,6 +7,7 @@ from PySide6.QtCore import QPoint, QPointF, QSize, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QApplication, QFrame, QMainWindow, QSplitter, QVBoxLayout, QWidget
 
+from svmdesk.document import edits
 from svmdesk.document.scene import Scene
 from svmdesk.formats.export_table import as_clipboard_text
 from svmdesk.text import tr
@@ -26,6 +27,7 @@ from svmdesk.ui.pace import Pace
 from svmdesk.ui.panels.side_panel import SidePanel
 from svmdesk.ui.preferences import Preferences
 from svmdesk.ui.status_bar import StatusBar
+from svmdesk.ui.views.dock import Dock
 
 
 def _rule() -> QFrame:
@@ -48,10 +50,16 @@ class Window(QMainWindow):
         self.status = StatusBar(self.workspace, self.worker, self.pace)
         self.preferences = Preferences()
         self.files = Documents(self.workspace, self.preferences, self)
-        self.exports = Exports(self.canvas, self.files)
+        self.dock = Dock(self.workspace, self.pace, self.files, self.side)
+        self.exports = Exports(self.canvas, self.dock, self.files)
         self.offer = RecoveryOffer(self.files.restore)
         self.commands = Actions(self)
-        self.tool_bar = ToolBar(self.commands, self.commands.menu(EXAMPLES))
+        self.tool_bar = ToolBar(
+            self.commands,
+            self.commands.menu(EXAMPLES),
+            self.model_bar.standardize,
+            self.model_bar.refit,
+        )
         self._lay_out()
 
         self.canvas.pointer_moved.connect(self.status.point_at)
@@ -67,9 +75,6 @@ class Window(QMainWindow):
 
     def _lay_out(self) -> None:
         self.splitter = QSplitter(childrenCollapsible=False, handleWidth=1)
-        self.splitter.setStyleSheet(
-            theme.current().style("QSplitter::handle [[ background: {rule} ]]")
-        )
         self.splitter.addWidget(self.canvas)
         self.splitter.addWidget(self.side)
         self.splitter.setStretchFactor(0, 1)
@@ -77,8 +82,24 @@ class Window(QMainWindow):
         layout = QVBoxLayout(central := QWidget())
         layout.setContentsMargins(0, 0, 0, 0)
         layout.setSpacing(0)
-        for widget in (self.offer, self.tool_bar, self.model_bar, _rule(), self.splitter, _rule()):
-            layout.addWidget(widget, widget is self.splitter)
+        self.stack = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False, handleWidth=1)
+        self.stack.addWidget(self.splitter)
+        self.stack.addWidget(self.dock.below)
+        self.stack.setStretchFactor(0, 1)
+        self.stack.setSizes([380, 262])
+        self.stack.setStyleSheet(
+            theme.current().style("QSplitter::handle [[ background: {rule} ]]")
+        )
+        for widget in (
+            self.offer,
+            self.tool_bar,
+            self.model_bar,
+            _rule(),
+            self.stack,
+            _rule(),
+            self.dock.tabs,
+        ):
+            layout.addWidget(widget, widget is self.stack)
         self.setCentralWidget(central)
         self.setStatusBar(self.status)
         self.resize(self.screen().availableSize().boundedTo(QSize(1280, 800)))
@@ -86,6 +107,7 @@ class Window(QMainWindow):
     def _recall(self) -> None:
         self.restoreGeometry(self.preferences.state("geometry"))
         self.splitter.restoreState(self.preferences.state("splitter"))
+        self.stack.restoreState(self.preferences.state("dock"))
         self.canvas.set_snapping(self.preferences.flag("snap"))
         self.side.only_support.setChecked(self.preferences.flag("only_support"))
         self.commands.refresh()
@@ -93,12 +115,32 @@ class Window(QMainWindow):
     def _remember(self) -> None:
         self.preferences.set("geometry", self.saveGeometry())
         self.preferences.set("splitter", self.splitter.saveState())
+        if self.dock.below.isVisible():
+            self.preferences.set("dock", self.stack.saveState())
         self.preferences.set("snap", self.canvas.snaps)
         self.preferences.set("only_support", self.side.only_support.isChecked())
 
     def choose_label(self, t: float) -> None:
         self.canvas.label = t
         self.banner.refresh()
+
+    def keep_only_support(self) -> None:
+        space, report = self.workspace, self.workspace.report
+        if not (report and space.is_current and report.fit.status in ("optimal", "stationary")):
+            space.complain(tr("There is no solution yet that says which points have α = 0."))
+            return
+        space.edit(lambda scene: edits.remove(scene, scene.points.ids[~report.rows.is_support]))
+        if report.fit.b_interval:
+            space.complain(
+                tr(
+                    "Here b was only an interval, which the removed points helped to bound. "
+                    "So w stays, but the boundary may shift."
+                )
+            )
+        elif not report.fit.kernel.is_mercer:
+            space.complain(
+                tr("With the sigmoid the solver may now reach another stationary point.")
+            )
 
     def copy_rows(self) -> None:
         listing, selection = self.side.table.listing, self.workspace.selection
@@ -130,6 +172,8 @@ class Window(QMainWindow):
             self.workspace.gesture.abort()
         elif len(self.workspace.selection):
             self.workspace.select([])
+        elif self.workspace.moment:
+            self.workspace.show_moment(None)
         else:
             self.workspace.complain("")
 
@@ -165,5 +209,6 @@ class Window(QMainWindow):
     def shut_down(self) -> None:
         """Stop the threads, and give up the recovery copy."""
         self.offer.withdraw()
+        self.dock.close()
         self.files.close()
         self._bridge.close()

@@ -1,11 +1,17 @@
 """What crosses between the GUI thread and the worker. All of it is immutable."""
 
+import dataclasses
+from collections.abc import Callable, Generator, Mapping
 from dataclasses import dataclass
 from enum import Enum, auto
+from typing import TYPE_CHECKING, Any
 
-from svmdesk.analysis.field import Field, Viewport
+from svmdesk.analysis.field import Field, Surface, Viewport
 from svmdesk.analysis.report import Report
 from svmdesk.document.scene import Scene
+
+if TYPE_CHECKING:
+    from svmdesk.svm.fit import Fit
 
 
 @dataclass(frozen=True, eq=False)
@@ -14,6 +20,11 @@ class Job:
     serial: int  # rises with every job
     scene: Scene
     viewport: Viewport | None
+    focus: tuple[int, ...] = ()  # selected ids, where an open view depends on them
+    moment: "Callable[[], Generator[object, None, Fit]] | None" = (
+        None  # to show in place of the solution
+    )
+    rival: Surface | None = None  # another method's boundary
 
     @property
     def is_large(self) -> bool:
@@ -38,3 +49,4 @@ class Result:
     seconds: float = 0.0  # spent solving
     gap: float = 0.0  # while solving: how far the KKT conditions are from holding
     error: str = ""
+    extras: Mapping[str, Any] = dataclasses.field(default_factory=dict)  # see `analysis.extras`

@@ -8,10 +8,11 @@ import threading
 import time
 from collections.abc import Callable, Generator
 from dataclasses import replace
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any, TypeVar
 
-from svmdesk.analysis.field import Field, Surface, draft_step, field
-from svmdesk.analysis.report import Report
+from svmdesk.analysis.extras import Request, extras_for
+from svmdesk.analysis.field import Surface, field_of
+from svmdesk.analysis.report import Report, training
 from svmdesk.solver.slices import finish
 from svmdesk.workspace.results import Job, Result, Stage
 
@@ -27,10 +28,19 @@ _PAINTING = 0.014  # left to the GUI thread for painting a large scene
 _REST = 0.08  # without a job for this long, the hand has stopped
 
 
-def _draft(surface: Surface | None, job: Job) -> Field | None:
-    if not (surface and job.viewport):
-        return None
-    return finish(field(surface, job.viewport, draft_step(surface, job.viewport)))
+Value = TypeVar("Value")
+
+
+def pictured(solved: Result, exact: bool) -> Generator[object, None, Result]:
+    """Add the field, and what the open views and overlays need."""
+    job, report = solved.job, solved.report
+    assert report
+    request = Request(replace(report, scene=job.scene), job.viewport, exact, job.focus, job.rival)
+    picture = yield from field_of(report.surface, job.viewport, exact)
+    extras = yield from extras_for(request)
+    is_final = exact or (not extras and (picture is None or picture.is_exact))
+    stage = Stage.EXACT if is_final else Stage.DRAFT
+    return replace(solved, stage=stage, field=picture, extras=extras)
 
 
 class Worker:
@@ -93,46 +103,44 @@ class Worker:
         solved = self._solved
         if solved and solved.job.document != job.document:
             self._start = solved = None
-        if solved and solved.job.scene.poses_same_problem(job.scene):
+        if job.moment:
+            if not (fit := self._unless_interrupted(job.moment(), _GRACE)):
+                return
+            solved = Result(job, Stage.DRAFT, Report.of(job.scene, fit))
+        elif solved and solved.job.scene.poses_same_problem(job.scene):
             solved = replace(solved, job=job)
-        elif not (solved := self._solve(job)):
+        elif solved := self._solve(job):
+            self._solved = solved
+        else:
             return
-        assert solved.report
-        self._solved, job, surface = solved, solved.job, solved.report.surface
-        draft = _draft(surface, job)
-        exact = draft is None or draft.is_exact
-        self._deliver(replace(solved, field=draft, stage=Stage.EXACT if exact else Stage.DRAFT))
+        draft = finish(pictured(solved, exact=False))
+        self._deliver(draft)
         if job.is_large:
             # Both threads slow down when they share the interpreter, and the hand comes first.
             time.sleep(_PAINTING)
-        if exact:
+        if draft.stage is Stage.EXACT:
             return
         with self._wake:
             if self._wake.wait_for(self._interrupted, _REST):
                 return
-        assert surface
-        assert job.viewport
-        if fine := self._unless_interrupted(field(surface, job.viewport, 1)):
-            self._deliver(replace(solved, field=fine, stage=Stage.EXACT))
+        if exact := self._unless_interrupted(pictured(solved, exact=True)):
+            self._deliver(exact)
 
-    def _unless_interrupted(self, slices: Generator[None, None, Field]) -> Field | None:
+    def _unless_interrupted(
+        self, slices: Generator[Any, None, Value], grace: float = 0
+    ) -> Value | None:
+        patient_until = time.perf_counter() + grace
         try:
-            while not self._interrupted():
+            while not self._interrupted() or time.perf_counter() < patient_until:
                 next(slices)
         except StopIteration as end:
-            result: Field = end.value
+            result: Value = end.value
             return result
         return None
 
     def _solve(self, job: Job) -> Result | None:
         """Solve the job's scene, or give way to a newer one. A new viewport is just adopted."""
-        from svmdesk.svm.training import train
-
-        scene, began, warm = job.scene, time.perf_counter(), self._start
-        model, points = scene.model, scene.points
-        slices = train(
-            scene.training_points, points.t, model.kernel, model.penalty, warm, points.ids
-        )
+        scene, began, slices = job.scene, time.perf_counter(), training(job.scene, self._start)
         next_report, progress = _PROGRESS_EVERY, None
         while not self._closing:
             try:
@@ -148,6 +156,7 @@ class Worker:
                 if (
                     newer
                     and newer.document == job.document
+                    and not newer.moment
                     and newer.scene.poses_same_problem(scene)
                 ):
                     job, self._pending, newer, next_report = newer, None, None, 0.0
@@ -166,4 +175,10 @@ class Worker:
         if not progress:
             return Result(job, stage, seconds=seconds)
         surface = Surface(progress.function(), job.scene.model.space)
-        return Result(job, stage, field=_draft(surface, job), seconds=seconds, gap=progress.gap)
+        return Result(
+            job,
+            stage,
+            field=finish(field_of(surface, job.viewport, exact=False)),
+            seconds=seconds,
+            gap=progress.gap,
+        )

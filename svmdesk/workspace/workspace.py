@@ -1,12 +1,14 @@
 """The state that every view shares. All of it belongs to the GUI thread."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Generator, Sequence
 from dataclasses import replace
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from svmdesk.analysis.field import Viewport
+from svmdesk.analysis.extras import FOLLOW_SELECTION
+from svmdesk.analysis.field import Field, Surface, Viewport
 from svmdesk.analysis.report import Report
 from svmdesk.analysis.rows import Rows
 from svmdesk.document import edits
@@ -18,7 +20,26 @@ from svmdesk.workspace.events import Event
 from svmdesk.workspace.history import Entry, History
 from svmdesk.workspace.results import Job, Result, Stage
 
+if TYPE_CHECKING:
+    from svmdesk.svm.fit import Fit
+
 Edit = Callable[[Scene], Scene]
+Moment = Callable[[], Generator[object, None, "Fit"]]
+
+
+class Spotlight(NamedTuple):
+    """What a view is pointing at on the canvas."""
+
+    term: str = ""  # an overlay, shown for as long as its term is hovered
+    points: tuple[int, ...] = ()
+    names: tuple[str, ...] = ()
+
+
+class Rival(NamedTuple):
+    """Another method's boundary."""
+
+    name: str
+    surface: Surface
 
 
 class Gesture:
@@ -68,6 +89,20 @@ class Workspace:
     def scene(self) -> Scene:
         return self.scenes[self.index]
 
+    @property
+    def binary_scene(self) -> Scene | None:
+        return self.scene
+
+    @property
+    def binary_scene_before(self) -> Scene | None:
+        """As it was before the last edit."""
+        last = self.history.position
+        return last.inverse().applied_to(self.scene) if last and last.index == self.index else None
+
+    def number_of(self, point: int) -> int:
+        """As the table numbers it."""
+        return int(self.scene.points.rows(point)[0]) + 1
+
     def open(self, scenes: Sequence[Scene], index: int = 0) -> None:
         self.scenes, self.history = list(scenes), History()
         self.gesture: Gesture | None = None
@@ -80,7 +115,8 @@ class Workspace:
         self.selection: Indices = np.empty(0, np.int64)
         self.hovered: int | None = None
         self.result: Result | None = None
-        self.report: Report | None = None  # the latest finished one
+        self._report: Report | None = None  # the latest finished one
+        self.spotlight = Spotlight()
         self._rows: Rows | None = None
         self._show(self.scene)
         self.solved.emit()
@@ -98,8 +134,22 @@ class Workspace:
 
     def look(self, **settings: object) -> None:
         """Change the scene's view, which is not an edit."""
+        before = self.scene.view
         self.scenes[self.index] = edits.set_view(self.scene, **settings)
+        view, self._rows = self.scene.view, None
         self.changed.emit()
+        if (view.shown, view.pinned) != (before.shown, before.pinned):
+            self.solved.emit()
+            self.recorded.emit()
+            self.solve()
+
+    def shows(self, name: str) -> bool:
+        return name in self.scene.view.shown
+
+    def toggle(self, name: str, among: Collection[str] = ()) -> None:
+        """Switch a view or an overlay. Of those `among` which it is, at most one is on."""
+        shown = self.scene.view.shown
+        self.look(shown=shown - {name} if name in shown else shown - set(among) | {name})
 
     def begin_gesture(self) -> Gesture:
         self.end_gesture()
@@ -137,6 +187,8 @@ class Workspace:
 
     def _show(self, scene: Scene) -> None:
         self.scenes[self.index] = scene
+        self.moment: Moment | None = None
+        self.rival: Rival | None = None
         self.changed.emit()
         self.select(self.selection)
         self.hover(self.hovered)
@@ -149,6 +201,18 @@ class Workspace:
         selection = wanted[self.scene.points.rows(wanted) >= 0]
         if not np.array_equal(selection, self.selection):
             self.selection = selection
+            self.pointed.emit()
+            if self.scene.view.shown & FOLLOW_SELECTION:
+                self.solve()
+
+    @property
+    def pointed_at(self) -> Indices:
+        """The selected ids, and then the hovered one."""
+        return self.selection if self.hovered is None else np.append(self.selection, self.hovered)
+
+    def light(self, spotlight: Spotlight) -> None:
+        if spotlight != self.spotlight:
+            self.spotlight = spotlight
             self.pointed.emit()
 
     def hover(self, point: int | None) -> None:
@@ -169,7 +233,30 @@ class Workspace:
 
     def solve(self) -> None:
         self._serial += 1
-        self._submit(Job(self._document, self._serial, self.scene, self.viewport))
+        focus, view = tuple(self.selection[:2].tolist()), self.viewport
+        self._submit(
+            Job(
+                self._document,
+                self._serial,
+                self.scene,
+                view,
+                focus,
+                self.moment,
+                self.rival and self.rival.surface,
+            )
+        )
+
+    def show_moment(self, moment: Moment | None) -> None:
+        """Show a state of the solver in place of the solution, until the next edit."""
+        if moment is not self.moment:
+            self.moment = moment
+            self.changed.emit()
+            self.solve()
+
+    def show_rival(self, rival: Rival | None) -> None:
+        if (rival and rival.surface) is not (self.rival and self.rival.surface):
+            self.rival = rival
+            self.solve()
 
     def accept(self, result: Result) -> None:
         """The one way in for results. It drops those of another document, and stale ones."""
@@ -181,14 +268,30 @@ class Workspace:
         if shown and result.job is shown.job and result.stage.value < shown.stage.value:
             return
         self.result = result
-        if result.stage is not Stage.SOLVING and result.report is not self.report:
-            self.report, self._rows = result.report, None
+        if result.stage is not Stage.SOLVING and result.report is not self._report:
+            self._report, self._rows = result.report, None
         self.solved.emit()
 
     @property
     def is_current(self) -> bool:
         """Whether the report is of the scene as it is now. If not, it is provisional."""
-        return self.report is not None and self.report.scene.poses_same_problem(self.scene)
+        return self._report is not None and self._report.scene.poses_same_problem(self.scene)
+
+    @property
+    def hides_answers(self) -> bool:
+        return self.shows("hide_answers")
+
+    @property
+    def report(self) -> Report | None:
+        return None if self.hides_answers else self._report
+
+    @property
+    def field(self) -> Field | None:
+        return self.result.field if self.result and not self.hides_answers else None
+
+    def extra(self, name: str) -> Any:
+        """What the worker prepared for an open view or overlay, or None."""
+        return self.result.extras.get(name) if self.result and not self.hides_answers else None
 
     @property
     def is_settled(self) -> bool:

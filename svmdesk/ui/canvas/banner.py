@@ -71,6 +71,17 @@ class Banner(QWidget):
         elif result and result.stage is Stage.STOPPED:
             text = tr("Solving was cancelled, so this boundary is not the optimum.")
             self._show(text, tr("Go on solving"), workspace.solve)
+        elif workspace.moment:
+            text = tr("Stepping through SMO: this is not yet the optimum.")
+            if (report := workspace.report) and (report.fit.kkt_violation or 0) <= 1e-6:
+                text = tr("Stepping through SMO: the KKT conditions now hold.")
+            self._show(text, tr("Leave"), partial(workspace.show_moment, None))
+        elif workspace.hides_answers and not workspace.shows("line"):
+            self._show(
+                tr("The answers are hidden."),
+                tr("Reveal"),
+                partial(workspace.toggle, "hide_answers"),
+            )
         elif notice := next((notice for notice in notices if notice.urgent), None):
             text, remedy = f"{notice.text} {self._advice(notice.key)}".strip(), notice.remedy
             if remedy:

@@ -11,6 +11,7 @@ from svmdesk.ui.canvas.picture import Picture
 from svmdesk.ui.canvas.tools.base import Tool
 from svmdesk.ui.canvas.tools.brush import Brush
 from svmdesk.ui.canvas.tools.eraser import Eraser
+from svmdesk.ui.canvas.tools.line_handles import LineHandles
 from svmdesk.ui.canvas.tools.pointer import Pointer
 from svmdesk.ui.pace import Pace
 from svmdesk.ui.plot import draw_grid
@@ -39,13 +40,13 @@ class Canvas(Picture):
             "brush": Brush(self),
             "erase": Eraser(self),
         }
-        self.tool = self.tools["point"]
+        self.tool = self._active = self.tools["point"]
+        self._handles = LineHandles(self)
         self._held: Qt.MouseButton | None = None
         self._last = QPointF()
         self._nudge_key = object()
         self.setAccessibleName(tr("Canvas"))
         self.setMinimumSize(320, 220)
-        self.setAcceptDrops(False)  # the window takes them
 
     def choose_tool(self, name: str) -> None:
         self.cancel_drag()
@@ -69,7 +70,7 @@ class Canvas(Picture):
         """Abandon the drag in progress, and say whether there was one."""
         held, self._held = self._held, None
         if held:
-            self.tool.cancel()
+            self._active.cancel()
         return held is not None
 
     def draw(self, painter: QPainter, exposed: QRectF) -> None:
@@ -93,12 +94,13 @@ class Canvas(Picture):
             self._held = event.button()
         elif event.button() in (_BUTTON.LeftButton, _BUTTON.RightButton):
             self._held = event.button()
-            (self.tool.double_click if double else self.tool.press)(event)
+            self._active = self._handles if self._handles.takes(position) else self.tool
+            (self._active.double_click if double else self._active.press)(event)
 
     def _end(self) -> None:
         held, self._held = self._held, None
         if held != _BUTTON.MiddleButton:
-            self.tool.release()
+            self._active.release()
 
     def _over_swap(self, position: QPointF) -> bool:
         area = self.legend.swap_area.translated(0, self.height() - self.legend.height)
@@ -117,16 +119,18 @@ class Canvas(Picture):
         elif self._held:
             # Held inside the plot, so that a point cannot be dropped out of sight.
             x = min(max(position.x(), rect.left()), rect.right())
-            self.tool.drag(QPointF(x, min(max(position.y(), rect.top()), rect.bottom())))
+            self._active.drag(QPointF(x, min(max(position.y(), rect.top()), rect.bottom())))
         else:
             self._hover(position)
         self._last = position
         inside = rect.contains(position)
+        self._probe(position if inside and not self._held else None)
         self.pointer_moved.emit(self.projection.to_data(position) if inside else None)
 
     def _hover(self, position: QPointF) -> None:
         inside, swap = self.projection.rect.contains(position), self._over_swap(position)
         self.tool.hover(position if inside else None)
+        self._handles.hover(position)
         self.setToolTip(tr("Swap the classes") if swap else "")
         if not inside:
             shape = Qt.CursorShape.PointingHandCursor if swap else Qt.CursorShape.ArrowCursor
@@ -140,7 +144,13 @@ class Canvas(Picture):
     def leaveEvent(self, event: QEvent) -> None:
         if not self._held:
             self.tool.hover(None)
+            self._probe(None)
             self.pointer_moved.emit(None)
+
+    def _probe(self, position: QPointF | None) -> None:
+        self.pointer = position
+        if self.workspace.shows("probe"):
+            self.refresh()
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         self.zoom(1.0015 ** event.angleDelta().y(), event.position())

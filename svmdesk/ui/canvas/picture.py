@@ -15,6 +15,7 @@ from svmdesk.ui.canvas.legend import Legend
 from svmdesk.ui.canvas.stage import Stage
 from svmdesk.ui.pace import Pace
 from svmdesk.ui.plot import Plot
+from svmdesk.ui.projection import Projection
 from svmdesk.workspace.workspace import Workspace
 
 _log = logging.getLogger(__name__)
@@ -24,7 +25,7 @@ _FINEST = 1e-9  # of the coordinates' size: nearer in, rounding would show
 
 
 class Picture(Plot):
-    is_interactive = False
+    pointer: QPointF | None = None
 
     def __init__(self, workspace: Workspace, pace: Pace, shows_solution: bool = True) -> None:
         self._shows_solution = shows_solution
@@ -32,6 +33,8 @@ class Picture(Plot):
         self._framing: object = None
         self._is_built = False
         super().__init__()
+        self.chart = self.add_chart(fills=True)
+        self.chart.reframed.connect(self._report_viewport)
         self.workspace, self._pace, self._is_built = workspace, pace, True
         workspace.changed.connect(self._follow_view)
         self._painted_points = workspace.scene.points
@@ -39,6 +42,10 @@ class Picture(Plot):
         pace.edited.connect(self._refresh_edited)
         workspace.pointed.connect(self.refresh)
         self._follow_view()
+
+    @property
+    def projection(self) -> Projection:
+        return self.chart.projection
 
     def refresh(self) -> None:
         self._painted_points = self.workspace.scene.points
@@ -48,7 +55,7 @@ class Picture(Plot):
         """Repaint just round a dragged point, so that it keeps up with the hand in any scene."""
         removed, added = Patch.between(self._painted_points, self.workspace.scene.points)
         self._painted_points = self.workspace.scene.points
-        if len(removed) != len(added) or len(added) > 8:
+        if len(removed) != len(added) or len(added) > 8 or self.workspace.scene.view.shown:
             self.refresh()
             return
         for x, y in (
@@ -69,8 +76,8 @@ class Picture(Plot):
         framing = view.window, view.equal_axes and up / across
         if framing != self._framing:
             self._framing = framing
-            self.box.setAspectLocked(view.equal_axes, up / across)
-            self.show_window(view.window)
+            self.chart.box.setAspectLocked(view.equal_axes, up / across)
+            self.chart.show_window(view.window)
         self._lay_out_legend()
 
     def _lay_out_legend(self) -> None:
@@ -80,8 +87,8 @@ class Picture(Plot):
             self.legend = Legend(
                 self.workspace.scene, self.width(), self.is_interactive, self._shows_solution
             )
-            self.frame_layout.setContentsMargins(0, 10, 12, self.legend.height)
-            self.frame_layout.layout.activate()
+            self.chart.setContentsMargins(0, 10, 12, self.legend.height)
+            self.chart.layout.activate()
             self.viewport().update()
 
     def resizeEvent(self, event: QResizeEvent | None) -> None:
@@ -89,7 +96,7 @@ class Picture(Plot):
         if self._is_built:
             self._lay_out_legend()
 
-    def reframed(self) -> None:
+    def _report_viewport(self) -> None:
         rect, window = self.projection
         if self._is_built and rect.width() > 20 and rect.height() > 20:
             self.workspace.set_viewport(Viewport(window, round(rect.width()), round(rect.height())))
@@ -125,13 +132,9 @@ class Picture(Plot):
             projection,
             exposed,
             self.is_vector,
-            workspace.scene,
-            workspace.rows,
-            workspace.report,
-            workspace.result.field if workspace.result else None,
+            workspace,
             self._pace.is_provisional,
-            workspace.selection,
-            workspace.hovered,
+            self.pointer,
         )
         for layer in LAYERS:
             painter.save()

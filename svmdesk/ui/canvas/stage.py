@@ -4,17 +4,18 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-from PySide6.QtCore import QRectF
+from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainter
 
 from svmdesk.analysis.field import Field
 from svmdesk.analysis.report import Report
 from svmdesk.analysis.rows import Rows
 from svmdesk.document.scene import Scene
-from svmdesk.solver.types import Indices, Mask, Matrix
+from svmdesk.solver.types import Mask, Matrix
 from svmdesk.ui.drawing import Stamp, stamp_at
 from svmdesk.ui.marks import radius_for
 from svmdesk.ui.projection import Projection, within
+from svmdesk.workspace.workspace import Workspace
 
 PROVISIONAL_OPACITY = 0.45
 
@@ -27,17 +28,37 @@ class Stage:
     projection: Projection
     exposed: QRectF
     vector: bool
-    scene: Scene
-    rows: Rows
-    report: Report | None
-    field: Field | None
+    workspace: Workspace
     provisional: bool
-    selection: Indices
-    hovered: int | None
+    pointer: QPointF | None
+
+    @property
+    def scene(self) -> Scene:
+        return self.workspace.scene
+
+    @property
+    def rows(self) -> Rows:
+        return self.workspace.rows
+
+    @property
+    def report(self) -> Report | None:
+        return self.workspace.report
+
+    @property
+    def field(self) -> Field | None:
+        return self.workspace.field
+
+    def shows(self, overlay: str) -> bool:
+        """Whether an overlay is switched on, or lit by a hovered formula."""
+        return overlay in self.scene.view.shown or overlay == self.workspace.spotlight.term
 
     @cached_property
     def radius(self) -> float:
         return radius_for(len(self.scene.points))
+
+    @property
+    def is_crowded(self) -> bool:
+        return len(self.scene.points) > 1000
 
     @property
     def ring_radius(self) -> float:

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QCheckBox, QComboBox, QHBoxLayout, QPushButton, QW
 
 from svmdesk.document import edits
 from svmdesk.document.scene import Model, Scene
-from svmdesk.svm.kernels import KERNELS, NO_HARD_MARGIN, PENALTY, Kernel
+from svmdesk.svm.kernels import KERNELS, NO_HARD_MARGIN, PENALTY, RBF, Kernel
 from svmdesk.text import numbers, tr
 from svmdesk.ui.controls.parameter_control import ParameterControl
 from svmdesk.ui.widgets import label, tooltip
@@ -45,15 +45,19 @@ class ModelBar(QWidget):
             for name, kind in KERNELS.items()
             for parameter in kind.parameters
         }
-        self.standardize = QCheckBox(tr("Standardize"))
+        self.standardize = QCheckBox(tr("Standardize"), self)
         self.standardize.setToolTip(
             tooltip(tr("Train on z-scores. The canvas and the table keep your units."))
         )
         self.standardize.clicked.connect(
             lambda on: workspace.edit(partial(edits.standardize, on=on))
         )
-        self.refit = QPushButton(tr("Refit"))
+        self.refit = QPushButton(tr("Refit"), self)
         self.refit.clicked.connect(lambda: workspace.edit(edits.standardize))
+
+        self.sigma = label()
+        self.sigma.setFixedWidth(self.fontMetrics().horizontalAdvance("σ = 0.00000"))
+        self.sigma.setToolTip(tooltip(tr("The RBF's width: γ = 1/(2σ²).")))
 
         layout = QHBoxLayout(self)
         layout.setContentsMargins(10, 2, 10, 7)
@@ -64,11 +68,10 @@ class ModelBar(QWidget):
         layout.addWidget(self.hard)
         for control in self.parameters.values():
             layout.addWidget(control, 20)
+        layout.addWidget(self.sigma)
         for control in (self.C, *self.parameters.values()):
             control.field.finished.connect(self.typing_finished)
         layout.addStretch(1)
-        layout.addWidget(self.standardize)
-        layout.addWidget(self.refit)
         workspace.changed.connect(self._follow)
         self._follow()
 
@@ -98,6 +101,9 @@ class ModelBar(QWidget):
             control.setVisible(owner == kernel.name)
             if owner == kernel.name:
                 control.show_value(kernel.values[name])
+        self.sigma.setVisible(isinstance(kernel, RBF))
+        if isinstance(kernel, RBF):
+            self.sigma.setText(f"σ = {numbers.figure(kernel.sigma)}")
         self.standardize.setChecked(model.scaling is not None)
         self.refit.setVisible(model.scaling is not None)
         if model.scaling:

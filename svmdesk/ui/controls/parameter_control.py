@@ -12,7 +12,7 @@ from svmdesk.svm.kernels import Parameter
 from svmdesk.text import numbers, tr
 from svmdesk.ui import theme
 from svmdesk.ui.controls.number_field import NumberField
-from svmdesk.ui.widgets import label, tooltip
+from svmdesk.ui.widgets import label, set_quietly, tooltip
 from svmdesk.workspace.workspace import Gesture, Workspace
 
 _NOTCHES_PER_DECADE = 20
@@ -85,10 +85,7 @@ class ParameterControl(QWidget):
     def show_value(self, value: float) -> None:
         self._value = value
         self.field.set_value(value if math.isfinite(value) else "∞")
-        if not self.slider.isSliderDown():
-            self.slider.blockSignals(True)
-            self.slider.setValue(notch_of(self._parameter, min(value, self._parameter.span[1])))
-            self.slider.blockSignals(False)
+        set_quietly(self.slider, notch_of(self._parameter, min(value, self._parameter.span[1])))
 
     def _grab(self) -> None:
         self._gesture = self._workspace.begin_gesture()

@@ -27,7 +27,7 @@ QToolButton::menu-indicator [[ image: none ]]
 
 
 class ToolBar(QWidget):
-    def __init__(self, actions: Mapping[str, QAction], presets: QMenu) -> None:
+    def __init__(self, actions: Mapping[str, QAction], presets: QMenu, *guests: QWidget) -> None:
         super().__init__()
         self.setStyleSheet(theme.current().style(_STYLE))
         layout = QHBoxLayout(self)
@@ -43,6 +43,9 @@ class ToolBar(QWidget):
                 layout.addWidget(button)
             layout.addSpacing(16)
         layout.addStretch()
+        for guest in guests:
+            layout.addWidget(guest)
+        layout.addSpacing(10)
         chooser = QToolButton()
         chooser.setText(tr("Examples") + " ▾")
         chooser.setMenu(presets)

@@ -83,7 +83,7 @@ class Chooser(QDialog):
         self.message.setFixedWidth(330)
         buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
         self.import_button = buttons.addButton(tr("Import"), QDialogButtonBox.ButtonRole.AcceptRole)
-        self.import_button.setDefault(True)
+        buttons.button(QDialogButtonBox.StandardButton.Cancel).setAutoDefault(False)
         buttons.accepted.connect(self._finish)
         buttons.rejected.connect(self.reject)
         layout = QGridLayout(self)
@@ -161,6 +161,7 @@ class Chooser(QDialog):
         self.message.setText(preview.error or " ".join([count, *remarks]))
         self.message.setStyleSheet(theme.current().style("color: {bad}") if preview.error else "")
         self.import_button.setEnabled(preview.imported is not None)
+        self.import_button.setDefault(True)
 
     def _finish(self) -> None:
         if self.preview and (imported := self.preview.imported):

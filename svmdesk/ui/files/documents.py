@@ -12,6 +12,7 @@ from PySide6.QtCore import QMimeData, QObject, Qt
 from PySide6.QtWidgets import QApplication, QFileDialog, QMenu, QMessageBox, QWidget
 
 from svmdesk.document import edits
+from svmdesk.document.points import Points
 from svmdesk.document.scene import Scene
 from svmdesk.formats import document_file, files
 from svmdesk.formats.choosing import ChoiceNeeded, Choices
@@ -42,7 +43,7 @@ class Documents(QObject):
         self._sources: list[Path] = []
         self._saved: object = None
         self.background = Background(self)
-        self.recovery = Recovery(workspace, lambda: self.is_modified, self)
+        self.recovery = Recovery(workspace, lambda: self.is_modified, lambda: self.path, self)
         self.chooser: Chooser | None = None
         workspace.recorded.connect(self._show_title)
         self._show_title()
@@ -99,7 +100,10 @@ class Documents(QObject):
         with self.reporting(orphan.path):
             scenes = orphan.scenes()
             if self.may_discard():
-                self._replace(scenes, None, _NEVER_SAVED)
+                # A file that was saved again since is not for this older work to replace.
+                path = orphan.document
+                is_newer = path and path.exists() and path.stat().st_mtime > orphan.time.timestamp()
+                self._replace(scenes, None if is_newer else path, _NEVER_SAVED)
                 self.recovery.keep(then=orphan.discard)
                 return True
         return False
@@ -112,12 +116,13 @@ class Documents(QObject):
         self._preferences.remember(opened.path)
         self._workspace.complain(" ".join(opened.remarks))
 
+    def _ask_which(self, title: str) -> Path | None:
+        name, _ = QFileDialog.getOpenFileName(self._window, title, str(self._preferences.folder))
+        return Path(name) if name else None
+
     def browse(self, with_chooser: bool = False) -> None:
-        name, _ = QFileDialog.getOpenFileName(
-            self._window, tr("Open a document or a data file"), str(self._preferences.folder)
-        )
-        if name:
-            (self.ask_about if with_chooser else self.open)(Path(name))
+        if path := self._ask_which(tr("Open a document or a data file")):
+            (self.ask_about if with_chooser else self.open)(path)
 
     def open(self, path: Path) -> None:
         """The open document is touched only once the file has been read."""
@@ -165,20 +170,53 @@ class Documents(QObject):
         if path := dropped_file(data):
             self.open(path)
             return
-        content, name = data.text().encode(errors="replace"), tr("Pasted text")
+        content, space = data.text().encode(errors="replace"), self._workspace
 
         def take(imported: Imported) -> None:
-            self._workspace.edit(lambda scene: edits.take_points(scene, imported.scene))
-            self._workspace.complain(" ".join(imported.remarks))
+            remarks, before = imported.remarks, len(space.scene.points)
+            space.edit(lambda scene: edits.take_points(scene, imported.scene))
+            if before:
+                remarks = [
+                    tr("The pasted points replace the scene's. Undo brings those back."),
+                    *remarks,
+                ]
+            space.complain(" ".join(remarks))
 
+        self._import(tr("Pasted text"), lambda: content, _PASTED, take)
+
+    def browse_for_test_points(self) -> None:
+        if path := self._ask_which(tr("Import test points")):
+            self.import_test_points(path)
+
+    def import_test_points(self, path: Path) -> None:
+        def take(imported: Imported) -> None:
+            space, other = self._workspace, imported.scene
+            if (t := edits.labels_in(space.scene, other)) is None:
+                space.complain(
+                    f"{path.name}: {tr('It has labels that the training points do not have.')}"
+                )
+                return
+            self._sources.append(path)
+            space.edit(lambda scene: replace(scene, test_points=Points.of(other.points.X, t)))
+            space.complain(" ".join(imported.remarks))
+
+        self._import(path.name, partial(files.read, path), Choices(), take)
+
+    def _import(
+        self,
+        name: str,
+        read: Callable[[], bytes],
+        choices: Choices,
+        take: Callable[[Imported], None],
+    ) -> None:
         def finish(reading: Future[Imported]) -> None:
             with self.reporting(name):
                 try:
                     take(reading.result())
                 except ChoiceNeeded:
-                    self._choose(name, lambda: content, _PASTED, take)
+                    self._choose(name, read, choices, take)
 
-        self.background.run(partial(import_data, content, _PASTED), finish)
+        self.background.run(lambda: import_data(read(), choices), finish)
 
     def fill_recent(self, menu: QMenu) -> None:
         menu.clear()
@@ -200,7 +238,17 @@ class Documents(QObject):
         dialog.setDefaultSuffix(suffix)
         names = dialog.selectedFiles() if dialog.exec() else []
         dialog.deleteLater()
-        return Path(names[0]) if names else None
+        if not names:
+            return None
+        # The name decides nothing: the file is of the kind that was asked for, and says so.
+        path = Path(names[0])
+        is_as_asked = path.suffix.lower() == suffix or self._is_source(path)  # `write` refuses that
+        if not is_as_asked and (path := path.with_name(path.name + suffix)).exists():
+            self._workspace.complain(
+                tr("{name} exists already. To replace it, choose it by that name.", name=path.name)
+            )
+            return None
+        return path
 
     def _is_source(self, path: Path) -> bool:
         return any(files.is_same(path, source) for source in self._sources)

@@ -23,6 +23,7 @@ from svmdesk.text import tr
 from svmdesk.ui import figures
 from svmdesk.ui.canvas.canvas import Canvas
 from svmdesk.ui.files.documents import Documents
+from svmdesk.ui.views.dock import Dock
 
 
 class FigureDialog(QDialog):
@@ -51,19 +52,23 @@ class FigureDialog(QDialog):
 
 
 class Exports:
-    def __init__(self, canvas: Canvas, documents: Documents) -> None:
+    def __init__(self, canvas: Canvas, dock: Dock, documents: Documents) -> None:
+        self._dock = dock
         self._canvas, self._workspace, self._documents = canvas, canvas.workspace, documents
 
     def _report(self) -> Report | None:
         """The report of the scene as it is on the screen. A provisional one is never exported."""
         workspace = self._workspace
-        if workspace.report and workspace.is_current:
+        if workspace.result and workspace.result.report and workspace.is_current:
             scene = edits.set_view(workspace.scene, window=self._canvas.projection.window)
-            return replace(workspace.report, scene=scene)
+            return replace(workspace.result.report, scene=scene)
         workspace.complain(tr("The scene is not solved yet, so there is nothing to export."))
         return None
 
     def export(self, suffix: str) -> None:
+        if self._workspace.moment:  # the file could not say that it is not the solution
+            self._workspace.complain(tr("Leave the step-through to export the solution."))
+            return
         if self._report() and (
             path := self._documents.ask_where(tr(EXPORTS[suffix].title), suffix)
         ):
@@ -80,36 +85,41 @@ class Exports:
                 lambda: self._documents.write(path, encode(report)), check
             )
 
-    def _screen_size(self) -> QSize:
-        """Twice the canvas, within a figure's limits."""
+    def _view(self, of_view: bool) -> str:
+        return self._dock.sheet.name if of_view and self._dock.sheet else "canvas"
+
+    def _default_size(self, view: str) -> QSize:
+        if view != "canvas":
+            return figures.natural_size(view) * 2
         width, height = (2 * self._canvas.size()).toTuple()
         return QSize(min(width, 4 * height, 8000), min(height, 4 * width, 8000))
 
-    def _with_figure(self, size: QSize, then: Callable[[figures.Figure], None]) -> None:
+    def _with_figure(self, view: str, size: QSize, then: Callable[[figures.Figure], None]) -> None:
         if report := self._report():
-            figure = figures.Figure(report, size)
+            sheet = None if view == "canvas" else self._dock.sheet
+            figure = figures.Figure(report, size, view, self._workspace, sheet)
             self._documents.background.run(figure.prepare, lambda done: then(done.result()))
 
-    def copy_image(self) -> None:
-        self._with_figure(
-            self._screen_size(), lambda f: QApplication.clipboard().setImage(f.image())
-        )
+    def copy_image(self, of_view: bool = False) -> None:
+        view, clipboard = self._view(of_view), QApplication.clipboard()
+        self._with_figure(view, self._default_size(view), lambda f: clipboard.setImage(f.image()))
 
-    def export_figure(self) -> None:
+    def export_figure(self, of_view: bool = False) -> None:
         if not self._report():
             return
-        dialog = FigureDialog(self._screen_size(), self._canvas.window())
+        view = self._view(of_view)
+        dialog = FigureDialog(self._default_size(view), self._canvas.window())
         if dialog.exec():
             suffix, (width, height) = dialog.kind.currentData(), dialog.sides
             with self._documents.reporting(tr("Export Figure")):
                 size = figures.checked_size((width.value(), height.value()))
                 if path := self._documents.ask_where(dialog.kind.currentText(), suffix):
-                    self.export_figure_to(path, suffix, size)
+                    self.export_figure_to(path, suffix, size, view)
         dialog.deleteLater()
 
-    def export_figure_to(self, path: Path, suffix: str, size: QSize) -> None:
+    def export_figure_to(self, path: Path, suffix: str, size: QSize, view: str) -> None:
         def write(figure: figures.Figure) -> None:
             with self._documents.reporting(path.name):
-                self._documents.write(path, figures.encode_figures([figure], suffix, size))
+                self._documents.write(path, figures.encode_figures([figure], suffix))
 
-        self._with_figure(size, write)
+        self._with_figure(view, size, write)

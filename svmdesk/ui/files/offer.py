@@ -5,7 +5,7 @@ from collections.abc import Callable
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QHBoxLayout, QPushButton, QWidget
 
-from svmdesk.text import tr
+from svmdesk.text import printable, tr
 from svmdesk.ui import theme
 from svmdesk.ui.files.recovery import Orphan, claim_orphan
 from svmdesk.ui.widgets import label
@@ -38,7 +38,11 @@ class RecoveryOffer(QWidget):
         self._orphan = claim_orphan()
         if self._orphan:
             time = f"{self._orphan.time:%Y-%m-%d %H:%M}"
-            self.message.setText(tr("svmdesk ended with unsaved work on {time}.", time=time))
+            text, document = (
+                tr("svmdesk ended with unsaved work on {time}.", time=time),
+                self._orphan.document,
+            )
+            self.message.setText(f"{printable(document.name)}: {text}" if document else text)
         else:
             self.hide()
 

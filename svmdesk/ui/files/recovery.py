@@ -3,10 +3,12 @@
 Each window holds a lock beside its copy. A copy whose lock can be taken has no living owner.
 """
 
+import os
 import uuid
 from collections.abc import Callable
 from concurrent.futures import Future
 from datetime import datetime
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -19,11 +21,17 @@ from svmdesk.ui.background import Background
 from svmdesk.ui.preferences import home
 from svmdesk.workspace.workspace import Workspace
 
+_NOTE = ".origin"
 _DELAY = 500  # ms after an edit
 
 
 def _folder() -> Path:
     return home() / "recovery"
+
+
+def _remove(path: Path) -> None:
+    for each in (path, path.with_suffix(_NOTE)):
+        each.unlink(missing_ok=True)
 
 
 def _lock(path: Path) -> QLockFile | None:
@@ -42,8 +50,14 @@ class Orphan(NamedTuple):
     def scenes(self) -> list[Scene]:
         return document_file.decode(files.read(self.path))
 
+    @property
+    def document(self) -> Path | None:
+        """The file that the work was a change to."""
+        note = self.path.with_suffix(_NOTE)
+        return Path(os.fsdecode(note.read_bytes())) if note.exists() else None
+
     def discard(self) -> None:
-        self.path.unlink(missing_ok=True)
+        _remove(self.path)
         self.lock.unlock()
 
 
@@ -57,10 +71,15 @@ def claim_orphan() -> Orphan | None:
 
 class Recovery(QObject):
     def __init__(
-        self, workspace: Workspace, is_modified: Callable[[], bool], parent: QObject
+        self,
+        workspace: Workspace,
+        is_modified: Callable[[], bool],
+        document: Callable[[], Path | None],
+        parent: QObject,
     ) -> None:
         super().__init__(parent)
         self._workspace, self._is_modified = workspace, is_modified
+        self._document = document
         name = f"{datetime.now():%Y%m%d-%H%M%S}-{uuid.uuid4().hex[:8]}{document_file.SUFFIX}"
         self._path, self._background = _folder() / name, Background(self)
         self._lock: QLockFile | None = None
@@ -78,16 +97,22 @@ class Recovery(QObject):
         if self._workspace.gesture:
             return  # its end schedules this again
         scenes = list(self._workspace.scenes) if self._is_modified() else None
-        self._background.run(lambda: self._write(scenes), lambda done: self._check(done, then))
+        self._background.run(
+            partial(self._write, scenes, self._document()), lambda done: self._check(done, then)
+        )
 
-    def _write(self, scenes: list[Scene] | None) -> None:
+    def _write(self, scenes: list[Scene] | None, document: Path | None = None) -> None:
         if scenes is None:
             if self._lock:
-                self._path.unlink(missing_ok=True)
+                _remove(self._path)
             return
         self._path.parent.mkdir(0o700, parents=True, exist_ok=True)
         self._lock = self._lock or _lock(self._path)
+        # Without its note a copy is merely untitled, which harms no file.
+        self._path.with_suffix(_NOTE).unlink(missing_ok=True)
         files.write(self._path, document_file.encode(scenes))
+        if document:
+            files.write(self._path.with_suffix(_NOTE), os.fsencode(document.absolute()))
 
     def _check(self, done: Future[None], then: Callable[[], None] | None) -> None:
         if not (error := done.exception()):

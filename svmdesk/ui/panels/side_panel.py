@@ -1,6 +1,6 @@
 """The panel beside the canvas: figures, table and remarks."""
 
-from PySide6.QtWidgets import QCheckBox, QHBoxLayout, QToolButton, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QCheckBox, QHBoxLayout, QToolButton, QWidget
 
 from svmdesk.text import tr, trn
 from svmdesk.ui import theme
@@ -8,7 +8,7 @@ from svmdesk.ui.pace import Pace
 from svmdesk.ui.panels.notes import Notes
 from svmdesk.ui.panels.summary import Summary
 from svmdesk.ui.panels.table import Table
-from svmdesk.ui.widgets import LiveText, tooltip
+from svmdesk.ui.widgets import LiveText, column, tooltip
 from svmdesk.workspace.workspace import Workspace
 
 
@@ -29,17 +29,21 @@ class SidePanel(QWidget):
         heading.addWidget(self._count, 1)
         heading.addWidget(self.only_support)
         heading.addWidget(self.copy_button)
-        layout = QVBoxLayout(self)
-        layout.setContentsMargins(0, 0, 0, 0)
-        layout.setSpacing(0)
-        layout.addWidget(self.summary)
-        layout.addLayout(heading)
-        layout.addWidget(self.table, 1)
-        layout.addWidget(self.notes)
+        self._listing = QWidget()
+        column(self._listing, heading, self.table, self.notes).setStretch(1, 1)
+        self._layout = column(self, self.summary, self._listing)
+        self._layout.setStretch(1, 1)
         self.setMinimumWidth(430)
         workspace.changed.connect(self._follow)
         workspace.pointed.connect(self._follow)
         self._follow()
+
+    def host(self, view: QWidget) -> None:
+        """Take in a view that needs height. It replaces the table while it is open."""
+        self._layout.addWidget(view, 1)
+
+    def make_room(self, on: bool) -> None:
+        self._listing.setVisible(not on)
 
     def _follow(self) -> None:
         count, selected = len(self._workspace.scene.points), len(self._workspace.selection)

@@ -8,7 +8,6 @@ from PySide6.QtWidgets import QHeaderView, QTableView, QWidget
 from svmdesk.analysis.rows import COLUMNS
 from svmdesk.text import tr
 from svmdesk.ui import marks, theme
-from svmdesk.ui.drawing import Stamp, stamp_at
 from svmdesk.ui.panels.table_model import TableModel
 from svmdesk.ui.widgets import LEFT, RIGHT
 from svmdesk.workspace.workspace import Workspace
@@ -74,10 +73,7 @@ def paint_rows(
                     painter.fillRect(bar, colours.bar)
         elif column.key == "t":
             centres = np.column_stack([np.full(len(tops), left + 9), np.add(tops, ROW_HEIGHT / 2)])
-            for t in (1.0, -1.0):
-                stamp_at(
-                    painter, Stamp(marks.marker, 4.0, t), centres[rows.points.t[lines] == t], False
-                )
+            marks.stamp_points(painter, centres, rows.points.t[lines], 4.0, False)
         solved, pen = column.key in _SOLVED, None
         for k, text in enumerate(rows.texts(column.key, lines)):
             colour = colours.muted if (solved and quiet[k]) or section == 0 else colours.ink

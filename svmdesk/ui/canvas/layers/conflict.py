@@ -1,33 +1,11 @@
-"""Why no hard margin exists: the points that conflict and, in the plane, the hulls that meet."""
+"""Why no hard margin exists: the points that conflict and, in the plane, one in both hulls."""
 
 from PySide6.QtCore import QPointF
-from PySide6.QtGui import QPainter
 
-from svmdesk.solver.types import Matrix
 from svmdesk.text import tr
 from svmdesk.ui import marks, theme
 from svmdesk.ui.canvas.stage import Stage
-from svmdesk.ui.drawing import Stamp, polygon, tag
-
-
-def conflict_mark(painter: QPainter, radius: float, _: float) -> None:
-    painter.setPen(theme.pen(theme.current().bad, 2.5))
-    painter.setBrush(theme.faded(theme.current().bad, 0.12))
-    painter.drawEllipse(marks.ORIGIN, radius, radius)
-
-
-def draw_hulls(stage: Stage, hulls: tuple[Matrix, Matrix]) -> None:
-    for hull, t in zip(hulls, (1, -1), strict=True):
-        colour = theme.current().of_class(t)
-        stage.painter.setPen(theme.pen(colour, 2))
-        stage.painter.setBrush(theme.faded(colour, 0.16))
-        stage.painter.drawPolygon(polygon(stage.projection.to_pixels(hull)))
-
-
-def draw_behind(stage: Stage) -> None:
-    if stage.report and stage.report.hulls:
-        stage.dim_if_provisional()
-        draw_hulls(stage, stage.report.hulls)
+from svmdesk.ui.drawing import Stamp, tag
 
 
 def draw(stage: Stage) -> None:
@@ -37,7 +15,7 @@ def draw(stage: Stage) -> None:
     stage.dim_if_provisional()
     points = report.scene.points
     conflicting = stage.scene.points.has(points.ids[weights > 0])
-    stage.stamp(Stamp(conflict_mark, stage.ring_radius + 1), conflicting)
+    stage.stamp(Stamp(marks.alert, stage.ring_radius + 1), conflicting)
     if report.hulls:
         shared = stage.projection.point(*(weights @ points.X / 2))
         painter.setPen(theme.pen(theme.current().paper, 1.5))

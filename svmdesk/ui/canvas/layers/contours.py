@@ -15,7 +15,18 @@ def margin_pen(colour: QColor) -> QPen:
     return theme.pen(colour.darker(120), 1.8, (8, 5))
 
 
-def draw(stage: Stage) -> None:
+def draw_behind(stage: Stage) -> None:
+    if not stage.is_crowded:
+        _draw(stage)
+
+
+def draw_in_front(stage: Stage) -> None:
+    """A crowd of points would hide the curves."""
+    if stage.is_crowded:
+        _draw(stage)
+
+
+def _draw(stage: Stage) -> None:
     field, colours = stage.field, theme.current()
     if not field:
         return

@@ -9,7 +9,6 @@ from svmdesk.document.points import Points
 from svmdesk.solver.types import Indices
 from svmdesk.ui import marks, theme
 from svmdesk.ui.canvas.stage import Stage
-from svmdesk.ui.drawing import Stamp, stamp_at
 from svmdesk.ui.projection import within
 
 _FEW = 300  # up to here points that merely overlap are found too
@@ -48,6 +47,5 @@ def _draw_counts(stage: Stage) -> None:
 def draw(stage: Stage) -> None:
     _draw_counts(stage)
     rows, _ = _visible(stage)
-    for t in (-1.0, 1.0) if len(rows) else ():
-        pixels = stage.pixels[rows[stage.scene.points.t[rows] == t]] + [3, -3]
-        stamp_at(stage.painter, Stamp(marks.marker, stage.radius, t), pixels, stage.vector)
+    pixels, t = stage.pixels[rows] + [3, -3], stage.scene.points.t[rows]
+    marks.stamp_points(stage.painter, pixels, t, stage.radius, stage.vector)

@@ -10,7 +10,7 @@ from PySide6.QtGui import QColor, QImage, QPainter, QPainterPath
 from svmdesk.analysis.field import Field, tint_regions
 from svmdesk.ui import theme
 from svmdesk.ui.canvas.stage import Stage
-from svmdesk.ui.drawing import polygon
+from svmdesk.ui.drawing import image_of, polygon, shades
 from svmdesk.ui.plot import draw_grid
 
 
@@ -18,20 +18,25 @@ from svmdesk.ui.plot import draw_grid
 def _palette(colours: theme.Theme) -> NDArray[np.uint32]:
     """An RGB value for each level of `Field.tint`."""
     level = (np.arange(255) - 127) / 127
-    paper, up, down = (
-        np.array(colour.getRgb()[:3])  # type: ignore[index]
-        for colour in (colours.paper, colours.positive_tint, colours.negative_tint)
-    )
-    full = np.where(level[:, None] > 0, up, down)
-    rgb = np.rint(paper + (full - paper) * np.abs(level[:, None]) ** 0.7).astype(np.uint32)
-    return np.array(0xFF000000 | rgb[:, 0] << 16 | rgb[:, 1] << 8 | rgb[:, 2], np.uint32)
+    strength = np.sign(level) * np.abs(level) ** 0.7
+    return shades(strength, colours.negative_tint, colours.paper, colours.positive_tint)
 
 
 @lru_cache(maxsize=1)
 def _image(field: Field, colours: theme.Theme) -> QImage:
-    pixels = _palette(colours).take(field.tint)
-    rows, columns = pixels.shape
-    return QImage(pixels.data, columns, rows, QImage.Format.Format_RGB32).copy()
+    return image_of(_palette(colours).take(field.tint))
+
+
+def spread(stage: Stage, field: Field, image: QImage) -> None:
+    """Draw an image that has a pixel for each node of a field's tint."""
+    # A node is the middle of its pixel, so the image overhangs by half a pixel.
+    area = stage.projection.area(field.viewport.window)
+    dx, dy = area.width() / (image.width() - 1) / 2, area.height() / (image.height() - 1) / 2
+    stage.painter.save()
+    stage.painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+    stage.painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
+    stage.painter.drawImage(area.adjusted(-dx, -dy, dx, dy), image, QRectF(image.rect()))
+    stage.painter.restore()
 
 
 def _draw_bands(stage: Stage, field: Field) -> None:
@@ -51,13 +56,5 @@ def draw(stage: Stage) -> None:
     if stage.field and stage.vector:
         _draw_bands(stage, stage.field)
     elif stage.field:
-        image = _image(stage.field, theme.current())
-        # A node is the middle of its image pixel, so the image overhangs by half a pixel.
-        area = stage.projection.area(stage.field.viewport.window)
-        dx, dy = area.width() / (image.width() - 1) / 2, area.height() / (image.height() - 1) / 2
-        stage.painter.save()
-        stage.painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
-        stage.painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
-        stage.painter.drawImage(area.adjusted(-dx, -dy, dx, dy), image, QRectF(image.rect()))
-        stage.painter.restore()
+        spread(stage, stage.field, _image(stage.field, theme.current()))
     draw_grid(stage.painter, stage.projection, stage.projection.tick_steps)

@@ -1,0 +1,124 @@
+"""Cross-validation over a grid of C and one kernel parameter."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+
+from svmdesk.analysis.report import predicting, training
+from svmdesk.document import edits
+from svmdesk.document.scene import Scene
+from svmdesk.solver.slices import quietly
+from svmdesk.solver.types import Indices, Matrix
+from svmdesk.svm.kernels import Kernel, Parameter
+from svmdesk.text import numbers, tr
+
+if TYPE_CHECKING:
+    from svmdesk.svm.fit import Fit
+
+FOLDS = 5
+C_GRID = (0.01, 0.03, 0.1, 0.3, 1.0, 3.0, 10.0, 30.0, 100.0, 300.0, 1000.0)
+_GRIDS = {
+    "rbf": (0.01, 0.03, 0.1, 0.3, 1.0, 3.0, 10.0, 30.0),
+    "sigmoid": (0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1.0),
+    "poly": (1, 2, 3, 4, 5),
+}
+
+
+def tuned_parameter(kernel: Kernel) -> Parameter | None:
+    return next(iter(kernel.parameters), None)
+
+
+class Tuning(NamedTuple):
+    C: Sequence[float]
+    parameter: Parameter | None
+    values: Sequence[float]  # of that parameter; one dummy if there is none
+    score: Matrix  # [C, value]: the folds' mean accuracy; NaN until it is known, or with no fit
+    folds: int
+    done: int = 0  # cells
+
+    @staticmethod
+    def blank(
+        scene: Scene, C: Sequence[float] | None = None, values: Sequence[float] | None = None
+    ) -> "Tuning":
+        kernel = scene.model.kernel
+        C, values = C or C_GRID, values or _GRIDS.get(kernel.name, (0.0,))
+        score = np.full((len(C), len(values)), np.nan)
+        return Tuning(C, tuned_parameter(kernel), values, score, fold_count(scene))
+
+    @property
+    def best(self) -> tuple[int, int] | None:
+        """Of equals, the first: on a rising grid that is the smoothest model."""
+        if np.isnan(self.score).all():
+            return None
+        return divmod(int(np.nanargmax(self.score.round(12))), len(self.values))
+
+    @property
+    def title(self) -> str:
+        return tr("Cross-validated accuracy, %")
+
+    def text(self, score: float) -> str:
+        return f"{100 * score:.1f}" if score == score else numbers.DASH
+
+    @property
+    def verdict(self) -> str:
+        if not (best := self.best):
+            return ""
+        setting = f"C = {numbers.exact(self.C[best[0]])}"
+        if self.parameter:
+            setting += f", {self.parameter.symbol} = {numbers.exact(self.values[best[1]])}"
+        if self.done < self.score.size:
+            return tr("Best so far: {setting}.", setting=setting)
+        return tr("Best: {setting}.", setting=setting)
+
+    def applied(self, scene: Scene, i: int, j: int) -> Scene:
+        kernel = scene.model.kernel
+        if self.parameter and self.parameter == tuned_parameter(kernel):
+            kernel = replace(kernel, **{self.parameter.name: self.values[j]})
+        return edits.set_model(scene, kernel=kernel, C=float(self.C[i]), hard=False)
+
+
+def fold_count(scene: Scene) -> int:
+    """Every fold must hold every class."""
+    counts = np.unique(scene.points.t, return_counts=True)[1]
+    return int(min(FOLDS, *counts)) if len(counts) > 1 else 0
+
+
+def why_not_tunable(scene: Scene) -> str:
+    enough = fold_count(scene) >= 2
+    return (
+        "" if enough else tr("Cross-validation needs two classes, and two points in every class.")
+    )
+
+
+def folds_of(scene: Scene) -> list[tuple[Scene, Indices]]:
+    """Each fold's training scene, and the rows that it is judged on."""
+    from sklearn.model_selection import StratifiedKFold
+
+    points, folds = scene.points, []
+    splitter = StratifiedKFold(fold_count(scene), shuffle=True, random_state=0)
+    for kept, held in splitter.split(points.X, points.t):
+        part = replace(scene, points=points.only(kept))
+        folds.append((edits.standardize(part, scene.model.scaling is not None), held))
+    return folds
+
+
+def tune(scene: Scene, tuning: Tuning) -> Iterator[Tuning | None]:
+    """Fill the map cell by cell. Each fold goes up its column from the solution before."""
+    yield tuning
+    folds, points = folds_of(scene), scene.points
+    for j in range(len(tuning.values)):
+        starts: list[Fit | None] = [None] * len(folds)
+        for i in np.argsort(tuning.C).tolist():
+            scores = []
+            for k, (part, held) in enumerate(folds):
+                posed = tuning.applied(part, i, j)
+                starts[k] = fit = yield from quietly(training(posed, starts[k]))
+                predicted = yield from predicting(posed, fit, points.X[held])
+                scores.append(
+                    np.nan if np.isnan(predicted).any() else np.mean(predicted == points.t[held])
+                )
+            score = tuning.score.copy()
+            score[i, j] = np.mean(scores)
+            yield (tuning := tuning._replace(score=score, done=tuning.done + 1))

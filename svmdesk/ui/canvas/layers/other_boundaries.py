@@ -1,0 +1,55 @@
+"""Boundaries to compare with: the pinned one, logistic regression's, and another method's."""
+
+from PySide6.QtCore import QPointF
+
+from svmdesk.analysis.field import Field
+from svmdesk.analysis.losses import logistic_applies
+from svmdesk.text import tr
+from svmdesk.ui import theme
+from svmdesk.ui.canvas.stage import Stage
+from svmdesk.ui.drawing import polyline, tag
+
+
+def draw(stage: Stage) -> None:
+    colours, result, rect = theme.current(), stage.workspace.result, stage.projection.rect
+    for name, caption, pen, along in (
+        ("pinned", tr("pinned"), theme.pen(colours.ghost, 4), 0.1),
+        ("logistic", tr("logistic"), theme.pen(colours.rival, 2.6, (10, 3)), 0.22),
+        (
+            "rival",
+            rival.name if (rival := stage.workspace.rival) else "",
+            theme.pen(colours.rival, 3),
+            0.35,
+        ),
+    ):
+        # A ghost is no answer, so it stays when the answers are hidden.
+        field: Field | None = result.extras.get(name) if result else None
+        if not (field and field.boundary) or (name != "pinned" and stage.workspace.hides_answers):
+            continue
+        lines = [stage.projection.to_pixels(line) for line in field.boundary]
+        for line in lines:
+            polyline(stage.painter, pen, line, stage.vector)
+        longest = max(lines, key=len)
+        longest = longest if longest[0, 1] > longest[-1, 1] else longest[::-1]
+        index, share = divmod(along * (len(longest) - 1), 1)
+        here, there = longest[int(index) : int(index) + 2]
+        tag(
+            stage.painter,
+            caption,
+            QPointF(*(here + share * (there - here))) + QPointF(6, 0),
+            (1, 0),
+            rect,
+            pen.color(),
+            13,
+        )
+    if stage.shows("logistic") and not logistic_applies(stage.scene):
+        text = tr("Logistic regression needs two classes, the linear kernel and a finite C.")
+        tag(
+            stage.painter,
+            text,
+            rect.bottomLeft() + QPointF(4, -26),
+            (1, -1),
+            rect,
+            colours.rival,
+            13,
+        )

@@ -1,0 +1,49 @@
+"""The student's own line, its margins, its handles, and the points that violate them."""
+
+import numpy as np
+from PySide6.QtCore import QLineF, QPointF
+
+from svmdesk.analysis.losses import attempt
+from svmdesk.document.scene import Line, Scene
+from svmdesk.solver.types import Matrix
+from svmdesk.text import numbers
+from svmdesk.ui import marks, theme
+from svmdesk.ui.canvas.stage import Stage
+from svmdesk.ui.drawing import Stamp, tag
+from svmdesk.ui.projection import clipped
+
+
+def own_line(scene: Scene) -> Line | None:
+    applies = "line" in scene.view.shown and scene.model.kernel.name == "linear"
+    return scene.view.line if applies else None
+
+
+def handles(scene: Scene, line: Line) -> Matrix:
+    """The two that turn the line, the one that slides it, and the one on the +1 margin."""
+    ends, w = np.array([line.start, line.end]), attempt(scene, line).w
+    middle = ends.mean(axis=0)
+    return np.array([*ends, middle, middle + w / (w @ w) * scene.model.space.scale])
+
+
+def draw(stage: Stage) -> None:
+    if not (line := own_line(stage.scene)):
+        return
+    painter, colour, rect = stage.painter, theme.current().own, stage.projection.rect
+    start, end, middle, margin = (
+        QPointF(*p) for p in stage.projection.to_pixels(handles(stage.scene, line))
+    )
+    far = (end - start) * (1e5 / max(QLineF(start, end).length(), 1e-9))
+    for side in (1, -1, 0):
+        through = middle + (margin - middle) * side
+        if visible := clipped(QLineF(through - far, through + far), rect):
+            painter.setPen(theme.pen(colour, 1.8, (8, 5)) if side else theme.pen(colour, 3))
+            painter.drawLine(visible)
+            if side:
+                tag(painter, numbers.label(side), visible.pointAt(0.06), (0, 0), rect, colour, 13)
+    stage.stamp(Stamp(marks.alert, stage.ring_radius + 3), attempt(stage.scene, line).violates)
+    painter.setPen(theme.pen(colour, 1.2))
+    painter.drawLine(middle, margin)
+    painter.setPen(theme.pen(colour, 2.5))
+    for place in (start, end, middle, margin):
+        painter.setBrush(colour if place is middle else theme.current().paper)
+        painter.drawPolygon([place + QPointF(*d) for d in ((9, 0), (0, 9), (-9, 0), (0, -9))])

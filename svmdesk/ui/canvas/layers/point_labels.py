@@ -1,0 +1,27 @@
+"""Each point's number, α or ξ, written beside it."""
+
+import numpy as np
+from PySide6.QtCore import QPointF
+
+from svmdesk.text import tr
+from svmdesk.ui import theme
+from svmdesk.ui.canvas.stage import Stage
+from svmdesk.ui.drawing import tag
+
+_MOST = 250
+
+
+def draw(stage: Stage) -> None:
+    key = next((key for key in ("number", "alpha", "xi") if stage.shows(f"label_{key}")), None)
+    if key is None:
+        return
+    rows, painter = np.flatnonzero(stage.in_view & (stage.rows.values(key) > 0)), stage.painter
+    if len(rows) > _MOST:
+        corner = stage.projection.rect.topRight() + QPointF(-4, 4)
+        tag(painter, tr("Zoom in to see the points' labels."), corner, (-1, 1), size=13)
+        return
+    painter.setFont(theme.font(14 if stage.radius > 5 else 11))
+    painter.setPen(theme.current().ink)
+    offset = QPointF(0.8 * stage.ring_radius + 2, 0.8 * stage.ring_radius + 10)
+    for row, text in zip(rows, stage.rows.texts(key, rows), strict=True):
+        painter.drawText(QPointF(*stage.pixels[row]) + offset, text)

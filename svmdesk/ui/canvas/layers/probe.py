@@ -1,0 +1,31 @@
+"""From the pointer, a line to each support vector, as heavy as its term in f(x)."""
+
+import numpy as np
+from PySide6.QtCore import QPointF
+
+from svmdesk.text import numbers
+from svmdesk.ui import theme
+from svmdesk.ui.canvas.stage import Stage
+from svmdesk.ui.drawing import tag
+
+_MOST = 80
+
+
+def draw(stage: Stage) -> None:
+    report, pointer = stage.report, stage.pointer
+    if not (stage.shows("probe") and report and report.fit.b is not None) or pointer is None:
+        return
+    x = report.scene.model.space.forward(stage.projection.to_data(pointer)[None])
+    rows, terms = report.fit.terms(x[0])
+    largest, colours = np.abs(terms).max(initial=0), theme.current()
+    if not np.isfinite(largest):
+        return
+    for k in np.abs(terms).argsort()[-_MOST:] if largest else ():
+        if (share := abs(terms[k]) / largest) > 0.01:
+            colour = theme.faded(colours.of_class(np.sign(terms[k])), 0.3 + 0.6 * share)
+            stage.painter.setPen(theme.pen(colour, 0.6 + 6 * share))
+            stage.painter.drawLine(pointer, stage.projection.point(*report.scene.points.X[rows[k]]))
+    parts = terms[terms > 0].sum(), -terms[terms < 0].sum(), report.fit.decision(x)[0]
+    up, down, f = (numbers.figure(v if abs(v) > report.fit.resolution else 0) for v in parts)
+    text = f"f = {up} − {down} + b = {f}"
+    tag(stage.painter, text, pointer + QPointF(14, -10), (1, -1), stage.projection.rect)

@@ -1,0 +1,24 @@
+"""Test points, drawn hollow, with a cross behind those that the fit gets wrong."""
+
+from svmdesk.analysis.held_out import HeldOut
+from svmdesk.ui import marks
+from svmdesk.ui.canvas.stage import Stage
+from svmdesk.ui.drawing import stamp_at
+from svmdesk.ui.projection import within
+
+
+def draw(stage: Stage) -> None:
+    points, painter = stage.scene.test_points, stage.painter
+    if not len(points):
+        return
+    pixels = stage.projection.to_pixels(points.X)
+    seen = within(stage.projection.rect.adjusted(-9, -9, 9, 9), pixels)
+    radius = min(stage.radius, marks.radius_for(len(points)) + 0.5)
+    outcome: HeldOut | None = stage.workspace.extra("test")
+    if outcome and outcome.test.points is points:
+        stamp_at(
+            painter, marks.error_stamp(radius), pixels[seen & outcome.test.is_wrong], stage.vector
+        )
+    marks.stamp_points(
+        painter, pixels[seen], points.t[seen], radius, stage.vector, marks.hollow_marker
+    )

@@ -1,0 +1,32 @@
+"""w at its true length, standing on the boundary."""
+
+from PySide6.QtCore import QLineF
+
+from svmdesk.ui import theme
+from svmdesk.ui.canvas.stage import Stage
+from svmdesk.ui.drawing import arrow_head, tag
+
+
+def draw(stage: Stage) -> None:
+    report, field = stage.report, stage.field
+    if not (stage.shows("w_arrow") and report and field and field.boundary):
+        return
+    if (w := report.fit.w) is None:
+        return
+    foot, colour = field.boundary[0][[0, -1]].mean(axis=0), theme.current().accent
+    tip = foot + w * report.scene.model.space.scale
+    arrow = QLineF(stage.projection.point(*foot), stage.projection.point(*tip))
+    length = max(arrow.length(), 1e-9)
+    stage.dim_if_provisional()
+    stage.painter.setPen(theme.pen(colour, 3))
+    stage.painter.drawLine(arrow.p1(), arrow.pointAt(max(0, 1 - 10 / length)))
+    arrow_head(stage.painter, arrow.p2(), arrow.p1(), colour, min(15, length))
+    tag(
+        stage.painter,
+        "w",
+        arrow.pointAt(1 + 13 / length),
+        (0, 0),
+        stage.projection.rect,
+        colour,
+        17,
+    )

@@ -1,0 +1,61 @@
+"""Dragging the student's own line by its handles, whichever tool is chosen."""
+
+import numpy as np
+from PySide6.QtCore import QPointF, Qt
+from PySide6.QtGui import QMouseEvent
+
+from svmdesk.analysis.losses import attempt
+from svmdesk.document.scene import Line
+from svmdesk.ui.canvas.layers.own_line import handles, own_line
+from svmdesk.ui.canvas.tools.base import Tool
+
+_REACH = 11
+
+
+class LineHandles(Tool):
+    _handle = 0
+    _before: Line | None = None
+
+    def _handle_at(self, position: QPointF) -> int | None:
+        if not (line := own_line(self.workspace.scene)):
+            return None
+        pixels = self.canvas.projection.to_pixels(handles(self.workspace.scene, line))
+        distance = np.hypot(*(pixels - [position.x(), position.y()]).T)
+        distance[3] -= 3  # the margin's handle stays within reach when the margin is narrow
+        return int(distance.argmin()) if distance.min() <= _REACH else None
+
+    def takes(self, position: QPointF) -> bool:
+        return self._handle_at(position) is not None
+
+    def hover(self, position: QPointF | None) -> None:
+        if position is not None and self.takes(position):
+            self.canvas.viewport().setCursor(Qt.CursorShape.SizeAllCursor)
+
+    def press(self, event: QMouseEvent) -> None:
+        self._handle, self._before = (
+            self._handle_at(event.position()) or 0,
+            self.workspace.scene.view.line,
+        )
+
+    def drag(self, position: QPointF) -> None:
+        scene, projection = self.workspace.scene, self.canvas.projection
+        if not (line := own_line(scene)):
+            return
+        place, ends = projection.to_data(position), np.array([line.start, line.end])
+        if self._handle == 3:
+            tried = attempt(scene, line)
+            f = float(scene.model.space.forward(place[None])[0] @ tried.w + tried.b)
+            least = float((projection.pixel / scene.model.space.scale).min())
+            if abs(f * line.reach) > least:
+                self.workspace.look(line=line._replace(reach=f * line.reach))
+            return
+        if self._handle == 2:
+            ends += place - ends.mean(axis=0)
+        else:
+            ends[self._handle] = self.tidy(place[None])[0]
+        if np.hypot(*((ends[1] - ends[0]) / projection.pixel)) > 3 * _REACH:
+            start, end = ends.tolist()
+            self.workspace.look(line=Line((start[0], start[1]), (end[0], end[1]), line.reach))
+
+    def cancel(self) -> None:
+        self.workspace.look(line=self._before)

@@ -1,0 +1,157 @@
+"""The Gram matrix as a heat map, its eigenvalues, and Mercer's verdict."""
+
+import math
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtGui import QPainter
+
+from svmdesk.analysis.gram import Gram
+from svmdesk.document.scene import Window
+from svmdesk.text import mark, numbers, tr, trn
+from svmdesk.ui import theme
+from svmdesk.ui.drawing import image_of, segments, shades, write
+from svmdesk.ui.views import charting
+from svmdesk.ui.views.sheet import Sheet
+from svmdesk.workspace.workspace import Spotlight
+
+_STRIP, _TITLE = 7, 24
+
+
+class GramView(Sheet):
+    name, title, is_tall = "gram", mark("Gram matrix"), True
+    figure_size = (620, 500)
+
+    def build(self) -> None:
+        self.chart = self.add_chart()
+        self.square = QRectF()
+        self._cell: tuple[int, int] | None = None
+
+    @property
+    def gram(self) -> Gram:
+        gram: Gram = self.workspace.extra(self.name)
+        return gram
+
+    def obstacle(self) -> str:
+        if self.workspace.extra(self.name):
+            return ""
+        return super().obstacle() or tr("Not solved yet.")
+
+    def arrange(self, area: QRectF) -> None:
+        side = round(min(0.58 * area.width(), area.height() - 140))
+        self.square = QRectF(area.left() + _STRIP + 2, area.top() + _TITLE + _STRIP + 2, side, side)
+        left = self.square.right() + 6
+        charting.place(self.chart, QRectF(left, area.top(), area.right() - left + 10, side + 66))
+        top = math.ceil(math.log10(np.abs(self.gram.eigenvalues).max() or 1) + 0.01)
+        window = Window((0, len(self.gram.K) + 1), (top - 13, top))
+        self.chart.show_window(
+            window, [(n, str(n)) for n in {1, len(self.gram.K)}], charting.decades(top - 13, top)
+        )
+
+    def paint(self, painter: QPainter, area: QRectF) -> None:
+        gram, colours, square = self.gram, theme.current(), self.square
+        t, cell, peak = (
+            gram.points.t[gram.order],
+            square.width() / len(gram.K),
+            np.abs(gram.K).max() or 1,
+        )
+        write(painter, area, tr("K, class by class"), 14, bold=True)
+        palette = shades(np.linspace(-1, 1, 255), colours.rival, colours.paper, colours.own)
+        image = image_of(palette.take((127.5 + 127 / peak * gram.K).astype(np.uint8)))
+        # Viewers of vector files smooth a small image.
+        painter.drawImage(
+            square, image.scaled(image.size() * (1000 // len(t))) if self.is_vector else image
+        )
+        for label in np.unique(t).tolist():
+            start, length = cell * float(np.argmax(t == label)), cell * np.count_nonzero(t == label)
+            colour, edge = colours.of_class(label), -_STRIP - 2
+            painter.fillRect(
+                QRectF(start, edge, length, _STRIP).translated(square.topLeft()), colour
+            )
+            painter.fillRect(
+                QRectF(edge, start, _STRIP, length).translated(square.topLeft()), colour
+            )
+        painter.setPen(theme.pen(colours.rule))
+        painter.drawRect(square)
+        painter.setPen(theme.pen(colours.accent, 1.5))
+        for line in np.flatnonzero(gram.points.has(self.workspace.pointed_at[-4:])[gram.order]):
+            painter.drawRect(
+                QRectF(square.left(), square.top() + line * cell, square.width(), cell)
+            )
+        text = tr(
+            "From {low} to {high}",
+            low=numbers.figure(gram.K.min()),
+            high=numbers.figure(gram.K.max()),
+        )
+        if self._cell and max(self._cell) < len(t):
+            i, j = self._cell
+            painter.drawRect(QRectF(square.left() + j * cell, square.top() + i * cell, cell, cell))
+            first, second = (
+                self.workspace.scene.points.rows(gram.points.ids[gram.order[[i, j]]]) + 1
+            )
+            text = f"K(#{first}, #{second}) = {numbers.figure(gram.K[i, j])}"
+        write(
+            painter,
+            QRectF(square.left(), square.bottom() + 5, square.width(), 20),
+            text,
+            14,
+            colours.muted,
+        )
+        with charting.charted(
+            painter, self.chart, tr("Eigenvalues"), tr("|λ|, in order")
+        ) as projection:
+            width = max(1.2, min(8.0, 0.7 / projection.pixel[0]))
+            for sign, colour in ((1, colours.own), (-1, colours.bad)):
+                ranks = np.flatnonzero(np.sign(gram.eigenvalues) == sign)
+                tops = projection.to_pixels(
+                    np.c_[ranks + 1, np.log10(sign * gram.eigenvalues[ranks])]
+                )
+                tops[:, 1] = tops[:, 1].clip(max=projection.rect.bottom() - 2)
+                feet = np.c_[tops[:, 0], np.full(len(tops), projection.rect.bottom())]
+                segments(painter, theme.pen(colour, width), feet, tops)
+        colour = colours.good if gram.is_semidefinite else colours.bad
+        y = write(painter, charting.below(area, square.bottom() + 38), self.verdict(), 15, colour)
+        remarks = (
+            [tr("Select a point to see K(x, ·) on the canvas.")] if self.is_interactive else []
+        )
+        if len(gram.K) < len(self.workspace.scene.points):
+            remarks.insert(0, tr("A sample of {n:,} points.", n=len(gram.K)))
+        write(painter, charting.below(area, y + 4), " ".join(remarks), 13, colours.muted)
+
+    def verdict(self) -> str:
+        values = self.gram.eigenvalues
+        if negative := int(np.count_nonzero(values < 0)):
+            return trn(
+                "Mercer's condition fails: {n} eigenvalue is negative, {least}.",
+                "Mercer's condition fails: {n} eigenvalues are negative, down to {least}.",
+                negative,
+                least=numbers.figure(values[-1]),
+            )
+        if not self.workspace.scene.model.kernel.is_mercer:
+            return tr(
+                "No eigenvalue is negative here, but with the sigmoid other points can break "
+                "Mercer's condition."
+            )
+        return tr(
+            "Mercer's condition holds: {positive} eigenvalues are positive, and {zero} are zero "
+            "to within rounding.",
+            positive=np.count_nonzero(values),
+            zero=np.count_nonzero(values == 0),
+        )
+
+    def _ids_at(self, position: QPointF | None) -> tuple[int, ...]:
+        self._cell = None
+        if position is None or not self.square.contains(position):
+            return ()
+        gram, offset = self.gram, (position - self.square.topLeft()) / self.square.width()
+        i, j = (
+            min(int(share * len(gram.K)), len(gram.K) - 1) for share in (offset.y(), offset.x())
+        )
+        self._cell = i, j
+        return tuple(gram.points.ids[gram.order[[i, j]]].tolist())
+
+    def point_at(self, position: QPointF | None) -> None:
+        self.workspace.light(Spotlight(points=self._ids_at(position), names=("x", "x′")))
+
+    def press_at(self, position: QPointF) -> None:
+        self.workspace.select(self._ids_at(position)[:1])

@@ -1,0 +1,223 @@
+"""The lift: the points in three dimensions, where a flat plane parts them."""
+
+import math
+from typing import Self
+
+import numpy as np
+from PySide6.QtCore import QEasingCurve, QPointF, QRectF, Qt, QVariantAnimation
+from PySide6.QtGui import QColor, QKeyEvent, QPainter
+from PySide6.QtWidgets import QWidget
+
+from svmdesk.analysis.lift import (
+    LEVELS,
+    QUADRATIC,
+    Lift,
+    has_small_feature_space,
+    phi,
+    slice_of_cube,
+)
+from svmdesk.document import edits
+from svmdesk.solver.types import Indices, Matrix
+from svmdesk.text import mark, numbers, tr
+from svmdesk.ui import marks, theme
+from svmdesk.ui.drawing import Stamp, polygon, polyline, shades, stamp_at, stamp_each, tag, write
+from svmdesk.ui.files.documents import Documents
+from svmdesk.ui.views.camera import Camera
+from svmdesk.ui.views.charting import below, nearest
+from svmdesk.ui.views.sheet import Sheet
+from svmdesk.ui.widgets import button
+
+_FOOT = 62
+_SIZES = (0.75, 0.9, 1.05, 1.2)  # of markers, from far to near
+_TURNS = {
+    Qt.Key.Key_Left: (-12, 0),
+    Qt.Key.Key_Right: (12, 0),
+    Qt.Key.Key_Up: (0, -12),
+    Qt.Key.Key_Down: (0, 12),
+}
+
+
+class LiftView(Sheet):
+    name, title, is_tall = "lift", mark("3-D lift"), True
+    figure_size = (620, 560)
+
+    def build(self) -> None:
+        self.turn, self.tilt, self.risen = -0.5, 0.33, 1.0
+        self._last = QPointF()
+        self.pixels = np.empty((0, 2))  # of the points, as last painted
+        self.rising = QVariantAnimation(self, startValue=0.0, endValue=1.0, duration=1600)
+        self.rising.setEasingCurve(QEasingCurve.Type.InOutCubic)
+        self.rising.valueChanged.connect(self._rise_to)
+
+    def _rise_to(self, share: float) -> None:
+        self.risen = share
+        self.viewport().update()
+
+    def controls(self, documents: Documents) -> list[QWidget]:
+        def use_quadratic() -> None:
+            self.workspace.edit(lambda scene: edits.set_kernel(scene, QUADRATIC))
+            self.rising.start()
+
+        self.quadratic = button(tr("Use the kernel (xᵀx′)²"), use_quadratic)
+        self.followed.connect(
+            lambda: self.quadratic.setEnabled(self.workspace.scene.model.kernel != QUADRATIC)
+        )
+        return [button(tr("Lift again"), self.rising.start), self.quadratic]
+
+    def obstacle(self) -> str:
+        return super().obstacle() or (
+            "" if self.workspace.extra(self.name) else tr("Not solved yet.")
+        )
+
+    def opened_by_user(self) -> None:
+        self.rising.start()
+
+    def imitate(self, other: Self) -> None:
+        self.turn, self.tilt = other.turn, other.tilt
+
+    def paint(self, painter: QPainter, area: QRectF) -> None:
+        lift: Lift = self.workspace.extra(self.name)
+        camera = Camera(area.adjusted(0, 0, 0, -_FOOT), self.turn, self.tilt)
+        middle, half = lift.box.mean(axis=0), np.ptp(lift.box, axis=0) / 2
+
+        def cubed(z: Matrix) -> Matrix:
+            cube: Matrix = (z - middle) / half
+            return cube
+
+        names = ("x₁²", "√2 x₁x₂", "x₂²") if lift.mesh is None else ("x₁", "x₂", "f")
+        camera.draw_box(
+            painter, lift.box, names if self.risen > 0.5 or lift.mesh is not None else None
+        )
+        ground = -1.0 if lift.mesh is None else -middle[2] / half[2]
+        flat = np.c_[2 * lift.floor - 1, np.full(len(lift.floor), ground)]
+        self.pixels, depth = camera.project(flat + self.risen * (cubed(lift.lifted) - flat))
+        normal, offset = lift.normal * half, lift.offset + float(lift.normal @ middle)
+        # The planes are parallel, so what lies between two of them is painted between them.
+        layer = np.searchsorted(LEVELS, lift.lifted @ lift.normal + lift.offset)
+        towards = 1 if normal @ camera.eye >= 0 else -1
+        cells = None if lift.mesh is None else self._cells(lift.mesh, cubed(lift.mesh), ground)
+        for k in range(4)[::towards]:
+            if cells:
+                self._draw_cells(painter, camera, *(part[cells[2] == k] for part in cells[:2]))
+            if 0 <= (plane := k if towards > 0 else k - 1) < 3:
+                self._draw_points(painter, lift, np.flatnonzero(layer == k), depth)
+                painter.setOpacity(max(0.0, 4 * self.risen - 3))
+                self._draw_plane(
+                    painter, camera, slice_of_cube(normal, offset - LEVELS[plane]), LEVELS[plane]
+                )
+                for line in lift.cuts[plane] if lift.cuts else ():
+                    pen = theme.pen(theme.current().ink, 1.0 if LEVELS[plane] else 2.2)
+                    polyline(painter, pen, camera.project(cubed(line))[0], self.is_vector)
+                painter.setOpacity(1)
+            else:
+                self._draw_points(painter, lift, np.flatnonzero(layer == k), depth)
+        lit = lift.points.has(self.workspace.pointed_at)
+        stamp_at(painter, Stamp(marks.halo, 12.0, 1.0), self.pixels[lit], self.is_vector)
+        write(painter, below(area, area.bottom() - _FOOT + 4), self.caption(lift), 14)
+
+    def _cells(self, mesh: Matrix, cube: Matrix, ground: float) -> tuple[Matrix, Matrix, Indices]:
+        """The surface's quadrilaterals within the box, f on each, and the layer that it is in."""
+
+        def corners(grid: Matrix) -> Matrix:
+            quads = np.stack([grid[:-1, :-1], grid[:-1, 1:], grid[1:, 1:], grid[1:, :-1]], axis=2)
+            return quads.reshape(-1, 4, 3)
+
+        quads, f = corners(cube), corners(mesh)[:, :, 2].mean(axis=1)
+        inside = (np.abs(quads[:, :, 2]) <= 1.02).all(axis=1)
+        quads[:, :, 2] = ground + self.risen * (quads[:, :, 2] - ground)
+        return quads[inside], f[inside], np.searchsorted(LEVELS, f[inside])
+
+    def _draw_cells(self, painter: QPainter, camera: Camera, quads: Matrix, f: Matrix) -> None:
+        pixels, depth = camera.project(quads.reshape(-1, 3))
+        colours, outline = theme.current(), polygon(pixels)
+        fills = (
+            shades(np.tanh(f) * 0.5, colours.negative, colours.paper, colours.positive) & 0xB8FFFFFF
+        )
+        painter.save()
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing, not self.is_interactive)
+        painter.setPen(theme.pen(theme.faded(colours.ink, 0.16)))
+        for k in depth[::4].argsort().tolist():
+            painter.setBrush(QColor.fromRgba(int(fills[k])))
+            painter.drawConvexPolygon(outline.mid(4 * k, 4))
+        painter.restore()
+
+    def _draw_plane(self, painter: QPainter, camera: Camera, corners: Matrix, level: float) -> None:
+        if not len(corners):
+            return
+        colours, pixels = theme.current(), camera.project(corners)[0]
+        colour = colours.of_class(level) if level else colours.ink
+        painter.setPen(theme.pen(colour, 1.0, (6, 4) if level else None))
+        painter.setBrush(theme.faded(colour, 0.05 if level else 0.17))
+        painter.drawPolygon(polygon(pixels))
+        if not level:
+            tag(
+                painter,
+                "f = 0",
+                QPointF(*pixels[pixels[:, 0].argmax()]),
+                (0.6, -1),
+                self.area,
+                size=13,
+            )
+
+    def _draw_points(self, painter: QPainter, lift: Lift, rows: Indices, depth: Matrix) -> None:
+        rows, radius = rows[depth[rows].argsort()], min(6.0, marks.radius_for(len(depth)))
+        stamps = [Stamp(marks.marker, radius * size, t) for size in _SIZES for t in (-1.0, 1.0)]
+        size = np.searchsorted([-0.5, 0, 0.5], depth[rows])
+        stamp_each(
+            painter, stamps, 2 * size + (lift.points.t[rows] > 0), self.pixels[rows], self.is_vector
+        )
+        ringed = self.pixels[rows[lift.is_support[rows]]]
+        stamp_at(
+            painter, Stamp(marks.solid_ring, 1.5 * radius + 1.5, radius / 5), ringed, self.is_vector
+        )
+
+    def caption(self, lift: Lift) -> str:
+        scene, chosen = self.workspace.scene, self.workspace.selection
+        if not has_small_feature_space(scene.model.kernel):
+            text = tr(
+                "This is not the feature space: it is the surface z = f(x), cut by the planes 0 "
+                "and ±1."
+            )
+        elif len(chosen) == 2:
+            pair = scene.model.space.forward(scene.points.X[scene.points.rows(chosen)])
+            ends, dot = phi(pair), float(pair[0] @ pair[1])
+            first, second = (f"({', '.join(map(numbers.figure, end))})" for end in ends)
+            return (
+                f"φ(x)ᵀφ(x′) = {first}·{second} = {numbers.figure(ends[0] @ ends[1])}\n"
+                f"(xᵀx′)² = ({numbers.figure(dot)})² = {numbers.figure(dot**2)}"
+            )
+        else:
+            text = tr(
+                "The feature space φ(x) = (x₁², √2 x₁x₂, x₂²), where the solution is this flat "
+                "plane."
+            )
+            if self.is_interactive:
+                text += " " + tr("Select two points to check the kernel trick.")
+        if len(lift.points) < len(scene.points):
+            text += " " + tr("A sample of {n:,} points.", n=len(lift.points))
+        return f"{text} {tr('Drag to turn it.')}" if self.is_interactive else text
+
+    def _point_near(self, position: QPointF | None) -> int | None:
+        lift = self.workspace.extra(self.name)
+        fresh = lift and len(lift.points) == len(self.pixels)
+        return nearest(self.pixels, lift.points.ids, position) if fresh else None
+
+    def point_at(self, position: QPointF | None) -> None:
+        self.workspace.hover(self._point_near(position))
+
+    def press_at(self, position: QPointF) -> None:
+        self._last = position
+        if (point := self._point_near(position)) is not None:
+            self.workspace.select([*self.workspace.selection[-1:], point])
+
+    def drag_to(self, position: QPointF) -> None:
+        moved, self._last = position - self._last, position
+        self._rotate(moved.x(), moved.y())
+
+    def _rotate(self, across: float, down: float) -> None:
+        self.turn += across / 110
+        self.tilt = min(max(self.tilt + down / 110, -math.pi / 2), math.pi / 2)
+        self.viewport().update()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        self._rotate(*_TURNS.get(Qt.Key(event.key()), (0, 0)))

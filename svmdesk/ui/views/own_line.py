@@ -1,0 +1,150 @@
+"""A line of the student's own, scored live, and then set beside the optimum."""
+
+import math
+
+import numpy as np
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QPainter
+from PySide6.QtWidgets import QSlider, QWidget
+
+from svmdesk.analysis.losses import attempt
+from svmdesk.document.scene import Line, Window
+from svmdesk.text import mark, numbers, tr
+from svmdesk.ui import theme
+from svmdesk.ui.drawing import write
+from svmdesk.ui.files.documents import Documents
+from svmdesk.ui.views.charting import below, columns
+from svmdesk.ui.views.sheet import Sheet
+from svmdesk.ui.widgets import LEFT, RIGHT, button, label, set_quietly
+
+_NOTCHES = 40  # per decade
+
+
+class OwnLine(Sheet):
+    name, title, is_tall = "line", mark("Your line"), True
+    figure_size = (500, 400)
+
+    def _window(self) -> Window:
+        scene = self.workspace.scene
+        return scene.view.window or Window.around(scene.points.X)
+
+    def _unit(self) -> float:
+        """A margin that looks natural in the present view."""
+        return (
+            float((np.ptp(self._window(), axis=1) / self.workspace.scene.model.space.scale).min())
+            / 14
+        )
+
+    def start_afresh(self) -> None:
+        (left, right), (bottom, top) = self._window()
+        start, end = (
+            (left + across * (right - left), bottom + up * (top - bottom))
+            for across, up in ((0.38, 0.75), (0.62, 0.25))
+        )
+        self.workspace.look(line=Line(start, end, self._unit()))
+
+    def opened_by_user(self) -> None:
+        self.workspace.look(shown=self.workspace.scene.view.shown | {"hide_answers"})
+
+    def closed_by_user(self) -> None:
+        self.workspace.look(shown=self.workspace.scene.view.shown - {"hide_answers"})
+
+    def follow(self) -> None:
+        if self.workspace.shows(self.name) and not self.workspace.scene.view.line:
+            self.start_afresh()
+        super().follow()
+
+    def obstacle(self) -> str:
+        if self.workspace.scene.model.kernel.name != "linear":
+            return tr("A line of your own needs the linear kernel.")
+        return "" if self.workspace.scene.view.line else tr("Not solved yet.")
+
+    def controls(self, documents: Documents) -> list[QWidget]:
+        def scale(notch: int) -> None:
+            if line := self.workspace.scene.view.line:
+                reach = math.copysign(self._unit() / 10 ** (notch / _NOTCHES), line.reach)
+                self.workspace.look(line=line._replace(reach=reach))
+
+        def follow() -> None:
+            self.reveal.setText(tr("Reveal") if self.workspace.hides_answers else tr("Hide"))
+            if line := self.workspace.scene.view.line:
+                set_quietly(
+                    self.slider, round(_NOTCHES * math.log10(self._unit() / abs(line.reach)))
+                )
+
+        self.slider = QSlider(Qt.Orientation.Horizontal)
+        self.slider.setRange(-_NOTCHES, _NOTCHES)
+        self.slider.setAccessibleName(tr("Scale w and b"))
+        self.slider.valueChanged.connect(scale)
+        self.reveal = button("", lambda: self.workspace.toggle("hide_answers"))
+        self.followed.connect(follow)
+        return [
+            self.reveal,
+            button(tr("Reset"), self.start_afresh),
+            label(tr("Scale w and b")),
+            self.slider,
+        ]
+
+    def table(self) -> list[tuple[str, str, str]]:
+        scene, report, shown = self.workspace.scene, self.workspace.report, numbers.figure
+        assert scene.view.line
+        own, best = (
+            attempt(scene, scene.view.line),
+            ["?" if self.workspace.hides_answers else numbers.DASH] * 6,
+        )
+        if report and report.fit.f is not None:
+            counts = np.count_nonzero(report.rows.xi), np.count_nonzero(report.rows.is_error)
+            texts = [report.figures[key].text for key in ("w", "b", "width", "primal")]
+            best = [*texts[:3], *map(str, counts), texts[3]]
+        captions = (
+            "w",
+            "b",
+            tr("Margin width"),
+            tr("Violations"),
+            tr("Training errors"),
+            tr("Primal"),
+        )
+        mine = (
+            f"({shown(round(own.w[0], 12))}, {shown(round(own.w[1], 12))})",
+            *(shown(own.b), shown(own.width), str(np.count_nonzero(own.violates)), str(own.errors)),
+            tr("infeasible") if own.primal is None else shown(own.primal),
+        )
+        return list(zip(captions, mine, best, strict=True))
+
+    def paint(self, painter: QPainter, area: QRectF) -> None:
+        colours, cells = theme.current(), columns(area, 0.8, 1, 1, gap=8)
+        rows, height = (
+            [("", tr("Your line"), tr("Optimum")), *self.table()],
+            min(36.0, area.height() / 10),
+        )
+        for k, row in enumerate(rows):
+            top = area.top() + k * height
+            painter.fillRect(
+                QRectF(area.left(), round(top + height), area.width(), 1), colours.rule
+            )
+            for cell, text, colour in zip(
+                cells, row, (colours.muted, colours.own, colours.ink), strict=True
+            ):
+                colour = colours.bad if text == tr("infeasible") else colour
+                first = cell is cells[0]
+                box = QRectF(cell.left(), top, cell.width(), height)
+                write(
+                    painter,
+                    box,
+                    text,
+                    14 if first else 16,
+                    colour,
+                    k in (0, 6),
+                    LEFT if first else RIGHT,
+                )
+        if self.workspace.scene.model.hard:
+            goal = tr("Make the margin as wide as you can, with no point inside it.")
+        else:
+            goal = tr("Make the primal, ½‖w‖² + C Σξ, as small as you can.")
+        how = tr(
+            "Drag the diamonds. Scaling w and b together moves the ±1 lines and leaves the "
+            "boundary."
+        )
+        write(
+            painter, below(area, area.top() + 7 * height + 12), f"{goal} {how}", 15, colours.muted
+        )

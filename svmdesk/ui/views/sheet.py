@@ -1,0 +1,164 @@
+"""The base of every view: it draws from the workspace, and so can be exported as a figure."""
+
+import logging
+from collections.abc import Hashable, Iterator
+from functools import partial
+from typing import Any, ClassVar, Self
+
+from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, QTimer, Signal
+from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QResizeEvent, QWheelEvent
+from PySide6.QtWidgets import QWidget
+
+from svmdesk.analysis.summary import STATUS_NAMES
+from svmdesk.text import tr
+from svmdesk.ui import theme
+from svmdesk.ui.drawing import write
+from svmdesk.ui.files.documents import Documents
+from svmdesk.ui.plot import Plot
+from svmdesk.workspace.workspace import Workspace
+
+_log = logging.getLogger(__name__)
+
+
+class Sheet(Plot):
+    """Quick data comes from `workspace.extra(name)`, and slow data from `study`."""
+
+    name: ClassVar[str]
+    title: ClassVar[str]
+    is_tall: ClassVar[bool] = False  # it sits beside the canvas, in the table's place
+    restarts: ClassVar[bool] = True  # its study begins again by itself after an edit
+    figure_size: ClassVar[tuple[int, int]] = (1200, 270)
+
+    is_interactive = True
+    followed = Signal()  # for the controls to follow too
+    run_wanted = Signal(bool)  # start the study, or stop it
+
+    def __init__(self, workspace: Workspace) -> None:
+        self._is_built = False
+        super().__init__()
+        self.workspace = workspace
+        self.outcome: Any = None  # the last thing that `study` yielded
+        self.outcome_key: Hashable = None
+        self.is_running = self.was_cut_short = False
+        self.setAccessibleName(tr(self.title))
+        self.build()
+        self._is_built = True
+
+    # For each view to fill in
+
+    def build(self) -> None:
+        """Add charts and state."""
+
+    def controls(self, documents: Documents) -> list[QWidget]:
+        return []
+
+    def obstacle(self) -> str:
+        """Why the view does not apply at present, if it does not."""
+        report = self.workspace.report
+        if self.workspace.hides_answers:
+            return tr("The answers are hidden.")
+        if report and report.fit.f is None:
+            return tr("There is no solution: {status}.", status=tr(STATUS_NAMES[report.fit.status]))
+        return "" if report else tr("Not solved yet.")
+
+    def study_key(self) -> Hashable:
+        """What the study depends on, or None if there is nothing to study."""
+        return None
+
+    def study(self) -> Iterator[Any]:
+        """Slow work for the second worker. It must not touch the view once it is under way."""
+        raise NotImplementedError
+
+    def arrange(self, area: QRectF) -> None:
+        """Place the charts and set their ranges."""
+
+    def paint(self, painter: QPainter, area: QRectF) -> None:
+        raise NotImplementedError
+
+    def point_at(self, position: QPointF | None) -> None:
+        """The pointer hovers there, or has left."""
+
+    def press_at(self, position: QPointF) -> None:
+        """The pointer is pressed there."""
+
+    def drag_to(self, position: QPointF) -> None:
+        """The pointer is dragged there."""
+
+    def opened_by_user(self) -> None:
+        """Its tab was clicked, as opposed to its being open in a document."""
+
+    def closed_by_user(self) -> None:
+        """Its tab, or another, is about to close it."""
+
+    def imitate(self, other: Self) -> None:
+        """Show what `other` shows: this is its copy for a figure."""
+        self.outcome = other.outcome
+        self.outcome_key = None if other.is_stale else self.study_key()
+
+    def leave(self) -> None:
+        """The view is closed: take its marks off the canvas."""
+        self.point_at(None)
+
+    # The machinery
+
+    @property
+    def area(self) -> QRectF:
+        return QRectF(self.viewport().rect()).adjusted(12, 8, -12, -6)
+
+    @property
+    def is_stale(self) -> bool:
+        return self.outcome_key != self.study_key()
+
+    def follow(self) -> None:
+        applies = not self.obstacle()
+        for chart in self.charts:
+            chart.setVisible(applies)
+        if applies:
+            self.arrange(self.area)
+        self.viewport().update()
+        self.followed.emit()
+
+    def draw(self, painter: QPainter, exposed: QRectF) -> None:
+        try:
+            if obstacle := self.obstacle():
+                write(
+                    painter,
+                    self.area,
+                    obstacle,
+                    16,
+                    theme.current().muted,
+                    align=Qt.AlignmentFlag.AlignCenter,
+                )
+            else:
+                self.paint(painter, self.area)
+        except Exception as error:
+            _log.exception("A view failed")
+            QTimer.singleShot(0, self, partial(self.workspace.fail, error))
+
+    def resizeEvent(self, event: QResizeEvent | None) -> None:
+        super().resizeEvent(event)
+        if self._is_built:
+            self.follow()
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if not self.obstacle():
+            (self.drag_to if event.buttons() else self.point_at)(event.position())
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if not self.obstacle():
+            self.press_at(event.position())
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        self.mousePressEvent(event)
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        self.workspace.end_gesture()
+
+    def leaveEvent(self, event: QEvent) -> None:
+        self.point_at(None)
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        event.ignore()

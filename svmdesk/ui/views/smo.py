@@ -1,0 +1,307 @@
+"""Stepping through SMO: the pair, its box, and the two objectives closing on each other."""
+
+import math
+from collections.abc import Hashable, Iterator
+from functools import partial
+from typing import Self
+
+import numpy as np
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt, QTimer
+from PySide6.QtGui import QPainter
+from PySide6.QtWidgets import QComboBox, QSlider, QWidget
+
+from svmdesk.analysis.trace import MOST_STEPS, Move, Trace, stepping_through
+from svmdesk.document.scene import Window
+from svmdesk.solver.types import Vector
+from svmdesk.text import mark, numbers, tr, trn
+from svmdesk.ui import theme
+from svmdesk.ui.drawing import arrow_head, tag, write
+from svmdesk.ui.files.documents import Documents
+from svmdesk.ui.views import charting
+from svmdesk.ui.views.sheet import Sheet
+from svmdesk.ui.widgets import button, set_quietly
+from svmdesk.workspace.workspace import Spotlight
+
+_SPEEDS = (1, 3, 10, 100, 1000)  # steps a second
+
+
+def _figure(value: float) -> str:
+    return numbers.figure(value) if math.isfinite(value) else "∞"
+
+
+class Smo(Sheet):
+    name, title = "smo", mark("SMO steps")
+
+    def build(self) -> None:
+        self.box, self.objectives = self.add_chart(), self.add_chart()
+        self.position, self.is_warm, self.is_finished = 0, False, False
+        self.timer = QTimer(self)
+        self.timer.timeout.connect(self._advance)
+
+    def controls(self, documents: Documents) -> list[QWidget]:
+        def choose_start(index: int) -> None:
+            self.is_warm = bool(index)
+            self.workspace.show_moment(None)
+            self.workspace.pointed.emit()  # for the study to begin again
+
+        def follow() -> None:
+            ready = self.trace is not None
+            for control in (self.step, self.play, self.scrubber, self.finish):
+                control.setEnabled(ready)
+            self.back.setEnabled(ready and self.workspace.moment is not None)
+            self.play.setText(tr("Pause") if self.timer.isActive() else tr("Play"))
+            self.scrubber.blockSignals(True)
+            self.scrubber.setMaximum(self.trace.steps if self.trace else 0)
+            set_quietly(self.scrubber, self.position)
+
+        self.start, self.speed = QComboBox(), QComboBox()
+        self.start.addItems([tr("From α = 0"), tr("From before the last edit")])
+        self.start.setAccessibleName(tr("Start"))
+        self.start.activated.connect(choose_start)
+        self.speed.addItems([tr("{n:,} a second", n=speed) for speed in _SPEEDS])
+        self.speed.setAccessibleName(tr("Speed"))
+        self.speed.setCurrentIndex(1)
+        self.speed.activated.connect(lambda: self.timer.setInterval(self._interval()))
+        self.back = button(tr("Back"), lambda: self.go_to(self.position - (not self.is_finished)))
+        self.step = button(tr("Step"), lambda: self.go_to(self.position + 1))
+        self.play, self.finish = button("", self._toggle_play), button(tr("Finish"), self._finish)
+        self.scrubber = QSlider(Qt.Orientation.Horizontal)
+        self.scrubber.setAccessibleName(tr("Step"))
+        self.scrubber.valueChanged.connect(self.go_to)
+        self.followed.connect(follow)
+        return [self.start, self.back, self.step, self.play, self.speed, self.scrubber, self.finish]
+
+    @property
+    def trace(self) -> Trace | None:
+        return (
+            self.outcome.trace if self.outcome and not (self.is_stale or self.obstacle()) else None
+        )
+
+    def study_key(self) -> Hashable:
+        scene = self.workspace.binary_scene
+        return scene and (scene.points, scene.model, self.is_warm, self.workspace.gesture is None)
+
+    def study(self) -> Iterator[object]:
+        space = self.workspace
+        assert space.binary_scene
+        return stepping_through(space.binary_scene, space.binary_scene_before, self.is_warm)
+
+    def imitate(self, other: Self) -> None:
+        self.position, self.is_warm = other.position, other.is_warm
+        super().imitate(other)
+
+    # Moving
+
+    def go_to(self, position: int) -> None:
+        if trace := self.trace:
+            self.position = k = min(max(position, 0), trace.steps)
+            self.is_finished = False
+            self.workspace.show_moment(lambda: trace.stepper.fit_at(trace.beta_after(k)))
+            ids = trace.scene.points.ids[trace.entries["pair"][k]].tolist() if k else []
+            self.workspace.light(Spotlight(points=tuple(ids), names=("i", "j")))
+
+    def _finish(self) -> None:
+        if trace := self.trace:
+            self.timer.stop()
+            self.is_finished = True
+            self.workspace.show_moment(
+                partial(trace.stepper.finish_from, trace.beta_after(self.position))
+            )
+            self.workspace.light(Spotlight())
+
+    def _interval(self) -> int:
+        return max(20, 1000 // _SPEEDS[self.speed.currentIndex()])
+
+    def _toggle_play(self) -> None:
+        if self.timer.isActive():
+            self.timer.stop()
+        elif self.trace:
+            self.go_to(
+                0 if self.is_finished or self.position == self.trace.steps else self.position
+            )
+            self.timer.start(self._interval())
+        self.follow()
+
+    def _advance(self) -> None:
+        if not self.trace or (self.position == self.trace.steps and not self.is_running):
+            self.timer.stop()
+        self.go_to(
+            self.position + round(_SPEEDS[self.speed.currentIndex()] * self._interval() / 1000)
+        )
+
+    def follow(self) -> None:
+        if self.is_interactive and not self.workspace.moment:
+            self.timer.stop()
+            self.position, self.is_finished = 0, False
+            self.workspace.light(Spotlight())
+        super().follow()
+
+    def leave(self) -> None:
+        self.workspace.show_moment(None)
+        self.follow()
+
+    def press_at(self, position: QPointF) -> None:
+        if self.objectives.geometry().contains(position):
+            self.go_to(round(self.objectives.projection.to_data(position)[0]))
+
+    drag_to = press_at
+
+    # Drawing
+
+    def _move(self) -> Move | None:
+        """The step just taken or, at the start, the first one to come."""
+        return self.trace.move(max(self.position, 1)) if self.trace and self.trace.steps else None
+
+    def _columns(self, area: QRectF) -> list[QRectF]:
+        square = area.height() + 14
+        return charting.columns(
+            area, square, 0.45 * (area.width() - square), 0.55 * (area.width() - square)
+        )
+
+    def arrange(self, area: QRectF) -> None:
+        for chart, cell in zip(self.charts, self._columns(area), strict=False):
+            charting.place(chart, cell)
+        if not (trace := self.trace):
+            return
+        side = 1.0
+        if move := self._move():
+            # Where C is far off, the step would be a speck in the whole box.
+            C, used = trace.scene.model.penalty, max(*move.start, *move.end)
+            side = C if 12 * used > C else 2 * used
+        ends = [
+            (0, "0"),
+            (
+                side,
+                "C" if side == trace.scene.model.penalty else numbers.exact(float(f"{side:.2g}")),
+            ),
+        ]
+        ends[1] = side if ends[1][1] == "C" else float(f"{side:.2g}"), ends[1][1]
+        self.box.show_window(Window(*[(-0.25 * side, 1.35 * side)] * 2), ends, ends)
+        top = 2.5 * (abs(trace.entries["dual"][-1]) or 1)
+        self.objectives.show_window(
+            Window((0, max(trace.steps, 5)), (min(0, trace.entries["dual"][0]), top))
+        )
+
+    def _draw_box(self, painter: QPainter, move: Move, C: float) -> None:
+        colours = theme.current()
+        with charting.charted(painter, self.box, "αⱼ", "αᵢ", grid=False) as projection:
+            far = 4 * projection.window.x1[1]
+
+            def at(distance: float) -> QPointF:
+                place: Vector = move.start + min(max(distance, -far), far) * move.direction
+                return projection.point(*place)
+
+            painter.setPen(theme.pen(colours.faint))
+            painter.setBrush(colours.hovered)
+            painter.drawRect(projection.area(Window(*[(0, min(C, far))] * 2)))
+            painter.setPen(theme.pen(colours.faint, 1, (4, 3)))
+            painter.drawLine(at(-far), at(far))
+            painter.setPen(theme.pen(colours.ink, 1.5))
+            painter.drawLine(at(move.room[0]), at(move.room[1]))
+            for name, end in zip("LH" if move.direction[1] > 0 else "HL", move.room, strict=True):
+                aside = QPointF(-move.direction.prod() * 11, -11)
+                tag(painter, name, at(end) + aside, size=13)
+            taken = QLineF(at(0), projection.point(*move.end))
+            painter.setPen(theme.pen(colours.accent, 3.5))
+            painter.drawLine(taken)
+            arrow_head(painter, taken.p2(), at(-far), colours.accent, 12)
+            painter.setBrush(colours.paper)
+            painter.setPen(theme.pen(colours.accent, 2))
+            painter.drawEllipse(taken.p1(), 3.5, 3.5)
+            painter.setPen(theme.pen(colours.rival, 2))
+            painter.setBrush(Qt.BrushStyle.NoBrush)
+            edge = projection.rect.adjusted(6, 6, -6, -6)
+            painter.drawEllipse(
+                at(move.best) if edge.contains(at(move.best)) else QPointF(-99, -99), 6, 6
+            )
+
+    def _draw_objectives(self, painter: QPainter, trace: Trace) -> None:
+        colours, entries = theme.current(), trace.entries
+        with charting.charted(
+            painter, self.objectives, tr("Primal and dual"), tr("steps")
+        ) as projection:
+            steps = np.unique(
+                np.r_[np.linspace(0, trace.steps, 150).round(), self.position]
+            ).astype(int)
+            key = projection.rect.adjusted(max(0, projection.rect.width() - 230), 0, 0, 0)
+            primal = tr("Primal, scaled to be feasible") if trace.scene.model.hard else tr("Primal")
+            for name, caption, colour in (
+                ("primal", primal, colours.rival),
+                ("dual", tr("Dual"), colours.own),
+            ):
+                charting.curve(
+                    painter, projection, theme.pen(colour, 2), steps * 1.0, entries[name][steps]
+                )
+                value = entries[name][self.position]
+                text = f"{caption}  {numbers.figure(value) if value == value else numbers.DASH}"
+                key.setTop(charting.key_entry(painter, key, theme.pen(colour, 2), text, 13))
+            charting.cursor(painter, projection, self.position)
+
+    def story(self, trace: Trace) -> tuple[str, str]:
+        """A heading, and why the step is as it is."""
+        report, move = self.workspace.report, self._move()
+        if self.is_finished and report and report.fit.status != "unfinished":
+            pairs, exact = report.fit.steps - report.fit.exact_steps, report.fit.exact_steps
+            text = tr("Pair steps: {pairs:,}. Exact steps: {exact:,}.", pairs=pairs, exact=exact)
+            if exact:
+                text += " " + tr(
+                    "The exact step moves all free multipliers at once, by solving one linear "
+                    "system."
+                )
+            return tr("Finished from step {k:,}", k=self.position), text
+        total = f"{trace.steps:,}" if trace.is_complete else f"> {trace.steps:,}"
+        heading = tr("Step {k:,} of {total}", k=max(self.position, 1) if move else 0, total=total)
+        if not move:
+            return heading, tr("The start is already the optimum, so there is no step to take.")
+        if not self.position:
+            heading = tr("Next: {step}", step=heading)
+        (i, j), ends = (
+            (self.workspace.number_of(trace.scene.points.ids[row]) for row in move.rows),
+            sorted(move.start[1] + np.array(move.room) * move.direction[1]),
+        )
+        text = tr(
+            "i = #{i} breaks the KKT conditions most, and of its partners j = #{j} promises the "
+            "greatest gain. "
+            "αⱼ may run from L = {low} to H = {high}, and is best at {best} (pink ring).",
+            i=i,
+            j=j,
+            low=_figure(ends[0]),
+            high=_figure(ends[1]),
+            best=_figure(move.start[1] + move.best * move.direction[1]),
+        )
+        if move.is_clipped:
+            text += " " + tr("So it is clipped to {value}.", value=_figure(move.end[1]))
+        if trace.steps == MOST_STEPS and not trace.is_complete:
+            text += " " + tr("Pair steps crawl here: Finish takes the exact step.")
+        return heading, text
+
+    def paint(self, painter: QPainter, area: QRectF) -> None:
+        colours, side = theme.current(), self._columns(area)[2]
+        if not (trace := self.trace):
+            return
+        if move := self._move():
+            self._draw_box(painter, move, trace.scene.model.penalty)
+        self._draw_objectives(painter, trace)
+        heading, text = self.story(trace)
+        y = write(painter, side, heading, 17, bold=True)
+        write(painter, charting.below(side, y + 3).adjusted(0, 0, 0, -62), text, 15)
+        cold, warm = self.outcome.cold_steps, self.outcome.warm_steps
+        counts = tr(
+            "The whole solver: {cold}.",
+            cold=trn("{n} step from α = 0", "{n} steps from α = 0", cold),
+        )
+        if warm is not None:
+            counts = tr(
+                "Steps for the last edit: {warm:,} from the solution before it, {cold:,} from α "
+                "= 0.",
+                warm=warm,
+                cold=cold,
+            )
+        elif self.is_warm and not trace.stepper.is_warm:
+            counts = tr("No earlier solution is near enough to help, so this starts from α = 0.")
+        counts += (
+            " "
+            + tr("Red circles on the canvas mark points that still break the conditions.")
+            * self.is_interactive
+        )
+        write(painter, charting.below(side, side.bottom() - 58), counts, 14, colours.muted)

@@ -1,0 +1,156 @@
+"""The map of cross-validated accuracy over C and a kernel parameter. A click applies a cell."""
+
+from collections.abc import Hashable, Iterator
+from dataclasses import replace
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QPainter
+from PySide6.QtWidgets import QProgressBar, QWidget
+
+from svmdesk.analysis.tuning import FOLDS, Tuning, tune, tuned_parameter, why_not_tunable
+from svmdesk.text import mark, numbers, tr
+from svmdesk.ui import theme
+from svmdesk.ui.drawing import shades, write
+from svmdesk.ui.files.documents import Documents
+from svmdesk.ui.views.charting import below
+from svmdesk.ui.views.sheet import Sheet
+from svmdesk.ui.widgets import CENTRE, LEFT, RIGHT, button
+
+
+class Tune(Sheet):
+    name, title, is_tall, restarts = "tune", mark("Tune"), True, False
+    figure_size = (620, 500)
+
+    def controls(self, documents: Documents) -> list[QWidget]:
+        def follow() -> None:
+            tuning: Tuning | None = self.outcome
+            self.run.setText(tr("Cancel") if self.is_running else tr("Run again"))
+            self.run.setEnabled(not self.obstacle())
+            self.best.setEnabled(bool(tuning and tuning.best) and not self.obstacle())
+            self.progress.setVisible(self.is_running)
+            self.progress.setValue(100 * tuning.done // tuning.score.size if tuning else 0)
+
+        self.run = button("", lambda: self.run_wanted.emit(not self.is_running))
+        self.best = button(tr("Use the best"), lambda: self.apply(*self.outcome.best))
+        self.progress = QProgressBar()
+        self.followed.connect(follow)
+        return [self.run, self.best, self.progress]
+
+    def obstacle(self) -> str:
+        return why_not_tunable(self.workspace.scene)
+
+    def study_key(self) -> Hashable:
+        scene = self.workspace.scene
+        kernel, parameter = scene.model.kernel, tuned_parameter(scene.model.kernel)
+        fixed = replace(kernel, **{parameter.name: 1}) if parameter else kernel
+        model = replace(scene.model, kernel=fixed, C=1, hard=False, scaling=None)
+        return None if self.obstacle() else (scene.points, model, scene.model.scaling is None)
+
+    def study(self) -> Iterator[object]:
+        return tune(self.workspace.scene, Tuning.blank(self.workspace.scene))
+
+    def cell(self, i: int, j: int) -> QRectF:
+        """C rises upwards."""
+        grid, (rows, columns) = self.area.adjusted(52, 22, 0, -92), self.outcome.score.shape
+        width, height = min(120.0, grid.width() / columns), grid.height() / rows
+        return QRectF(grid.left() + j * width, grid.bottom() - (i + 1) * height, width, height)
+
+    def paint(self, painter: QPainter, area: QRectF) -> None:
+        tuning: Tuning | None = self.outcome
+        if not tuning:
+            return
+        colours, score, model = theme.current(), tuning.score, self.workspace.scene.model
+        write(painter, area, tuning.title, 14, bold=True)
+        low, high = np.fmin.reduce(score, None), np.fmax.reduce(score, None)
+        # Most cells are nearly as good as the best, so the colours are spent there.
+        strength = np.nan_to_num((score - low) / ((high - low) or 1)) ** 3
+        fills = shades(strength, colours.hovered, colours.hovered, colours.accent)
+        painter.setOpacity(0.35 if self.is_stale else 1)
+        painter.setFont(
+            theme.font(
+                min(14, int(self.cell(0, 0).width() / 3.4), int(self.cell(0, 0).height() - 3))
+            )
+        )
+        for (i, j), value in np.ndenumerate(score):
+            cell = self.cell(i, j).adjusted(0.5, 0.5, -0.5, -0.5)
+            painter.fillRect(
+                cell, QColor.fromRgba(int(fills[i, j])) if value == value else colours.stripe
+            )
+            painter.setPen(colours.on_accent if strength[i, j] > 0.55 else colours.ink)
+            painter.drawText(cell, CENTRE, tuning.text(value) if value == value else "")
+        painter.setOpacity(1)
+        for i, C in enumerate(tuning.C):
+            row = self.cell(i, 0)
+            write(
+                painter,
+                QRectF(area.left(), row.top(), 47, row.height()),
+                numbers.exact(C),
+                13,
+                colours.muted,
+                align=RIGHT,
+            )
+        foot = self.cell(0, 0).bottom()
+        write(
+            painter,
+            QRectF(area.left(), area.top(), 14, foot - area.top()),
+            "C",
+            15,
+            bold=True,
+            align=LEFT,
+        )
+        chosen = [model.C == C and not model.hard for C in tuning.C], [True]
+        if parameter := tuning.parameter:
+            write(
+                painter,
+                QRectF(area.left(), foot, 47, 20),
+                parameter.symbol,
+                15,
+                bold=True,
+                align=RIGHT,
+            )
+            for j, setting in enumerate(tuning.values):
+                write(
+                    painter,
+                    QRectF(self.cell(0, j).left(), foot, self.cell(0, j).width(), 22),
+                    numbers.exact(setting),
+                    13,
+                    colours.muted,
+                    align=CENTRE,
+                )
+            chosen = (
+                chosen[0],
+                [model.kernel.values.get(parameter.name) == v for v in tuning.values],
+            )
+        painter.setBrush(Qt.BrushStyle.NoBrush)
+        if tuning.best:
+            painter.setPen(theme.pen(colours.negative, 3.5))
+            painter.drawRect(self.cell(*tuning.best))
+        for i, j in np.argwhere(np.outer(*chosen)):
+            painter.setPen(theme.pen(colours.ink, 2))
+            painter.drawRect(self.cell(i, j).adjusted(-2, -2, 2, 2))
+        write(
+            painter,
+            below(area, foot + 28),
+            self.caption(tuning),
+            14,
+            colours.bad if self.is_stale else colours.ink,
+        )
+
+    def caption(self, tuning: Tuning) -> str:
+        if self.is_stale:
+            return tr("Out of date: the scene has changed since this map was made.")
+        parts = [tuning.verdict]
+        if tuning.folds < FOLDS:
+            parts.append(tr("Only {n} folds, because there are so few points.", n=tuning.folds))
+        else:
+            parts.append(tr("{n} folds.", n=tuning.folds))
+        return " ".join(parts + [tr("Click a cell to use it.")] * self.is_interactive)
+
+    def apply(self, i: int, j: int) -> None:
+        self.workspace.edit(lambda scene: self.outcome.applied(scene, i, j))
+
+    def press_at(self, position: QPointF) -> None:
+        for i, j in np.ndindex(self.outcome.score.shape if self.outcome else (0, 0)):
+            if self.cell(i, j).contains(position):
+                self.apply(i, j)
