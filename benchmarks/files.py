@@ -16,7 +16,7 @@ from PySide6.QtCore import QSize
 
 from benchmarks.common import heading, ms, points, ratio, row, typical
 from svmdesk import RBF
-from svmdesk.analysis.report import solve_scene
+from svmdesk.analysis.outcome import solve_scene
 from svmdesk.document.points import Points
 from svmdesk.document.scene import Model, Scene
 from svmdesk.formats import document_file

@@ -128,8 +128,8 @@ def test_render_needs_no_display(run):
     assert (done.returncode, done.stderr) == (0, b"")
     image, colours = QImage("out.png"), theme.current()
     assert (image.width(), image.height()) == (1000, 700)
-    assert image.pixelColor(900, 70) == colours.positive_tint
-    assert image.pixelColor(120, 540) == colours.negative_tint
+    assert image.pixelColor(900, 70) == colours.tint_of(1)
+    assert image.pixelColor(120, 540) == colours.tint_of(-1)
 
 
 def test_an_svg_is_vector_and_its_text_stays_text(run, qapp):

@@ -6,7 +6,7 @@ from oracles import decision, moons
 
 from svmdesk import RBF, Linear, Polynomial, Sigmoid
 from svmdesk.analysis.field import Viewport, field
-from svmdesk.analysis.report import solve_scene
+from svmdesk.analysis.outcome import solve_scene
 from svmdesk.document import edits
 from svmdesk.document.points import Points
 from svmdesk.document.presets import PRESETS

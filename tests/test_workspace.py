@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from oracles import moons
 
 from svmdesk import RBF
-from svmdesk.analysis.report import solve_scene
+from svmdesk.analysis.outcome import solve_scene
 from svmdesk.document import edits
 from svmdesk.document.points import Points
 from svmdesk.document.presets import PRESETS
@@ -80,7 +80,7 @@ def test_a_trailing_result_is_provisional_and_joined_by_id():
     space.edit(lambda scene: edits.add(edits.remove(scene, [0]), [[9, 9]], 1))
     space.accept(old := solved(jobs[0]))
     assert not space.is_current
-    np.testing.assert_array_equal(space.rows.alpha, [*old.report.rows.alpha[1:], np.nan])
+    np.testing.assert_array_equal(space.rows.alpha, [*old.outcome.rows.alpha[1:], np.nan])
 
 
 def test_stale_and_foreign_results_are_dropped():
@@ -111,4 +111,4 @@ def test_a_newer_job_overtakes_a_long_one(worker):
     worker.submit(Job(1, 2, PRESETS["separable"].scene(), None))
     while (result := results.get(timeout=30)).job.serial == 1:
         assert result.stage is Stage.SOLVING
-    assert result.report.figures["width"].text == "2.137"
+    assert result.outcome.figures["width"].text == "2.137"

@@ -10,13 +10,14 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from svmdesk.analysis.field import Field, Surface, Viewport, field_of
-from svmdesk.analysis.formulas import present_values
+from svmdesk.analysis.formula_values import present_values, regression_values
 from svmdesk.analysis.gram import gram_of, kernel_surface
 from svmdesk.analysis.held_out import held_out
 from svmdesk.analysis.hulls import hulls_and_gap
 from svmdesk.analysis.lift import lift_of
 from svmdesk.analysis.losses import logistic_surface
-from svmdesk.analysis.report import Report, solving
+from svmdesk.analysis.outcome import Outcome, solving
+from svmdesk.analysis.report import Report
 from svmdesk.analysis.worked import worked_solution
 from svmdesk.document.scene import Scene
 
@@ -25,51 +26,56 @@ _QUICK = 3e6  # kernel values
 
 
 class Request(NamedTuple):
-    report: Report  # its scene has the present view
+    outcome: Outcome  # its scene has the present view
     viewport: Viewport | None
     exact: bool
     focus: tuple[int, ...]
     rival: Surface | None
 
 
-_PLAIN: dict[str, Callable[[Request], Any]] = {
-    "formulas": lambda request: present_values(request.report),
-    "worked": lambda request: worked_solution(request.report),
-    "hulls": lambda request: hulls_and_gap(request.report.scene),
-    "lift": lambda request: lift_of(request.report),
-    "gram": lambda request: gram_of(request.report.scene),
+# For the two-class problem in view.
+_OF_REPORT: dict[str, Callable[[Report], Any]] = {
+    "formulas": present_values,
+    "worked": worked_solution,
+    "hulls": lambda report: hulls_and_gap(report.scene),
+    "lift": lift_of,
 }
 
 
 @lru_cache(maxsize=1)
-def _pinned_slot(scene: Scene) -> list[Report]:
+def _pinned_slot(scene: Scene) -> list[Outcome]:
     return []
 
 
-def _pinned_surface(request: Request, scene: Scene) -> Generator[object, None, Surface | None]:
+def _pinned_field(request: Request, scene: Scene) -> Generator[object, None, Field | None]:
     solved = _pinned_slot(scene)
     if not solved and (request.exact or len(scene.points) <= 2000):
         solved.append((yield from solving(scene)))
-    return solved[0].surface if solved else None
+    return (yield from solved[0].field(request.viewport, request.exact)) if solved else None
 
 
 def extras_for(request: Request) -> Generator[object, None, dict[str, Any]]:
-    report, scene = request.report, request.report.scene
+    outcome, report, scene = request.outcome, request.outcome.report, request.outcome.scene
     shown = scene.view.shown
-    extras = {name: compute(request) for name, compute in _PLAIN.items() if name in shown}
-    surfaces: dict[str, Surface | None] = {}
+    extras = {
+        name: compute(report) for name, compute in _OF_REPORT.items() if report and name in shown
+    }
+    if "formulas" in shown and outcome.regression:
+        extras["formulas"] = regression_values(outcome.regression, outcome.figures)
+    if "gram" in shown:
+        extras["gram"] = gram_of(scene.binary or scene)
     if scene.view.pinned:
-        surfaces["pinned"] = yield from _pinned_surface(request, scene.view.pinned)
-    if "logistic" in shown:
-        surfaces["logistic"] = logistic_surface(scene)
+        extras["pinned"] = yield from _pinned_field(request, scene.view.pinned)
+    surfaces: dict[str, Surface | None] = {}
+    if "logistic" in shown and report:
+        surfaces["logistic"] = logistic_surface(report.scene)
     if "gram" in shown and request.focus:
         surfaces["kernel_row"] = kernel_surface(scene, request.focus[0])
     if request.rival:
         surfaces["rival"] = request.rival
     for name, surface in surfaces.items():
-        picture: Field | None = yield from field_of(surface, request.viewport, request.exact)
-        extras[name] = picture
+        extras[name] = yield from field_of(surface, request.viewport, request.exact)
     if count := len(scene.test_points):
-        quick = count * np.count_nonzero(report.fit.alpha) < _QUICK
-        extras["test"] = (yield from held_out(report)) if quick or request.exact else None
+        quick = count * np.count_nonzero(outcome.rows.is_support) < _QUICK
+        extras["test"] = (yield from held_out(outcome)) if quick or request.exact else None
     return extras

@@ -1,7 +1,7 @@
 """f over the visible plane: a tint, and the curves f = 0 and f = ±1."""
 
 import math
-from collections.abc import Generator, Iterator
+from collections.abc import Generator
 from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import TYPE_CHECKING, NamedTuple
@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 DRAFT_STEP = 6  # pixels between nodes while the scene is changing
 _DRAFT_NANOSECONDS = 6e6
-_CHORD_ERROR = 0.06  # pixels, for each pass of `_thinned`
+_CHORD_ERROR = 0.06  # pixels, for each pass of `thinned`
 _MOST_ANCHORS = 150
 
 
@@ -25,6 +25,19 @@ class Viewport(NamedTuple):
     window: Window
     width: int  # pixels
     height: int
+
+    @property
+    def pixel(self) -> Vector:
+        size: Vector = np.ptp(self.window, axis=1) / self[1:]
+        return size
+
+    def nodes(self, step: float) -> tuple[Vector, Vector]:
+        """Along each axis, about `step` pixels apart."""
+        x1, x2 = (
+            np.linspace(low, high, math.ceil(pixels / step) + 1)
+            for (low, high), pixels in zip(self.window, self[1:], strict=True)
+        )
+        return x1, x2
 
 
 class Surface(NamedTuple):
@@ -35,6 +48,8 @@ class Surface(NamedTuple):
     resolution: float = 0.0  # of f
     anchors: Matrix = np.empty((0, 2))  # points that the margins must not miss, in user units
     saturates: bool = True  # the tint is deepest from |f| = 1, and not just at the peak
+    sigmoid: tuple[float, float] | None = None  # Platt's slope and shift: the tint shows P
+    tube: float | None = None  # in regression, ε; f is then a curve over x₁
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,10 +61,9 @@ class Field:
     negative_margin: list[Matrix]
     is_exact: bool
     peak: float  # the greatest |f| in view
-
-
-def _nodes(span: tuple[float, float], pixels: int, step: float) -> Vector:
-    return np.linspace(*span, math.ceil(pixels / step) + 1)
+    is_by_class: bool = False  # the tint holds each node's class, as `regions` has it
+    even: list[Matrix] | None = None  # where P = 0.5
+    band: tuple[int, int] = (0, 254)  # the tint lies strictly between these where |f| < 1
 
 
 def _with_anchors(nodes: Vector, anchors: Vector) -> Vector:
@@ -84,7 +98,7 @@ def _unresolved(
     return unresolved
 
 
-def _thinned(line: Matrix, pixel: Vector, passes: int) -> Matrix:
+def thinned(line: Matrix, pixel: Vector, passes: int) -> Matrix:
     """Drop alternate vertices that lie on the chord of their neighbours. NaN parts the lines."""
     for _ in range(passes):
         points = line / pixel
@@ -107,29 +121,9 @@ def _tint(f: Matrix, deepest: float) -> NDArray[np.uint8]:
     return (127.5 + 127 * strength).astype(np.uint8)
 
 
-def tint_regions(field: Field) -> Iterator[tuple[int, list[Matrix]]]:
-    """For a few levels, outwards from f = 0, the outlines of where the tint is at least as strong.
-
-    Coordinates run from 0 to 1, from the top left.
-    """
-    from contourpy import contour_generator
-
-    across, down = (np.linspace(0, size - 1, min(size, 130)).round() for size in field.tint.T.shape)
-    strength = field.tint[np.ix_(down.astype(int), across.astype(int))] - 127.0
-    for side in (1, -1):
-        regions = contour_generator(across / across[-1], down / down[-1], side * strength)
-        for low, high in pairwise(np.linspace(0.15, 1, 17) ** 1.5 * 127):
-            outlines = [
-                _thinned(points[start:stop], np.full(2, 1 / 60), 3)
-                for points, offsets in zip(*regions.filled(low, np.inf), strict=True)
-                for start, stop in pairwise(offsets)
-            ]
-            yield 127 + side * round(high), outlines
-
-
-def _draft_step(surface: Surface, viewport: Viewport) -> float:
+def draft_step(cost: float, viewport: Viewport) -> float:
     """A spacing at which the field is ready within a frame."""
-    work = surface.function.grid_cost() * viewport.width * viewport.height
+    work = cost * viewport.width * viewport.height
     return min(max(DRAFT_STEP, math.sqrt(work / _DRAFT_NANOSECONDS)), 40.0)
 
 
@@ -138,19 +132,41 @@ def field_of(
 ) -> Generator[None, None, Field | None]:
     if not (surface and viewport):
         return None
-    return (yield from field(surface, viewport, 1 if exact else _draft_step(surface, viewport)))
+    if surface.tube is not None:
+        return _curve(surface, surface.tube, viewport, exact)
+    step = 1 if exact else draft_step(surface.function.grid_cost(), viewport)
+    return (yield from field(surface, viewport, step))
+
+
+def _curve(surface: Surface, tube: float, viewport: Viewport, exact: bool) -> Field:
+    x = viewport.nodes(0.5 if exact else 3)[0]
+    x = _with_anchors(x, surface.anchors[:1000, 0]) if exact else x
+    (mean1, mean2), (scale1, scale2) = surface.space
+    low, high = viewport.window.x2
+    with np.errstate(over="ignore", invalid="ignore"):
+        f = np.nan_to_num(surface.function.at((x[None] - mean1) / scale1) * scale2 + mean2)
+    far = 20 * (high - low)  # beyond it a painter would choke, and a pixel does not notice
+    curves = [
+        [
+            thinned(
+                np.c_[x, (f + side * tube * scale2).clip(low - far, high + far)], viewport.pixel, 4
+            )
+        ]
+        for side in (0, 1, -1)
+    ]
+    blank = np.full((2, 2), 127, np.uint8)
+    return Field(viewport, blank, curves[0], curves[1], curves[2], exact, 0.0, band=(0, 0))
 
 
 def field(surface: Surface, viewport: Viewport, step: float) -> Generator[None, None, Field]:
     """Sample f every `step` pixels. At a step of 1 every curve is within a pixel of the truth."""
     from contourpy import contour_generator
 
-    (across, up), width, height = viewport
     form = surface.function.space.form
     planar = form.kind == DOT and form.degree == 1  # interpolation is exact
-    step = 2 * DRAFT_STEP if planar else step
-    even1, even2 = x1, x2 = _nodes(across, width, step), _nodes(up, height, step)
-    pixel = np.array([(across[1] - across[0]) / width, (up[1] - up[0]) / height])
+    step = 2 * DRAFT_STEP if planar and not surface.sigmoid else step
+    even1, even2 = x1, x2 = viewport.nodes(step)
+    pixel, (slope, shift) = viewport.pixel, surface.sigmoid or (0.0, 0.0)
     if step == 1:
         anchors = surface.anchors[:_MOST_ANCHORS]
         x1, x2 = _with_anchors(x1, anchors[:, 0]), _with_anchors(x2, anchors[:, 1])
@@ -165,15 +181,34 @@ def field(surface: Surface, viewport: Viewport, step: float) -> Generator[None, 
     contours = contour_generator(x1, x2, z, line_type="ChunkCombinedNan")
     # Just inside ±1: a peak or a plateau of exactly 1 then has a clean outline.
     margin = 1 - surface.resolution
-    for level in (0.0, margin, -margin):
+    for level in (0.0, margin, -margin, *([-shift / slope] if slope else [])):
         yield
         line = contours.lines(level)[0][0] if surface.function.weights.any() else None
         passes = 5 if step == 1 or planar else 2
-        curves.append([] if line is None else _split(_thinned(np.asarray(line), pixel, passes)))
+        curves.append([] if line is None else _split(thinned(np.asarray(line), pixel, passes)))
     if step == 1:
         rows, columns = x2.searchsorted(even2), x1.searchsorted(even1)
         f = f[np.ix_(rows[::2], columns[::2])]
-    (boundary, positive, negative), peak = curves, float(np.abs(f).max())
+    (boundary, positive, negative, *even), peak = curves, float(np.abs(f).max())
     # With a small C, f never nears ±1; the classes must show all the same.
-    tint = _tint(f, min(1.0, peak) if surface.saturates else peak)
-    return Field(viewport, tint, boundary, positive, negative, planar or step == 1, peak)
+    tint, band = (
+        _tint(f, min(1.0, peak) if surface.saturates else peak),
+        (-1, 255) if peak < 1 else (0, 254),
+    )
+    if surface.sigmoid:
+        tint, edges = (
+            _tint(np.tanh((slope * v + shift) / 2), 1) for v in (f, np.array([[-1.0, 1.0]]))
+        )
+        band = int(edges[0, 0]), int(edges[0, 1])
+    is_exact = (planar and not surface.sigmoid) or step == 1
+    return Field(
+        viewport,
+        tint,
+        boundary,
+        positive,
+        negative,
+        is_exact,
+        peak,
+        even=even[0] if even else None,
+        band=band,
+    )

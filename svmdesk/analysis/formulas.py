@@ -1,15 +1,12 @@
 """The course's formulas for a model, their derivations, and their present values."""
 
 import re
-from functools import cache
+from functools import cache, partial
 from typing import NamedTuple
 
-import numpy as np
-
-from svmdesk.analysis.report import Report
-from svmdesk.analysis.rows import Role
+from svmdesk.analysis.formulas_svr import regression_formulas
 from svmdesk.document.scene import Model
-from svmdesk.text import numbers, tr
+from svmdesk.text import tr
 
 _KERNELS = {
     "linear": r"K(x,x') = x^\top x'",
@@ -42,19 +39,31 @@ def _terms(template: str, model: Model) -> list[Term]:
     text = text.replace("PHI", "x_n" if model.kernel.name == "linear" else r"\phi(x_n)")
     terms = []
     for part in filter(str.strip, text.split(" | ")):
-        overlay = "band" if r"\|w\|" in part else "rings" if r"\alpha" in part else ""
+        overlay = (
+            "band"
+            if r"\|w\|" in part and not model.is_regression
+            else "rings"
+            if r"\alpha" in part
+            else ""
+        )
         if not overlay and (r"\xi" in part):
             overlay = "slack"
         terms.append(Term(part.strip(), overlay))
     return terms
 
 
-def formulas(model: Model) -> list[Formula]:
-    def formula(name: str, title: str, lines: list[str], steps: list[tuple[str, str]]) -> Formula:
-        derivation = [Step(reason, _terms(line, model)) for reason, line in steps]
-        kept = [step for step in derivation if step.line]
-        return Formula(name, title, [_terms(line, model) for line in lines], kept)
+def _formula(
+    model: Model, name: str, title: str, lines: list[str], steps: list[tuple[str, str]]
+) -> Formula:
+    derivation = [Step(reason, _terms(line, model)) for reason, line in steps]
+    kept = [step for step in derivation if step.line]
+    return Formula(name, title, [_terms(line, model) for line in lines], kept)
 
+
+def formulas(model: Model) -> list[Formula]:
+    formula = partial(_formula, model)
+    if model.is_regression:
+        return [formula(*each) for each in regression_formulas(_KERNELS[model.kernel.name])]
     norm, slack = r"\frac{1}{2}\|w\|^2", r"« | {}+ C\sum_n \xi_n»"
     constraint = r"t_n f(x_n) - 1« + \xi_n»"
     return [
@@ -187,58 +196,3 @@ def typeset(latex: str, colour: str) -> bytes:
 
     ziamath.config.svg2 = False  # Qt cannot draw SVG 2's symbols
     return str(ziamath.Latex(latex, size=19, inline=True, color=colour).svg()).encode()
-
-
-def _signed(value: float) -> str:
-    return f"{'−' if value < 0 else '+'} {numbers.figure(abs(value))}"
-
-
-def present_values(report: Report) -> dict[str, str]:
-    fit, figures, shown = report.fit, report.figures, numbers.figure
-    if fit.f is None or fit.xi is None:
-        return {}
-    half, total = fit.norm_squared / 2, float(fit.alpha.sum())
-    penalty = 0.0 if report.scene.model.hard else fit.C * float(fit.xi.sum())
-    # With α + μ = C the terms in ξ cancel.
-    lagrangian = half - float(fit.alpha @ (fit.t * fit.f - 1))
-    primal = figures["primal"]
-    values = {
-        "primal": f"{shown(half)} {_signed(penalty)} = {primal.text}" if penalty else primal.text,
-        "lagrangian": f"L = {shown(lagrangian)}",
-        "stationarity": f"Σαt = {figures['balance'].text}",
-        "dual": f"{shown(total)} {_signed(-half)} = {figures['dual'].text}",
-        "kkt": tr("hold to 1e−6"),
-        "decision": tr("{n:,} terms, b = {b}", n=np.count_nonzero(fit.alpha), b=figures["b"].text),
-    }
-    if fit.primal is None:
-        values["primal"] = f"{primal.text} {primal.reason}"
-    if fit.status not in ("optimal", "stationary"):
-        values["kkt"] = tr("broken by {violation}", violation=shown(fit.kkt_violation or 0))
-    if fit.w is not None:
-        values["stationarity"] = f"w = {figures['w'].text},  {values['stationarity']}"
-    return values
-
-
-def about_point(report: Report, row: int) -> str:
-    """t·f, the distance, α + μ = C and the KKT case of one point."""
-    rows, fit, shown = report.rows, report.fit, numbers.figure
-    score, alpha, role = rows.score[row], rows.alpha[row], rows.role[row]
-    parts = [tr("Point {number}:", number=row + 1) + f"  t·f = {shown(score)}"]
-    if fit.margin_width:
-        parts.append(
-            tr("distance |f|/‖w‖ = {distance}", distance=shown(abs(score) * fit.margin_width / 2))
-        )
-    if report.scene.model.hard:
-        parts.append(f"α = {shown(alpha)}")
-    else:
-        parts.append(f"α + μ = {shown(alpha)} + {shown(fit.C - alpha)} = C")
-    if fit.status not in ("optimal", "stationary"):
-        case = tr("not at the optimum")
-    elif role == Role.BOUND:
-        place = tr("inside the margin") if score > 0 else tr("an error")
-        case = f"α = C, ξ = {shown(rows.xi[row])}: {place if rows.xi[row] else tr('on the margin')}"
-    elif role == Role.FREE:
-        case = tr("free, so exactly on the margin")
-    else:
-        case = tr("α = 0, so on or outside the margin")
-    return "   ·   ".join([*parts, case])

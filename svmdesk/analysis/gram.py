@@ -8,6 +8,7 @@ from svmdesk.analysis.field import Surface
 from svmdesk.document.points import Points
 from svmdesk.document.scene import Scene
 from svmdesk.solver.types import EPS, Indices, Matrix, Vector
+from svmdesk.svm.classes import places
 
 MOST_POINTS = 200
 
@@ -29,8 +30,8 @@ def gram_of(scene: Scene) -> Gram | None:
     from svmdesk.solver.gram import kernel_matrix
 
     points = scene.points.sample(MOST_POINTS)
-    order = np.lexsort((points.X[:, 0], -points.t))
-    columns = scene.model.space.forward(points.X[order]).T.copy()
+    order = np.lexsort((points.X[:, 0], places(points.t) * (not scene.model.is_regression)))
+    columns = scene.model.space.forward(points.X[order]).T[: 2 - scene.model.is_regression].copy()
     K = kernel_matrix(scene.model.kernel.form, columns, columns)
     if not (K.size and np.abs(K).max() < 1e150):
         return None
@@ -44,7 +45,7 @@ def kernel_surface(scene: Scene, point: int) -> Surface | None:
     """K(x, ·) for the point with this id."""
     from svmdesk.svm.decision import Decision
 
-    if (row := scene.points.rows(point)[0]) < 0:
+    if (row := scene.points.rows(point)[0]) < 0 or scene.model.is_regression:
         return None
     x = scene.model.space.forward(scene.points.X[[row]])[0]
     return Surface(

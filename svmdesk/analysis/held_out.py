@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from svmdesk.analysis.report import Report, predicting
+from svmdesk.analysis.outcome import Outcome
+from svmdesk.analysis.tasks import predicting
 from svmdesk.document.points import Points
 from svmdesk.document.presets import GENERATORS
 from svmdesk.document.scene import Scene
@@ -14,7 +15,7 @@ from svmdesk.solver.types import Mask, Vector
 
 
 class Marked(NamedTuple):
-    """Points with the answers that a fit gave for them: a label, or 0 for undecided."""
+    """Points with the answers that a fit gave for them."""
 
     points: Points
     predicted: Vector
@@ -24,23 +25,28 @@ class Marked(NamedTuple):
         wrong: Mask = self.predicted != self.points.t
         return wrong
 
+    @property
+    def squared_error(self) -> float:
+        return float(np.mean((self.predicted - self.points.X[:, 1]) ** 2))
+
     def tally(self, truth: float, answer: float) -> int:
         return int(np.count_nonzero((self.points.t == truth) & (self.predicted == answer)))
 
 
 class HeldOut(NamedTuple):
+    scene: Scene
     training: Marked
     test: Marked
 
 
-def held_out(report: Report) -> Generator[None, None, HeldOut | None]:
-    scene = report.scene
-    if report.fit.f is None:
+def held_out(outcome: Outcome) -> Generator[None, None, HeldOut | None]:
+    report, fit = outcome.report, outcome.shown_fit
+    scene = outcome.scene.binary or outcome.scene
+    if not fit.has_solution:
         return None
-    predicted = yield from predicting(scene, report.fit, scene.test_points.X)
-    return HeldOut(
-        Marked(scene.points, np.sign(report.fit.f)), Marked(scene.test_points, predicted)
-    )
+    own = np.sign(scene.points.t * report.rows.score) if report else outcome.predictions
+    predicted = yield from predicting(scene, fit, scene.test_points.X)
+    return HeldOut(scene, Marked(scene.points, own), Marked(scene.test_points, predicted))
 
 
 def with_fresh_test_points(scene: Scene, count: int, seed: int) -> Scene:

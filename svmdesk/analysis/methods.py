@@ -59,10 +59,10 @@ def _smo(scene: Scene, stepper: "Stepper", exact_steps: bool) -> Iterator[Attemp
         return None if is_sample else Reached(iterate.steps, is_last, iterate.beta)
 
     if driver.starts_directly(problem) or not exact_steps:
-        for cap in itertools.takewhile(lambda cap: cap < 4000, _caps(1.3)):
-            yield Attempt(
-                partial(lambda work: advance(start(work)), 40 * len(problem.y) + 2500 * cap)
-            )
+        n = len(problem.y)  # the work of a look at every variable, and of `cap` pair steps:
+        budgets = (61 * n + cap * (8 * n + 400) for cap in _caps(1.3))
+        for budget in itertools.takewhile(lambda budget: budget < driver.SLICE // 3, budgets):
+            yield Attempt(partial(lambda work: advance(start(work)), budget))
     slices = start(driver.SLICE // 3)
     while True:
         yield Attempt(partial(advance, slices), resumes=True)
@@ -111,8 +111,10 @@ def _interior_point(scene: Scene, stepper: "Stepper") -> Iterator[Attempt]:
 
     problem, n = stepper.problem, len(stepper.problem.y)
     t, sides = problem.y, 1 if scene.model.hard else 2
-    A = sparse.vstack([t[None], -sparse.identity(n), sparse.identity(n)], "csc")[: 1 + sides * n]
-    limits = np.r_[0, np.zeros(n), np.full(n, scene.model.C)][: A.shape[0]]
+    A = sparse.vstack([t[None], -sparse.identity(n), sparse.identity(n) / scene.model.C], "csc")[
+        : 1 + sides * n
+    ]
+    limits = np.r_[0, np.zeros(n), np.ones(n)][: A.shape[0]]
     cones = [clarabel.ZeroConeT(1), clarabel.NonnegativeConeT(sides * n)]
 
     def run(cap: int) -> Reached:

@@ -13,7 +13,10 @@ from svmdesk.svm.status import Status
 from svmdesk.text import mark, numbers, tr
 
 if TYPE_CHECKING:
+    from svmdesk.svm.ensemble import Ensemble
     from svmdesk.svm.fit import Fit
+    from svmdesk.svm.platt import Platt
+    from svmdesk.svm.regression import Regression
 
 _BLIND = 9.0  # γd² at which a neighbour's kernel value is about 0.0001
 
@@ -61,7 +64,7 @@ def _needs_two_classes(scene: Scene) -> Notice:
         return Notice("empty", tr("There are no points yet."), True)
     text = tr(
         "Every point is {label}. A boundary needs points of both classes.",
-        label=numbers.label(scene.points.t[0]),
+        label=scene.symbol(scene.points.t[0]),
     )
     return Notice("one_class", text, True)
 
@@ -69,7 +72,7 @@ def _needs_two_classes(scene: Scene) -> Notice:
 def _not_separable(scene: Scene, fit: "Fit") -> Notice:
     assert fit.conflict is not None
     rows = np.flatnonzero(fit.conflict)
-    listed = ", ".join(str(row + 1) for row in rows[:12]) + (", …" if len(rows) > 12 else "")
+    listed = ", ".join(map(str, scene.row_numbers[rows[:12]])) + (", …" if len(rows) > 12 else "")
     if len(rows) == 2 and not np.ptp(scene.points.X[rows], axis=0).any():
         text = mark(
             "No hard margin exists: points {points} are in the same place with opposite labels, "
@@ -164,7 +167,8 @@ def _narrow_kernel(scene: Scene, fit: "Fit") -> Iterator[Notice]:
 
 def _details(scene: Scene, fit: "Fit") -> Iterator[Notice]:
     if (
-        isinstance(fit.kernel, RBF)
+        scene.binary
+        and isinstance(fit.kernel, RBF)
         and fit.b == 0
         and not fit.is_constant
         and fit.kernel.gamma * np.ptp(scene.training_points, axis=0).max() ** 2 > 60
@@ -209,3 +213,50 @@ def explain(scene: Scene, fit: "Fit") -> tuple[Notice, ...]:
             return (_precision_limit(scene, fit),)
     picture = [_constant(scene, fit)] if fit.is_constant else _narrow_kernel(scene, fit)
     return (*picture, *_details(scene, fit))
+
+
+def explain_regression(scene: Scene, fit: "Regression") -> tuple[Notice, ...]:
+    if not len(scene.points):
+        return (_needs_two_classes(scene),)
+    if fit.status is Status.PRECISION_LIMIT:
+        return (_precision_limit(scene, fit.doubled),)
+    # With ε = 0, α and α* can grow together, which α − α* does not show.
+    details = [
+        each for each in _details(scene, fit.doubled) if fit.epsilon or each.key != "not_unique"
+    ]
+    if fit.beta.any():
+        return tuple(details)
+    text = tr("A flat tube holds every point, so there are no support vectors and f is just b.")
+    return (Notice("no_support", text, True), *details)
+
+
+def explain_ensemble(scene: Scene, ensemble: "Ensemble") -> tuple[Notice, ...]:
+    """The first trouble of any sub-problem. Mere details wait until one is chosen."""
+    if not ensemble.fits:
+        return (_needs_two_classes(scene),)
+    for problem, fit in ensemble.fits.items():
+        if fit.status is ensemble.status and fit.status is not Status.OPTIMAL:
+            part = edits.set_view(scene, problem=problem).binary
+            assert part
+            notice = next(
+                each for each in explain(part, fit) if each.key in (fit.status, "overflow")
+            )
+            return (
+                (notice._replace(text=f"{scene.problem_text(problem)}. {notice.text}"),)
+                if notice.urgent
+                else (notice,)
+            )
+    return ()
+
+
+def about_platt(platt: "Platt") -> Notice:
+    if platt.is_cross_validated:
+        text = tr("Platt's sigmoid is fitted to 5-fold cross-validated values of f.")
+    else:
+        text = tr(
+            "Platt's sigmoid is fitted to the training values of f: cross-validation needs 10 "
+            "points in each class."
+        )
+    if not platt.slope:
+        text += " " + tr("They do not rise with the class, so P is the same everywhere.")
+    return Notice("platt", text)

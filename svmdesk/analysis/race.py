@@ -1,5 +1,6 @@
 """The race: each method's distance from the optimal objective, as its run goes on."""
 
+import sys
 import time
 from collections.abc import Generator, Iterator
 from dataclasses import replace
@@ -20,6 +21,8 @@ if TYPE_CHECKING:
 
 CONVERGED, FLOOR = 1e-6, 1e-12  # relative distances: near enough, and mere rounding
 BUDGET = 0.6  # seconds for each method, or thrice our own solver's time if that is more
+# The thread's own time leaves out waits for the window. Windows counts it too coarsely.
+_clock = time.perf_counter if sys.platform == "win32" else time.thread_time
 
 
 class Mark(NamedTuple):
@@ -62,8 +65,8 @@ def _timed(attempt: Attempt) -> tuple[float, Reached | None]:
     """The best of three, where an attempt is short and can be repeated."""
     times: list[float] = []
     while not times or (len(times) < 3 and times[0] < 2e-3 and not attempt.resumes):
-        began, reached = time.perf_counter(), attempt.run()
-        times.append(time.perf_counter() - began)
+        began, reached = _clock(), attempt.run()
+        times.append(_clock() - began)
     return min(times), reached
 
 

@@ -13,8 +13,6 @@ from svmdesk.analysis.notices import Notice, explain
 from svmdesk.analysis.rows import Role, Rows
 from svmdesk.analysis.summary import Figure, summarize
 from svmdesk.document.scene import Scene
-from svmdesk.solver.slices import finish
-from svmdesk.solver.types import Matrix, Vector
 from svmdesk.svm.kernels import Linear
 
 if TYPE_CHECKING:
@@ -52,25 +50,3 @@ def training(
 
     model, points = scene.model, scene.points
     return train(scene.training_points, points.t, model.kernel, model.penalty, start, points.ids)
-
-
-def solving(scene: Scene) -> Generator[object, None, Report]:
-    return Report.of(scene, (yield from training(scene)))
-
-
-def solve_scene(scene: Scene) -> Report:
-    """Solve from cold, on the calling thread."""
-    return finish(solving(scene))
-
-
-def predicting(scene: Scene, fit: "Fit", X: Matrix) -> Generator[None, None, Vector]:
-    """Labels for points in the user's units: 0 where undecided, and NaN without a solution."""
-    f = np.full(len(X), np.nan)
-    if fit.function:
-        stride = max(64, 10_000_000 // (len(fit.function.weights) + 1))
-        for start in range(0, len(X), stride):
-            f[start : start + stride] = fit.decision(
-                scene.model.space.forward(X[start : start + stride])
-            )
-            yield
-    return np.sign(np.where(np.abs(f) <= fit.resolution, 0.0, f))

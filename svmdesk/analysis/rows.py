@@ -1,13 +1,15 @@
 """What the table lists for each point."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from enum import IntEnum
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 import numpy as np
 
+from svmdesk.analysis.columns import COLUMNS, Column
 from svmdesk.document.points import Points
 from svmdesk.solver.types import Indices, Mask, Vector
+from svmdesk.svm.classes import places
 from svmdesk.text import mark, numbers, tr
 
 if TYPE_CHECKING:
@@ -24,62 +26,6 @@ class Role(IntEnum):
 _ROLES = (numbers.DASH, mark("not SV"), mark("free"), mark("bound"))
 
 
-class Column(NamedTuple):
-    key: str
-    heading: str
-    meaning: str
-
-
-COLUMNS = (
-    Column("number", "#", mark("The point's number, in the order of placing.")),
-    Column("t", "t", mark("The label, +1 or −1. Double-click to type it.")),
-    Column("x1", "x₁", mark("The horizontal coordinate. Double-click to type it.")),
-    Column("x2", "x₂", mark("The vertical coordinate. Double-click to type it.")),
-    Column(
-        "alpha",
-        "α",
-        mark(
-            "The Lagrange multiplier: how hard the point pushes on the boundary, from 0 to C. "
-            "Points with α > 0 are the support vectors; removing the others changes nothing."
-        ),
-    ),
-    Column(
-        "score",
-        "t·f",
-        mark(
-            "The label times the decision function: above 1 outside the margin, 1 on it, "
-            "and 0 or less for an error."
-        ),
-    ),
-    Column(
-        "xi",
-        "ξ",
-        mark(
-            "The slack variable of the primal problem: how far the point is allowed to fall "
-            "short of t·f ≥ 1, at the price C·ξ. Above 1, the point is misclassified."
-        ),
-    ),
-    Column(
-        "hinge",
-        mark("hinge"),
-        mark(
-            "The hinge loss, max(0, 1 − t·f). At the optimum it equals ξ: the constraints ask for "
-            "ξ ≥ 0 and ξ ≥ 1 − t·f, and since slack has a price, ξ is the least value that "
-            "meets both. The hinge is what remains when ξ is eliminated."
-        ),
-    ),
-    Column(
-        "role",
-        mark("role"),
-        mark(
-            "Not SV: α = 0, on or outside the margin. Free: 0 < α < C, exactly on the margin "
-            "(solid ring). Bound: α = C, on or inside the margin (dashed ring). "
-            "× marks a training error."
-        ),
-    ),
-)
-
-
 @dataclass(frozen=True, eq=False)
 class Rows:
     """Points with their solved values, which are NaN where there are none."""
@@ -90,11 +36,13 @@ class Rows:
     xi: Vector
     hinge: Vector
     role: Indices
+    columns: tuple[Column, ...] = COLUMNS
+    more: dict[str, Vector] = field(default_factory=dict)  # by column, for the other tasks
 
     @staticmethod
-    def unsolved(points: Points) -> "Rows":
+    def unsolved(points: Points, columns: tuple[Column, ...] = COLUMNS) -> "Rows":
         blank = np.full(len(points), np.nan)
-        return Rows(points, blank, blank, blank, blank, np.zeros(len(points), np.int64))
+        return Rows(points, blank, blank, blank, blank, np.zeros(len(points), np.int64), columns)
 
     @staticmethod
     def of(points: Points, fit: "Fit") -> "Rows":
@@ -107,10 +55,12 @@ class Rows:
         """The same values beside newer points, matched by id."""
         solved = (self.alpha, self.score, self.xi, self.hinge)
         if points.ids is self.points.ids:
-            return self if points is self.points else Rows(points, *solved, self.role)
+            return self if points is self.points else replace(self, points=points)
         rows = self.points.rows(points.ids)  # −1 picks the blank that is appended
         alpha, score, xi, hinge = (np.append(values, np.nan)[rows] for values in solved)
-        return Rows(points, alpha, score, xi, hinge, np.append(self.role, Role.UNKNOWN)[rows])
+        more = {key: np.append(values, np.nan)[rows] for key, values in self.more.items()}
+        role = np.append(self.role, Role.UNKNOWN)[rows]
+        return Rows(points, alpha, score, xi, hinge, role, self.columns, more)
 
     @property
     def is_support(self) -> Mask:
@@ -125,31 +75,42 @@ class Rows:
         match key:
             case "number":
                 return np.arange(1, len(self.points) + 1)
-            case "t":
+            case "t" if self.columns[1].key == "t":
                 return self.points.t
+            case "class":
+                return places(self.points.t) + 1
             case "x1" | "x2":
                 return self.points.X[:, int(key == "x2")]
             case "role":
                 return 2 * self.role + self.is_error
-        values: Vector = getattr(self, key)
-        return values
+            case "alpha" | "score" | "xi" | "hinge":
+                values: Vector = getattr(self, key)
+                return values
+        return self.more[key] if key in self.more else np.full(len(self.points), np.nan)
 
     def texts(self, key: str, rows: Indices) -> list[str]:
         """Cells of one column. A cell reads the same whichever rows are asked for."""
         column = self.values(key)
         values = column[rows].tolist()
         match key:
-            case "number":
-                return [str(value) for value in values]
+            case "number" | "class" | "support":
+                return [f"{v:.0f}" if v == v else numbers.DASH for v in values]
             case "t":
-                return [numbers.label(value) for value in values]
+                return [numbers.label(v) if v == v else numbers.DASH for v in values]
+            case "predicted":
+                flags = zip(self.is_error[rows], self.values("disputed")[rows] == 1, strict=True)
+                names = places(np.nan_to_num(values)) + 1
+                return [
+                    f"{'× ' * int(wrong)}{'? ' * int(open_)}{k}" if k < 9 else numbers.DASH
+                    for k, (wrong, open_) in zip(names, flags, strict=True)
+                ]
             case "role":
                 return [tr(_ROLES[value // 2]) + " ×" * (value % 2) for value in values]
         if key in ("x1", "x2"):
             spread = float(np.ptp(column)) if len(column) else 0
             return [numbers.coordinate(value, spread) for value in values]
         # What matters in t·f and the losses is how they compare with 1, whatever else is listed.
-        scale = np.fmax.reduce(column, initial=0) if key == "alpha" else 1
+        scale = np.fmax.reduce(self.alpha, initial=0) if key in ("alpha", "beta") else 1
         return [
             numbers.fixed(v, numbers.decimals_for(max(scale, abs(v)))) if v == v else numbers.DASH
             for v in values

@@ -2,20 +2,17 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple, cast
 
 import numpy as np
 
-from svmdesk.analysis.report import predicting, training
+from svmdesk.analysis.tasks import Machine, fitting, predicting, truth
 from svmdesk.document import edits
 from svmdesk.document.scene import Scene
 from svmdesk.solver.slices import quietly
 from svmdesk.solver.types import Indices, Matrix
 from svmdesk.svm.kernels import Kernel, Parameter
 from svmdesk.text import numbers, tr
-
-if TYPE_CHECKING:
-    from svmdesk.svm.fit import Fit
 
 FOLDS = 5
 C_GRID = (0.01, 0.03, 0.1, 0.3, 1.0, 3.0, 10.0, 30.0, 100.0, 300.0, 1000.0)
@@ -34,8 +31,9 @@ class Tuning(NamedTuple):
     C: Sequence[float]
     parameter: Parameter | None
     values: Sequence[float]  # of that parameter; one dummy if there is none
-    score: Matrix  # [C, value]: the folds' mean accuracy; NaN until it is known, or with no fit
+    score: Matrix  # [C, value]: the folds' mean; NaN until it is known, or with no fit
     folds: int
+    is_error: bool  # the score is the squared error, and not the accuracy
     done: int = 0  # cells
 
     @staticmethod
@@ -45,21 +43,32 @@ class Tuning(NamedTuple):
         kernel = scene.model.kernel
         C, values = C or C_GRID, values or _GRIDS.get(kernel.name, (0.0,))
         score = np.full((len(C), len(values)), np.nan)
-        return Tuning(C, tuned_parameter(kernel), values, score, fold_count(scene))
+        return Tuning(
+            C, tuned_parameter(kernel), values, score, fold_count(scene), scene.model.is_regression
+        )
 
     @property
     def best(self) -> tuple[int, int] | None:
         """Of equals, the first: on a rising grid that is the smoothest model."""
         if np.isnan(self.score).all():
             return None
-        return divmod(int(np.nanargmax(self.score.round(12))), len(self.values))
+        return divmod(
+            int(np.nanargmin(self.score) if self.is_error else np.nanargmax(self.score.round(12))),
+            len(self.values),
+        )
 
     @property
     def title(self) -> str:
-        return tr("Cross-validated accuracy, %")
+        return (
+            tr("Cross-validated mean squared error")
+            if self.is_error
+            else tr("Cross-validated accuracy, %")
+        )
 
     def text(self, score: float) -> str:
-        return f"{100 * score:.1f}" if score == score else numbers.DASH
+        if score != score:
+            return numbers.DASH
+        return numbers.exact(float(f"{score:.3g}")) if self.is_error else f"{100 * score:.1f}"
 
     @property
     def verdict(self) -> str:
@@ -81,25 +90,30 @@ class Tuning(NamedTuple):
 
 def fold_count(scene: Scene) -> int:
     """Every fold must hold every class."""
+    if scene.model.is_regression:
+        return min(FOLDS, len(scene.points))
     counts = np.unique(scene.points.t, return_counts=True)[1]
     return int(min(FOLDS, *counts)) if len(counts) > 1 else 0
 
 
 def why_not_tunable(scene: Scene) -> str:
-    enough = fold_count(scene) >= 2
-    return (
-        "" if enough else tr("Cross-validation needs two classes, and two points in every class.")
-    )
+    if fold_count(scene) >= 2:
+        return ""
+    if scene.model.is_regression:
+        return tr("Cross-validation needs at least two points.")
+    return tr("Cross-validation needs two classes, and two points in every class.")
 
 
 def folds_of(scene: Scene) -> list[tuple[Scene, Indices]]:
     """Each fold's training scene, and the rows that it is judged on."""
-    from sklearn.model_selection import StratifiedKFold
+    from sklearn.model_selection import KFold, StratifiedKFold
 
     points, folds = scene.points, []
-    splitter = StratifiedKFold(fold_count(scene), shuffle=True, random_state=0)
+    splitter = (KFold if scene.model.is_regression else StratifiedKFold)(
+        fold_count(scene), shuffle=True, random_state=0
+    )
     for kept, held in splitter.split(points.X, points.t):
-        part = replace(scene, points=points.only(kept))
+        part = edits.set_model(replace(scene, points=points.only(kept)), probability=False)
         folds.append((edits.standardize(part, scene.model.scaling is not None), held))
     return folds
 
@@ -109,16 +123,15 @@ def tune(scene: Scene, tuning: Tuning) -> Iterator[Tuning | None]:
     yield tuning
     folds, points = folds_of(scene), scene.points
     for j in range(len(tuning.values)):
-        starts: list[Fit | None] = [None] * len(folds)
+        starts: list[Machine | None] = [None] * len(folds)
         for i in np.argsort(tuning.C).tolist():
             scores = []
             for k, (part, held) in enumerate(folds):
                 posed = tuning.applied(part, i, j)
-                starts[k] = fit = yield from quietly(training(posed, starts[k]))
+                starts[k] = fit = cast(Machine, (yield from quietly(fitting(posed, starts[k]))))
                 predicted = yield from predicting(posed, fit, points.X[held])
-                scores.append(
-                    np.nan if np.isnan(predicted).any() else np.mean(predicted == points.t[held])
-                )
+                miss = predicted - truth(scene, points.X[held], points.t[held])
+                scores.append(np.mean(miss**2 if tuning.is_error else 1 - np.sign(miss) ** 2))
             score = tuning.score.copy()
             score[i, j] = np.mean(scores)
             yield (tuning := tuning._replace(score=score, done=tuning.done + 1))

@@ -97,7 +97,7 @@ def worked_solution(report: Report) -> Worked | None:
     equals, weights = "=" if exact else "≈", alpha[support] * t[support].astype(int).astype(object)
 
     def name(symbol: str, row: int) -> str:
-        return symbol + str(row + 1).translate(_SUBSCRIPTS)
+        return symbol + str(report.scene.row_numbers[row]).translate(_SUBSCRIPTS)
 
     listed = range(len(X)) if len(X) <= 6 else support
     values = [f"{name('α', n)} {equals if alpha[n] else '='} {_text(alpha[n])}," for n in listed]

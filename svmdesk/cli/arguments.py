@@ -23,6 +23,7 @@ VIEWS = (
     "path",
     "smo",
     "race",
+    "probability",
 )
 
 
@@ -60,6 +61,12 @@ def _add_shared(parser: ArgumentParser) -> None:
     model.add_argument("--degree", type=_number, help=tr("q of poly"))
     model.add_argument("--coef0", type=_number, help=tr("c of poly and sigmoid"))
     model.add_argument("--standardize", action="store_true", help=tr("train on z-scores"))
+    model.add_argument(
+        "--multiclass", choices=("ovo", "ovr"), help=tr("for several classes; default: ovo")
+    )
+    model.add_argument("--task", choices=("classification", "regression"))
+    model.add_argument("--epsilon", type=_number, help=tr("ε of regression; default: 0.1"))
+    model.add_argument("--probability", action="store_true", help=tr("fit Platt's probabilities"))
     data = parser.add_argument_group(
         tr("data options"), tr("A COLUMN is a name, or a number from 1.")
     )

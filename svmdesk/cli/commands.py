@@ -7,7 +7,7 @@ from collections.abc import Callable
 from functools import partial
 
 from svmdesk.analysis import tuning
-from svmdesk.analysis.report import Report, solve_scene
+from svmdesk.analysis.outcome import Outcome, solve_scene
 from svmdesk.analysis.trace import tracing
 from svmdesk.cli import printing
 from svmdesk.cli.loading import (
@@ -29,28 +29,34 @@ from svmdesk.svm.status import Status
 from svmdesk.text import tr
 
 
-def _exit_status(report: Report) -> int:
-    return int(report.fit.status in (Status.NEEDS_TWO_CLASSES, Status.NOT_SEPARABLE))
+def _exit_status(outcome: Outcome) -> int:
+    return int(outcome.fit.status in (Status.NEEDS_TWO_CLASSES, Status.NOT_SEPARABLE))
 
 
 def solve(options: Namespace) -> int:
     opened, index = load(options)
     suffix = options.save and check_output(options.save, (document_file.SUFFIX, *EXPORTS), opened)
     scene = opened.scenes[index] = with_model_options(opened.scenes[index], options)
-    report = solve_scene(scene)
+    if options.trace and not scene.binary:
+        raise Refusal(tr("--trace needs two classes."))
+    outcome = solve_scene(scene)
     if suffix:
         with about(options.save):
             export = EXPORTS.get(suffix)
-            content = export.encode(report) if export else document_file.encode(opened.scenes)
+            content = export.encode(outcome) if export else document_file.encode(opened.scenes)
             files.write(options.save, content)
-    trace = finish(tracing(scene)) if options.trace and report.fit.f is not None else None
+    trace = (
+        finish(tracing(outcome.report.scene))
+        if options.trace and outcome.report and outcome.report.fit.has_solution
+        else None
+    )
     if options.json:
         printing.print_json(
-            printing.as_data(report) | (printing.trace_as_data(trace) if options.trace else {})
+            printing.as_data(outcome) | (printing.trace_as_data(trace) if options.trace else {})
         )
     else:
-        print(printing.as_text(report) + (printing.trace_as_text(trace) if trace else ""))
-    return _exit_status(report)
+        print(printing.as_text(outcome) + (printing.trace_as_text(trace) if trace else ""))
+    return _exit_status(outcome)
 
 
 def _checked_grid(parameter: Parameter, values: list[float] | None) -> list[float] | None:
@@ -100,6 +106,7 @@ def render(options: Namespace) -> int:
 
     suffix = check_output(options.output, figures.SUFFIXES, opened)
     every_scene = suffix == ".pdf" and options.scene is None
+    options.probability |= options.view == "probability"
     scenes = opened.scenes if every_scene else [opened.scenes[index]]
     application()
     with about(options.output):
@@ -108,12 +115,12 @@ def render(options: Namespace) -> int:
             if options.size
             else figures.natural_size(options.view) * 2
         )
-        reports = [solve_scene(with_model_options(scene, options)) for scene in scenes]
-        files.write(options.output, figures.encode(reports, suffix, size, options.view))
-    for report in reports:
-        for text in printing.explanations(report, only_urgent=True):
+        outcomes = [solve_scene(with_model_options(scene, options)) for scene in scenes]
+        files.write(options.output, figures.encode(outcomes, suffix, size, options.view))
+    for outcome in outcomes:
+        for text in printing.explanations(outcome, only_urgent=True):
             remark(text)
-    return min(map(_exit_status, reports))
+    return min(map(_exit_status, outcomes))
 
 
 def window(options: Namespace) -> int:

@@ -13,7 +13,7 @@ from svmdesk.document.scene import Scene
 from svmdesk.formats.choosing import ChoiceNeeded, Choices
 from svmdesk.formats.files import FileError, is_same, source_error
 from svmdesk.formats.opening import Opened, open_file
-from svmdesk.svm.kernels import KERNELS, NO_HARD_MARGIN, PENALTY
+from svmdesk.svm.kernels import KERNELS, NO_HARD_MARGIN, NO_HARD_TUBE, PENALTY, TUBE
 from svmdesk.text import printable, tr
 
 
@@ -52,11 +52,32 @@ def with_model_options(scene: Scene, options: Namespace) -> Scene:
             tr("--{name} has no effect with the {kernel} kernel.", name=name, kernel=kernel.name)
         )
         del given[name]
+    if options.task:
+        scene = edits.set_task(scene, options.task == "regression")
+    for name, applies in (
+        ("multiclass", scene.has_several_classes),
+        ("epsilon", scene.model.is_regression),
+        ("probability", not (scene.has_several_classes or scene.model.is_regression)),
+    ):
+        if (
+            (value := getattr(options, name)) is not None
+            and value is not False
+            and options.command != "window"
+            and not applies
+        ):
+            remark(tr("--{name} has no effect on this task.", name=name))
     try:
-        scene = edits.set_kernel(scene, replace(kernel, **given))
+        scene = edits.set_model(
+            edits.set_kernel(scene, replace(kernel, **given)),
+            multiclass=options.multiclass or scene.model.multiclass,
+            epsilon=TUBE.checked(
+                scene.model.epsilon if options.epsilon is None else options.epsilon
+            ),
+            probability=options.probability or scene.model.probability,
+        )
         if math.inf == options.C:
-            if not kernel.is_mercer:
-                raise ValueError(tr(NO_HARD_MARGIN))
+            if scene.model.is_regression or not kernel.is_mercer:
+                raise ValueError(tr(NO_HARD_TUBE if scene.model.is_regression else NO_HARD_MARGIN))
             scene = edits.set_model(scene, hard=True)
         elif options.C is not None:
             scene = edits.set_model(scene, hard=False, C=PENALTY.checked(options.C))

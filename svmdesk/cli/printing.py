@@ -1,76 +1,142 @@
-"""A report as text or as JSON."""
+"""Results as text or as JSON."""
 
 import textwrap
 from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any
 
 import msgspec
 import numpy as np
 
-from svmdesk.analysis.report import Report
-from svmdesk.analysis.rows import COLUMNS
+from svmdesk.analysis.outcome import Outcome
 from svmdesk.analysis.summary import STATUS_NAMES
 from svmdesk.analysis.trace import Trace
 from svmdesk.analysis.tuning import Tuning
-from svmdesk.text import numbers, printable, tr
+from svmdesk.svm.classes import REST, SCHEMES
+from svmdesk.text import numbers, tr
+
+if TYPE_CHECKING:
+    from svmdesk.svm.fit import Fit
 
 
-def explanations(report: Report, only_urgent: bool = False) -> Iterator[str]:
-    for notice in report.notices:
+def explanations(outcome: Outcome, only_urgent: bool = False) -> Iterator[str]:
+    for notice in outcome.notices:
         if notice.urgent or not only_urgent:
             yield f"{notice.text} {tr(notice.remedy.advice)}" if notice.remedy else notice.text
 
 
-def _heading(report: Report) -> Iterator[tuple[str, str]]:
-    scene, model = report.scene, report.scene.model
+def _heading(outcome: Outcome) -> Iterator[tuple[str, str]]:
+    scene, model = outcome.scene, outcome.scene.model
     settings = [
         f"{p.symbol} = {numbers.exact(model.kernel.values[p.name])}"
         for p in model.kernel.parameters
     ]
     margin = tr("Hard margin") if model.hard else f"C = {numbers.exact(model.C)}"
-    yield tr("Status"), tr(STATUS_NAMES[report.fit.status])
+    yield tr("Status"), tr(STATUS_NAMES[outcome.fit.status])
     yield tr("Kernel"), ", ".join([tr(model.kernel.title), *settings, margin])
-    if scene.has_class_names:
-        yield tr("Classes"), printable(f"{scene.legend_text(1)}, {scene.legend_text(-1)}")
-    if report.fit.f is not None:
-        for figure in report.figures.values():
+    if outcome.regression:
+        yield "ε", numbers.exact(model.epsilon)
+    elif outcome.ensemble or scene.has_class_names:
+        title = tr(SCHEMES[model.multiclass]) if outcome.ensemble else tr("Classes")
+        yield (
+            title,
+            ", ".join(map(scene.legend_text, scene.points.labels if outcome.ensemble else (1, -1))),
+        )
+    if scene.problem:
+        yield tr("Sub-problem"), scene.problem_text(scene.problem)
+    if outcome.shown_fit.has_solution:
+        for figure in outcome.figures.values():
             yield figure.caption, f"{figure.text} {figure.reason}".strip()
 
 
-def as_text(report: Report) -> str:
-    heading = list(_heading(report))
+def as_text(outcome: Outcome) -> str:
+    heading = list(_heading(outcome))
     width = max(len(caption) for caption, _ in heading)
     parts = ["\n".join(f"{caption:{width}}  {text}" for caption, text in heading)]
-    parts += [textwrap.fill(text, 88) for text in explanations(report)]
-    everything, table = np.arange(len(report.scene.points)), []
-    for column in COLUMNS:
-        texts = [tr(column.heading), *report.rows.texts(column.key, everything)]
+    parts += [textwrap.fill(text, 88) for text in explanations(outcome)]
+    everything, table = np.arange(len(outcome.scene.points)), []
+    for column in outcome.rows.columns:
+        texts = [tr(column.heading), *outcome.rows.texts(column.key, everything)]
         width = max(map(len, texts))
         table.append(texts if column.key == "role" else [text.rjust(width) for text in texts])
     return "\n\n".join([*parts, "\n".join(map("  ".join, zip(*table, strict=True)))])
 
 
-def as_data(report: Report) -> dict[str, object]:
-    scene, fit, rows = report.scene, report.fit, report.rows
-    t, names = scene.points.t, {sign: scene.label_text(sign) for sign in (1, -1)}
-    f = t * rows.score + 0.0
+_SCALARS = (
+    "b",
+    "b_interval",
+    "margin_width",
+    "primal",
+    "dual",
+    "kkt_violation",
+    "steps",
+    "alpha_is_unique",
+)
+
+
+def _fit_data(fit: "Fit | None") -> dict[str, object]:
+    data = {name: getattr(fit, name, None) for name in _SCALARS}
+    return data | {"w": None if not fit or fit.w is None else fit.w.tolist()}
+
+
+def _point_columns(outcome: Outcome) -> dict[str, list[Any]]:
+    scene, rows, predicted = outcome.scene, outcome.rows, outcome.predictions.tolist()
+    names = {t: scene.label_text(t) for t in {1.0, -1.0, *scene.points.labels}}
+    is_labelled = not outcome.regression or any(scene.class_names)
     columns = {
         "x1": scene.points.X[:, 0].tolist(),
         "x2": scene.points.X[:, 1].tolist(),
-        "label": [names[sign] for sign in t.tolist()],
-        "prediction": [names.get(sign) for sign in np.sign(f).tolist()],
-        "t": t.astype(int).tolist(),
-        "f": f.tolist(),
-        "alpha": rows.alpha.tolist(),
-        "xi": rows.xi.tolist(),
-        "hinge": rows.hinge.tolist(),
+        "label": [names[t] if is_labelled else None for t in scene.points.t.tolist()],
+        "prediction": predicted if outcome.regression else list(map(names.get, predicted)),
     }
-    scalars = ("b", "b_interval", "margin_width", "primal", "dual", "kkt_violation", "steps")
-    return {
-        "status": str(fit.status),
-        **{name: getattr(fit, name) for name in (*scalars, "alpha_is_unique")},
-        "w": None if fit.w is None else fit.w.tolist(),
+    if outcome.regression:
+        keys = {
+            "alpha": "beta",
+            "residual": "residual",
+            "xi": "above",
+            "xi_star": "below",
+            "loss": "hinge",
+        }
+    elif outcome.ensemble:
+        keys = {}
+    else:
+        columns |= {
+            "t": scene.points.t.astype(int).tolist(),
+            "f": (scene.points.t * rows.score + 0.0).tolist(),
+        }
+        keys = {
+            key: key for key in ("alpha", "xi", "hinge", *["probability"] * scene.model.probability)
+        }
+    return columns | {name: rows.values(key).tolist() for name, key in keys.items()}
+
+
+def as_data(outcome: Outcome) -> dict[str, object]:
+    scene, columns = outcome.scene, _point_columns(outcome)
+    data = {
+        "status": str(outcome.fit.status),
+        **_fit_data(None if outcome.ensemble else outcome.fits[0]),
+    }
+    if outcome.regression:
+        data |= {"margin_width": None, "epsilon": scene.model.epsilon}
+    if ensemble := outcome.ensemble:
+        data["steps"], data["multiclass"] = ensemble.steps, scene.model.multiclass
+        data["sub_problems"] = [
+            {
+                "positive": scene.label_text(first),
+                "negative": None if second == REST else scene.label_text(second),
+                "status": str(fit.status),
+                **_fit_data(fit),
+            }
+            for (first, second), fit in ensemble.fits.items()
+        ]
+    if platt := outcome.platt:
+        data["platt"] = {
+            "slope": platt.slope,
+            "shift": platt.shift,
+            "cross_validated": platt.is_cross_validated,
+        }
+    return data | {
         "standardize": scene.model.scaling and scene.model.scaling._asdict(),
-        "explanations": list(explanations(report)),
+        "explanations": list(explanations(outcome)),
         "points": [
             dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)
         ],
@@ -103,16 +169,17 @@ def trace_as_text(trace: Trace) -> str:
 def tuning_as_data(tuning: Tuning) -> dict[str, object]:
     name, best = tuning.parameter.name if tuning.parameter else "gamma", None
     values = list(tuning.values) if tuning.parameter else [None]
+    measure = "mean_squared_error" if tuning.is_error else "accuracy"
     if cell := tuning.best:
         best = {
             "C": tuning.C[cell[0]],
             name: values[cell[1]],
-            "accuracy": float(tuning.score[cell]),
+            measure: float(tuning.score[cell]),
         }
     return {
         "C": tuning.C,
         name: values,
-        "accuracy": tuning.score.tolist(),
+        measure: tuning.score.tolist(),
         "best": best,
         "folds": tuning.folds,
     }

@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike
 from svmdesk.document.points import Points
 from svmdesk.document.scene import Scaling, Scene
 from svmdesk.solver.types import Vector
+from svmdesk.svm.classes import LABELS, places
 from svmdesk.svm.kernels import Kernel
 
 
@@ -36,13 +37,21 @@ def relabel(scene: Scene, ids: ArrayLike, t: ArrayLike) -> Scene:
 
 
 def flip(scene: Scene, ids: ArrayLike) -> Scene:
-    return relabel(scene, ids, -scene.points.t)
+    """Among several classes, go on to the next."""
+    t, labels = scene.points.t, scene.points.labels
+    if scene.model.is_regression:
+        return scene
+    if not scene.has_several_classes:
+        return relabel(scene, ids, -t)
+    cycle = np.array([1.0, -1.0, *(label for label in labels if label > 1), 1.0])
+    return relabel(scene, ids, cycle[places(cycle[:-1]).searchsorted(places(t)) + 1])
 
 
 def swap_classes(scene: Scene) -> Scene:
     """Make the other class +1. Every point keeps its class's name."""
-    names = scene.class_names[::-1] if scene.has_class_names else scene.class_names
-    test = replace(scene.test_points, t=-scene.test_points.t)
+    names, t = scene.class_names, scene.test_points.t
+    names = (names[1], names[0], *names[2:]) if scene.has_class_names else names
+    test = replace(scene.test_points, t=np.where(t > 1, t, -t))
     return replace(flip(scene, scene.points.ids), class_names=names, test_points=test, origin=None)
 
 
@@ -52,6 +61,12 @@ def set_model(scene: Scene, **settings: Any) -> Scene:
 
 def set_kernel(scene: Scene, kernel: Kernel) -> Scene:
     return set_model(scene, kernel=kernel, hard=scene.model.hard and kernel.is_mercer)
+
+
+def set_task(scene: Scene, regression: bool) -> Scene:
+    if regression == scene.model.is_regression:
+        return scene
+    return set_view(set_model(scene, is_regression=regression, hard=False), equal_axes=None)
 
 
 def standardize(scene: Scene, on: bool = True) -> Scene:
@@ -91,21 +106,29 @@ def train_on_test_points(scene: Scene) -> Scene:
 
 def labels_in(scene: Scene, other: Scene) -> Vector | None:
     """The labels of `other`'s points, where `scene` has classes of the same names."""
-    if not (scene.has_class_names and other.has_class_names):
+    if not (scene.has_class_names or scene.has_several_classes) or scene.model.is_regression:
         return other.points.t
-    known = {scene.label_text(t).casefold(): t for t in (1.0, -1.0)}
+    known = {scene.label_text(t).casefold(): t for t in LABELS}
     used, index = np.unique(other.points.t, return_inverse=True)
     labels = np.array([known.get(other.label_text(t).casefold(), np.nan) for t in used])
+    if np.isnan(labels).any() and not (other.has_class_names or scene.has_several_classes):
+        return other.points.t
     return None if np.isnan(labels).any() else labels[index]
 
 
 def take_points(scene: Scene, other: Scene) -> Scene:
     """Replace the points and their names. The kernel and C stay."""
-    model = replace(scene.model, scaling=other.model.scaling)
-    return substitute(scene, replace(other, model=model, title=scene.title, notes=scene.notes))
+    model = replace(
+        scene.model,
+        scaling=other.model.scaling,
+        is_regression=other.model.is_regression,
+        hard=scene.model.hard and not other.model.is_regression,
+    )
+    return substitute(scene, replace(other, model=model, title=scene.title))
 
 
 def substitute(scene: Scene, other: Scene) -> Scene:
-    """Put `other` in this scene's place. Its points are new ones, and the open views stay."""
+    """Put `other` in this scene's place. Its points are new ones, and notes and views stay."""
     points = Points.of(other.points.X, other.points.t, scene.points.next_id)
-    return set_view(replace(other, points=points), shown=scene.view.shown)
+    other = replace(other, points=points, notes=scene.notes, answer=scene.answer)
+    return set_view(other, shown=scene.view.shown)

@@ -1,12 +1,14 @@
 """Labelled points with stable ids."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from svmdesk.solver.types import Indices, Mask, Matrix, Vector
+from svmdesk.svm.classes import present
 from svmdesk.svm.limits import check_count
 from svmdesk.text import tr
 
@@ -39,6 +41,11 @@ class Points:
 
     def __len__(self) -> int:
         return len(self.ids)
+
+    @cached_property
+    def labels(self) -> list[float]:
+        """Those that occur, in the order of the classes."""
+        return present(self.t)
 
     def rows(self, ids: ArrayLike) -> Indices:
         """The row of each id, or −1 where there is no such point."""

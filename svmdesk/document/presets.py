@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Callable
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -9,6 +10,7 @@ import numpy as np
 from svmdesk.document.points import Points
 from svmdesk.document.scene import Model, Scene
 from svmdesk.solver.types import Matrix, Vector
+from svmdesk.svm.classes import LABELS
 from svmdesk.svm.kernels import RBF, Polynomial
 from svmdesk.text import mark, tr
 from svmdesk.text.resources import RESOURCES
@@ -16,13 +18,30 @@ from svmdesk.text.resources import RESOURCES
 
 class Preset(NamedTuple):
     title: str
-    table: str  # its points, in presets.json
+    table: str  # its points, in presets.json unless they come from elsewhere
     model: Model
 
     def scene(self) -> Scene:
+        if self.table == "iris":
+            return _iris(Scene(model=self.model, title=tr(self.title)))
+        if self.table == "sine":
+            return replace(GENERATORS["sine"].scene(40, 0.3, 0), title=tr(self.title))
         rows = np.array(json.loads((RESOURCES / "presets.json").read_bytes())[self.table])
         return Scene(Points.of(rows[:, :2], rows[:, 2]), self.model, tr(self.title))
 
+
+def _iris(scene: Scene) -> Scene:
+    from sklearn.datasets import load_iris
+
+    iris = load_iris()
+    points = Points.of(iris.data[:, 2:], np.array(LABELS)[iris.target])
+    axes = tr("petal length, cm"), tr("petal width, cm")
+    return replace(
+        scene, points=points, class_names=tuple(iris.target_names.tolist()), axis_names=axes
+    )
+
+
+_SVR = Model(RBF(0.5), C=3.0, is_regression=True, epsilon=0.3)
 
 PRESETS = {
     "separable": Preset(mark("Separable"), "separable", Model()),
@@ -31,6 +50,8 @@ PRESETS = {
     "rings_rbf": Preset(mark("Rings, RBF"), "rings", Model(RBF(0.5))),
     "blobs": Preset(mark("Blobs"), "blobs", Model(C=1e11)),
     "xor": Preset(mark("XOR"), "xor", Model(Polynomial(2), hard=True)),
+    "iris": Preset(mark("Iris, three classes"), "iris", Model()),
+    "sine": Preset(mark("Noisy sine, regression"), "sine", _SVR),
 }
 
 
@@ -55,6 +76,11 @@ def _spirals(t: Vector, along: Vector) -> Matrix:
     return _polar(3.8 * t * turn, 3 * np.pi * turn)
 
 
+def _sine(t: Vector, along: Vector) -> Matrix:
+    x = 10 * along - 5
+    return np.column_stack([x, 2 * np.sin(x)])
+
+
 class Generator(NamedTuple):
     title: str
     curve: Callable[[Vector, Vector], Matrix]  # (labels, uniform numbers) → points without noise
@@ -62,7 +88,7 @@ class Generator(NamedTuple):
     model: Model
 
     def scene(self, size: int, noise: float, seed: int) -> Scene:
-        t = np.resize([1.0, -1.0], size)
+        t = np.resize([1.0] if self.model.is_regression else [1.0, -1.0], size)
         # Separate streams, so that a larger scene has the smaller one's points.
         along, scatter = np.random.default_rng(seed).spawn(2)
         X = self.curve(t, along.random(size)) + noise * scatter.standard_normal((size, 2))
@@ -75,4 +101,5 @@ GENERATORS = {
     "moons": Generator(mark("Moons"), _moons, 0.5, Model(RBF(0.5))),
     "rings": Generator(mark("Rings"), _rings, 0.4, Model(RBF(0.5))),
     "spirals": Generator(mark("Spirals"), _spirals, 0.2, Model(RBF(1.0), C=10.0)),
+    "sine": Generator(mark("Sine"), _sine, 0.3, _SVR),
 }

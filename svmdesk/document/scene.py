@@ -1,15 +1,17 @@
 """A scene: points, the model to train on them, and how they are looked at."""
 
 import math
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
 from svmdesk.document.points import Points
-from svmdesk.solver.types import Matrix
+from svmdesk.solver.types import Indices, Matrix, Vector
+from svmdesk.svm import classes
 from svmdesk.svm.kernels import Kernel, Linear
-from svmdesk.text import numbers, printable
+from svmdesk.text import numbers, printable, tr
 
 Pair = tuple[float, float]
 _NO_POINTS = Points.of()
@@ -43,6 +45,10 @@ class Model:
     C: float = 1.0  # kept while the margin is hard, for when it is soft again
     hard: bool = False
     scaling: Scaling | None = None
+    is_regression: bool = False  # x₁ is the input and x₂ the target; the labels rest
+    epsilon: float = 0.1
+    multiclass: str = "ovo"
+    probability: bool = False
 
     @property
     def penalty(self) -> float:
@@ -86,6 +92,14 @@ class View:
     shown: frozenset[str] = frozenset()  # open views and overlays, by name
     line: Line | None = None
     pinned: "Scene | None" = None  # whose boundary is drawn as a ghost
+    problem: Pair | None = None  # the chosen sub-problem, where there are several classes
+
+
+@lru_cache(maxsize=8)
+def _part(points: Points, problem: Pair) -> Points:
+    """Remembered, because points are told apart by identity."""
+    rows, t = classes.part_for(points.t, problem)
+    return replace(points.only(rows), t=t)
 
 
 @dataclass(frozen=True, eq=False)
@@ -94,35 +108,109 @@ class Scene:
     model: Model = field(default_factory=Model)
     title: str = ""
     notes: str = ""
-    class_names: tuple[str, str] = ("", "")  # of +1 and of −1; empty where there is none
+    class_names: tuple[str, ...] = ("", "")  # in the order of LABELS; empty where there is none
     axis_names: tuple[str, str] = ("", "")
     view: View = field(default_factory=View)
     test_points: Points = _NO_POINTS  # never trained on
     origin: tuple[str, float] | None = None  # the generator and the noise behind the points
+    answer: str = ""  # to the question in the notes; shown on request
+    whole: Points | None = None  # in a sub-problem, all the points
 
     @property
     def training_points(self) -> Matrix:
         scaling = self.model.scaling
         return scaling.forward(self.points.X) if scaling else self.points.X
 
+    @property
+    def row_numbers(self) -> Indices:
+        """The points' numbers, as the table has them."""
+        return (self.whole or self.points).rows(self.points.ids) + 1
+
     def poses_same_problem(self, other: "Scene") -> bool:
         return self.points is other.points and self.model == other.model
 
+    @property
+    def has_several_classes(self) -> bool:
+        return not self.model.is_regression and max(self.points.labels, default=1) > 1
+
+    @property
+    def problems(self) -> list[Pair]:
+        several = self.points.labels if self.has_several_classes else []
+        return classes.sub_problems(several, self.model.multiclass)
+
+    @property
+    def problem(self) -> Pair | None:
+        """The chosen sub-problem, for as long as the scene has it."""
+        return (
+            self.view.problem if self.view.problem and self.view.problem in self.problems else None
+        )
+
+    @property
+    def sides(self) -> Pair:
+        """The classes that are +1 and −1 in the two-class problem in view."""
+        return self.problem or (1.0, -1.0)
+
+    @property
+    def binary(self) -> "Scene | None":
+        """The two-class problem in view: the scene itself, the chosen sub-problem, or none."""
+        return self._chosen if self.has_several_classes or self.model.is_regression else self
+
+    @cached_property
+    def _chosen(self) -> "Scene | None":
+        if not (problem := self.problem):
+            return None
+        points, test = (_part(each, problem) for each in (self.points, self.test_points))
+        model, names = replace(self.model, probability=False), tuple(map(self.legend_text, problem))
+        return replace(
+            self, points=points, test_points=test, whole=self.points, model=model, class_names=names
+        )
+
+    def looks(self, t: Vector) -> Vector:
+        """The classes that points with these labels are drawn as. Regression knows of none."""
+        return np.ones(len(t)) if self.model.is_regression else t
+
+    def sided(self, t: Vector) -> Vector:
+        """The classes behind the labels of the two-class problem in view."""
+        return np.where(t > 0, *self.sides) if self.binary else self.looks(t)
+
+    def _name(self, t: float) -> str:
+        return "".join(self.class_names[classes.LABELS.index(t) :][:1])
+
+    def symbol(self, t: float) -> str:
+        """A class in the least room: its sign or, among several, its number."""
+        if t == classes.REST:
+            return tr("the rest")
+        return (
+            str(classes.LABELS.index(t) + 1)
+            if self.has_several_classes or t > 1
+            else numbers.label(t)
+        )
+
     def label_text(self, t: float) -> str:
         """A class's label in files."""
-        return self.class_names[int(t < 0)] or f"{t:+.0f}"
+        default = numbers.plain(self.symbol(t))
+        while default in self.class_names:
+            default += "′"
+        return self._name(t) or default
 
     def legend_text(self, t: float) -> str:
-        name, sign = self.class_names[int(t < 0)], numbers.label(t)
-        return f"{sign}: {printable(name)}" if name and self.has_class_names else sign
+        name = self._name(t) if t != classes.REST and self.has_class_names else ""
+        return f"{self.symbol(t)}: {printable(name)}" if name else self.symbol(t)
+
+    def problem_text(self, problem: Pair) -> str:
+        first, second = map(self.legend_text, problem)
+        return tr("{first} against {second}", first=first, second=second)
 
     @property
     def has_class_names(self) -> bool:
-        """Whether the classes are called anything but +1 and −1."""
-        return any(numbers.typed(self.label_text(t)) != t for t in (1, -1))
+        """Whether the classes are called anything but their symbols."""
+        named = zip(classes.LABELS, self.class_names, strict=False)
+        return any(
+            name and numbers.typed(name) != numbers.typed(self.symbol(t)) for t, name in named
+        )
 
     def suits_equal_axes(self) -> bool:
-        if len(self.points) < 2:
-            return True
+        if self.model.is_regression or len(self.points) < 2:
+            return not self.model.is_regression
         narrow, wide = sorted(np.ptp(self.training_points, axis=0))
         return bool(narrow == 0 or wide < 6 * narrow)

@@ -22,6 +22,7 @@ class Choices:
     sheet: str | None = None
     encoding: str | None = None
     decimal: str | None = None
+    task: str | None = None  # "classification" or "regression"
 
 
 class ChoiceNeeded(FileError):
@@ -35,7 +36,7 @@ class ChoiceNeeded(FileError):
 class Roles(NamedTuple):
     x: Column
     y: Column
-    label: Column
+    label: Column | None  # None in regression
 
 
 def _listing(table: Table) -> str:
@@ -89,12 +90,40 @@ def candidates(table: Table) -> tuple[list[Column], list[Column]]:
     return [column for column in columns if column.is_numeric], words
 
 
+def _for_regression(
+    table: Table, x: Column | None, y: Column | None, label: Column | None
+) -> Roles:
+    if table.is_own_export:
+        numeric = table.columns[:2]
+    else:
+        numeric = table.columns if table.grid.label is not None else candidates(table)[0]
+    numeric, wanted = [c for c in numeric if c not in (x, y, label)], (x is None) + (y is None)
+    if len(numeric) == wanted + 1 and not label:
+        # The labels of a two-class file are passed over.
+        likeliest = _label_among(numeric)
+        numeric = [c for c in numeric if c is not likeliest or not _label_likeness(c)]
+    if wanted in (0, len(numeric)):
+        x = x or numeric.pop(0)
+        return Roles(x, y or numeric.pop(0), None)
+    text = tr("Choose the input and the target among its columns: {names}.", names=_listing(table))
+    raise ChoiceNeeded(text, "--x COLUMN --y COLUMN")
+
+
+def suits_only_regression(table: Table) -> bool:
+    numeric, words = candidates(table)
+    return table.is_own_regression or (
+        len(numeric) == 2 and not words and not any(map(_label_likeness, numeric))
+    )
+
+
 def choose_roles(table: Table, choices: Choices) -> Roles:
     x, y, label = (
         (name and _named(table, name)) or None for name in (choices.x, choices.y, choices.label)
     )
     if len({id(c) for c in (x, y, label) if c}) < sum(c is not None for c in (x, y, label)):
         raise FileError(tr("The two coordinates and the label must be three different columns."))
+    if choices.task == "regression" or (choices.task is None and table.is_own_regression):
+        return _for_regression(table, x, y, label)
     if table.is_own_export and not (x or y or label):
         return Roles(*table.columns[:3])
     numeric, words = ([c for c in group if c not in (x, y, label)] for group in candidates(table))
@@ -110,6 +139,12 @@ def choose_roles(table: Table, choices: Choices) -> Roles:
     if label and (wanted == 0 or len(numeric) == wanted):
         x = x or numeric.pop(0)
         return Roles(x, y or numeric.pop(0), label)
+    if suits_only_regression(table):
+        text = tr(
+            "It has no label, only: {names}. They can be an input and a target.",
+            names=_listing(table),
+        )
+        raise ChoiceNeeded(text, "--task regression")
     if len(table.columns) < 3:
         text = tr(
             "It needs two coordinates and a label, but its only columns are: {names}.",

@@ -13,7 +13,7 @@ from svmdesk.document.points import LARGEST, Points
 from svmdesk.document.presets import GENERATORS
 from svmdesk.document.scene import Line, Model, Scaling, Scene, View, Window
 from svmdesk.formats.files import FileError
-from svmdesk.svm.kernels import KERNELS, NO_HARD_MARGIN, PENALTY
+from svmdesk.svm.kernels import KERNELS, NO_HARD_MARGIN, NO_HARD_TUBE, PENALTY, TUBE
 from svmdesk.text import tr
 
 SUFFIX, VERSION = ".svmdesk", 1
@@ -38,6 +38,10 @@ class _Model(_Strict):
     C: float = 1.0
     hard: bool = False
     standardize: _Scaling | None = None
+    task: Literal["classification", "regression"] | UnsetType = UNSET
+    epsilon: float | UnsetType = UNSET
+    multiclass: Literal["ovo", "ovr"] | UnsetType = UNSET
+    probability: bool | UnsetType = UNSET
 
 
 class _Range(_Strict):
@@ -45,7 +49,8 @@ class _Range(_Strict):
     x2: tuple[_Edge, _Edge]
 
 
-_Rows = list[tuple[_Coordinate, _Coordinate, Literal[1, -1]]]
+_Label = Literal[1, -1, 2, 3, 4, 5, 6, 7]
+_Rows = list[tuple[_Coordinate, _Coordinate, _Label]]
 
 
 class _Line(_Strict):
@@ -70,12 +75,14 @@ class _View(_Strict):
     shown: list[str] = []
     line: _Line | UnsetType = UNSET
     pinned: _Pinned | UnsetType = UNSET
+    problem: tuple[float, float] | UnsetType = UNSET
 
 
 class _Scene(_Strict, kw_only=True):
     title: str = ""
     notes: str = ""
-    classes: tuple[str, str] = ("", "")
+    answer: str | UnsetType = UNSET
+    classes: Annotated[tuple[str, ...], Meta(min_length=2, max_length=8)] = ("", "")
     axes: tuple[str, str] = ("", "")
     model: _Model = msgspec.field(default_factory=_Model)
     view: _View = msgspec.field(default_factory=_View)
@@ -95,7 +102,17 @@ class _Document(_Header, forbid_unknown_fields=True):
 
 def _stored_model(model: Model) -> _Model:
     scaling = _Scaling(*model.scaling) if model.scaling else None
-    return _Model(model.kernel.name, model.kernel.values, model.C, model.hard, scaling)
+    return _Model(
+        model.kernel.name,
+        model.kernel.values,
+        model.C,
+        model.hard,
+        scaling,
+        "regression" if model.is_regression else UNSET,
+        model.epsilon if model.is_regression or model.epsilon != Model.epsilon else UNSET,
+        "ovr" if model.multiclass == "ovr" else UNSET,
+        model.probability or UNSET,
+    )
 
 
 def _stored_points(points: Points) -> _Rows:
@@ -107,6 +124,7 @@ def _stored(scene: Scene) -> _Scene:
     return _Scene(
         title=scene.title,
         notes=scene.notes,
+        answer=scene.answer or UNSET,
         classes=scene.class_names,
         axes=scene.axis_names,
         model=_stored_model(scene.model),
@@ -118,6 +136,7 @@ def _stored(scene: Scene) -> _Scene:
             _Pinned(_stored_model(pinned.model), _stored_points(pinned.points))
             if pinned
             else UNSET,
+            view.problem or UNSET,
         ),
         points=_stored_points(scene.points),
         test_points=_stored_points(scene.test_points) or UNSET,
@@ -137,8 +156,19 @@ def _model(stored: _Model) -> Model:
         raise ValueError(tr("This kernel has no parameter called {name!r}.", name=extra[0]))
     if stored.hard and not kind.is_mercer:
         raise ValueError(tr(NO_HARD_MARGIN))
+    if stored.hard and stored.task == "regression":
+        raise ValueError(tr(NO_HARD_TUBE))
     scaling = Scaling(*astuple(stored.standardize)) if stored.standardize else None
-    return Model(kind(**stored.parameters), PENALTY.checked(stored.C), stored.hard, scaling)
+    return Model(
+        kind(**stored.parameters),
+        PENALTY.checked(stored.C),
+        stored.hard,
+        scaling,
+        stored.task == "regression",
+        Model.epsilon if stored.epsilon is UNSET else TUBE.checked(stored.epsilon),
+        stored.multiclass or "ovo",
+        bool(stored.probability),
+    )
 
 
 def _view(stored: _View) -> View:
@@ -149,7 +179,9 @@ def _view(stored: _View) -> View:
     if line and (line.start == line.end or line.reach == 0):
         raise ValueError(tr("A line needs two different points and a margin."))
     ghost = Scene(_points(pinned.points), _model(pinned.model)) if pinned else None
-    return View(window, stored.equal_axes, frozenset(stored.shown), line, ghost)
+    return View(
+        window, stored.equal_axes, frozenset(stored.shown), line, ghost, stored.problem or None
+    )
 
 
 def _scene(stored: _Scene) -> Scene:
@@ -166,6 +198,7 @@ def _scene(stored: _Scene) -> Scene:
         _view(stored.view),
         _points(stored.test_points or []),
         origin,
+        answer=stored.answer or "",
     )
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from svmdesk.analysis.report import Report
+from svmdesk.analysis.outcome import Outcome
 from svmdesk.formats.export_script import as_script
 from svmdesk.formats.export_table import as_csv, as_latex, as_libsvm
 from svmdesk.formats.files import FileError
@@ -12,18 +12,18 @@ from svmdesk.text import mark, tr
 
 class Export(NamedTuple):
     title: str
-    encode: Callable[[Report], bytes]
+    encode: Callable[[Outcome], bytes]
 
 
-def _script(report: Report) -> bytes:
-    if report.fit.function is None:
+def _script(outcome: Outcome) -> bytes:
+    if not outcome.fit.has_solution:
         raise FileError(tr("The scene has no solution for a script to reproduce."))
-    return as_script(report.scene, report.fit)
+    return as_script(outcome)
 
 
 EXPORTS = {
-    ".csv": Export(mark("Table as CSV"), lambda report: as_csv(report.scene, report.rows)),
-    ".tex": Export(mark("Table as LaTeX"), lambda report: as_latex(report.scene, report.rows)),
-    ".libsvm": Export(mark("Points in LIBSVM's Format"), lambda report: as_libsvm(report.scene)),
+    ".csv": Export(mark("Table as CSV"), lambda solved: as_csv(solved.scene, solved.rows)),
+    ".tex": Export(mark("Table as LaTeX"), lambda solved: as_latex(solved.scene, solved.rows)),
+    ".libsvm": Export(mark("Points in LIBSVM's Format"), lambda solved: as_libsvm(solved.scene)),
     ".py": Export(mark("Script for scikit-learn"), _script),
 }

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from svmdesk.document.points import LARGEST, Points
-from svmdesk.document.scene import Scene
+from svmdesk.document.scene import Model, Scene
 from svmdesk.formats import cells
 from svmdesk.formats.choosing import ChoiceNeeded, Choices, Roles, choose_roles
 from svmdesk.formats.export_table import unguarded
@@ -16,7 +16,8 @@ from svmdesk.formats.labels import classify, signs
 from svmdesk.formats.read_binary import read_matlab, read_workbook
 from svmdesk.formats.read_text import read_text
 from svmdesk.formats.table import Column, Table, find_table
-from svmdesk.solver.types import Vector
+from svmdesk.solver.types import Mask, Vector
+from svmdesk.svm.classes import LABELS
 from svmdesk.text import tr, trn
 
 _OLD_OFFICE = b"\xd0\xcf\x11\xe0"
@@ -98,31 +99,54 @@ def _row_list(numbers: list[int]) -> str:
     return ", ".join(listed[:30]) + (", …" if len(listed) > 30 else "")
 
 
+def _labelled(
+    table: Table, column: Column, complete: Mask, choices: Choices
+) -> tuple[Vector, tuple[str, ...]]:
+    """Each row's label, with NaN for none and 0 for a class that is left out, and their names."""
+    # Our own files say which class was which, and guard their text from spreadsheets.
+    is_coded = table.is_own_export and column.number == 3 and len(table.columns) > 3
+    is_coded &= not (choices.positive or choices.negative)
+    labels = table.columns[3].cells if is_coded else column.cells
+    classes = classify(
+        [label if kept else "" for label, kept in zip(labels, complete, strict=True)]
+    )
+    if not classes.names:
+        return np.full(len(labels), np.nan), ()
+    sign, names = signs(classes, choices)
+    if is_coded:
+        spelled = dict(zip(labels, map(unguarded, column.cells), strict=True))
+        names = tuple(spelled.get(name, name) for name in names)
+    return np.append(sign, np.nan)[classes.of_row], names
+
+
 def scene_of(table: Table, choices: Choices) -> Imported:
     roles = choose_roles(table, choices)
     X = np.column_stack(
         [_coordinates(table, column, roles, choices.decimal) for column in roles[:2]]
     )
-    labels, names = roles.label.cells, (roles.x.name, roles.y.name)
-    # Our own files say which class was +1, and guard their text from spreadsheets.
-    is_signed = table.is_own_export and roles.label.number == 3 and len(table.columns) > 3
-    if is_signed and not (choices.positive or choices.negative):
-        spelled = dict(zip(table.columns[3].cells, map(unguarded, labels), strict=True))
-        labels, names = table.columns[3].cells, (unguarded(names[0]), unguarded(names[1]))
-    else:
-        spelled = {}
-    complete = ~(np.isnan(X[:, 0]) | np.isnan(X[:, 1]))
-    classes = classify(
-        [label if kept else "" for label, kept in zip(labels, complete, strict=True)]
+    names = [unguarded(column.name) if table.is_own_export else column.name for column in roles[:2]]
+    complete, t, class_names = (
+        ~np.isnan(X[:, 0]) & ~np.isnan(X[:, 1]),
+        np.ones(len(X)),
+        Scene().class_names,
     )
-    complete &= classes.of_row >= 0
+    if roles.label:
+        t, class_names = _labelled(table, roles.label, complete, choices)
+    complete &= ~np.isnan(t)
     if not complete.any():
         raise FileError(tr("Every row lacks a value in one of the chosen columns."))
-    sign, class_names = signs(classes, choices)
-    positive, negative = (spelled.get(name, name) for name in class_names)
-    t = np.where(complete, sign[classes.of_row], 0)
+    t = np.where(complete, t, 0)
 
     remarks = list(table.remarks)
+    for label, name in zip(LABELS, class_names if len(class_names) > 2 else (), strict=False):
+        if len(rows := np.flatnonzero(t == label)) == 1:  # it may be a slip of the pen
+            remarks.append(
+                tr(
+                    "The class {name!r} has just one point, in row {row}.",
+                    name=name[:40],
+                    row=table.numbers[rows[0]],
+                )
+            )
     if missing := [table.numbers[row] for row in np.flatnonzero(~complete)]:
         remarks.append(
             trn(
@@ -147,7 +171,13 @@ def scene_of(table: Table, choices: Choices) -> Imported:
     )
     points = Points.of(X[t != 0], t[t != 0])
     return Imported(
-        Scene(points, class_names=(positive, negative), axis_names=(across, up)), remarks
+        Scene(
+            points,
+            Model(is_regression=not roles.label),
+            class_names=class_names,
+            axis_names=(across, up),
+        ),
+        remarks,
     )
 
 

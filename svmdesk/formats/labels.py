@@ -1,4 +1,4 @@
-"""From a column of labels to the two classes."""
+"""From a column of labels to the classes."""
 
 import unicodedata
 from collections import Counter
@@ -10,6 +10,7 @@ from svmdesk.formats import cells
 from svmdesk.formats.choosing import ChoiceNeeded, Choices
 from svmdesk.formats.files import FileError
 from svmdesk.solver.types import Indices
+from svmdesk.svm.classes import LABELS
 from svmdesk.text import tr
 from svmdesk.text.numbers import plain
 
@@ -58,22 +59,26 @@ def _find(classes: Classes, name: str | None) -> int | None:
     return keys.index(_key(name))
 
 
-def signs(classes: Classes, choices: Choices) -> tuple[Indices, tuple[str, str]]:
-    """+1, −1 or 0 (left out) for each class, and the names of +1 and −1."""
+def signs(classes: Classes, choices: Choices) -> tuple[Indices, tuple[str, ...]]:
+    """Each class's label in the scene, or 0 if it is left out, and the scene's class names."""
     names, count = classes.names, len(classes.names)
     positive, negative = _find(classes, choices.positive), _find(classes, choices.negative)
     if positive is not None and positive == negative:
         raise FileError(tr("The two classes must have different labels."))
     if positive is None and negative is None:
-        if count > 2:
-            sizes = np.bincount(classes.of_row[classes.of_row >= 0])
-            described = [f"{name} ({size}×)" for name, size in zip(names, sizes, strict=True)]
+        if count > len(LABELS):
             text = tr(
-                "It has {n:,} labels, and two classes are needed: {names}.",
+                "It has {n:,} labels, and at most eight classes are possible: {names}. If they "
+                "are measurements, use regression. Otherwise choose the classes.",
                 n=count,
-                names=_listing(described),
+                names=_listing(names),
             )
-            raise ChoiceNeeded(text, "--positive LABEL [--negative LABEL]")
+            raise ChoiceNeeded(
+                text,
+                "--task regression --x COLUMN --y COLUMN | --positive LABEL [--negative LABEL]",
+            )
+        if count > 2:
+            return np.array(LABELS[:count], np.int64), tuple(names)
         if count == 1 and _key(names[0])[0] <= 0:
             negative = 0
         else:

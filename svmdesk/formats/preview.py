@@ -4,12 +4,20 @@ from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
-from svmdesk.formats.choosing import ChoiceNeeded, Choices, Roles, candidates, choose_roles
+from svmdesk.formats.choosing import (
+    ChoiceNeeded,
+    Choices,
+    Roles,
+    candidates,
+    choose_roles,
+    suits_only_regression,
+)
 from svmdesk.formats.files import FileError
 from svmdesk.formats.grid import Grid
 from svmdesk.formats.importing import Imported, read_grid, scene_of
 from svmdesk.formats.labels import classify
 from svmdesk.formats.table import Table, find_table
+from svmdesk.svm.classes import LABELS
 
 _MOST_CLASSES = 50
 
@@ -29,6 +37,9 @@ def _guess(table: Table, choices: Choices) -> Roles:
         return choose_roles(table, choices)
     except ChoiceNeeded:
         numeric, words = candidates(table)
+        if choices.task == "regression":
+            x, y = (str(column.number) for column in [*numeric, *table.columns][:2])
+            return choose_roles(table, Choices(choices.x or x, choices.y or y, task=choices.task))
         # A label has few values, and words are likelier to be classes than numbers are.
         ranked = sorted(
             [*words, *reversed(numeric)] or table.columns,
@@ -36,6 +47,8 @@ def _guess(table: Table, choices: Choices) -> Roles:
         )
         label = table.columns[-1] if table.grid.label is not None else ranked[0]
         rest = [c for c in dict.fromkeys([*numeric, *table.columns]) if c is not label]
+        if len(rest) < 2:
+            raise
         x, y = (str(column.number) for column in rest[:2])
         guessed = Choices(choices.x or x, choices.y or y, choices.label or str(label.number))
         return choose_roles(table, guessed)
@@ -61,12 +74,14 @@ class Previewer:
                 self._grid = read_grid(self._content, choices)
             preview.grid = self._grid
             preview.table = self._table = self._table or find_table(self._grid)
+            guess = "regression" if suits_only_regression(self._table) else "classification"
+            preview.choices = choices = replace(choices, task=choices.task or guess)
             roles = _guess(self._table, choices)
-            x, y, label = (str(column.number) for column in roles)
-            names = classify(roles.label.cells).names
+            x, y, label = (str(column.number) if column else None for column in roles)
+            names = classify(roles.label.cells).names if roles.label else []
             preview.choices = choices = replace(choices, x=x, y=y, label=label)
             preview.labels = names if len(names) <= _MOST_CLASSES else []
-            if choices.positive is None and preview.labels:
+            if choices.positive is None and preview.labels and not 2 < len(names) <= len(LABELS):
                 preview.choices = choices = replace(choices, positive=names[-1])
             preview.imported = scene_of(self._table, choices)
         except FileError as error:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from svmdesk.formats import cells
-from svmdesk.formats.export_table import SOLVED_HEADINGS
+from svmdesk.formats.export_table import CLASSIFIED, REGRESSED
 from svmdesk.formats.files import FileError
 from svmdesk.formats.grid import Grid, too_many_rows
 from svmdesk.svm.limits import MOST_POINTS
@@ -70,6 +70,10 @@ class Table:
     numbers: list[int]  # each row's number in the file
     is_own_export: bool
     remarks: list[str]
+
+    @property
+    def is_own_regression(self) -> bool:
+        return self.is_own_export and self.grid.rows[0][2] != "label"
 
 
 def _width(row: list[str]) -> int:
@@ -150,7 +154,9 @@ def find_table(grid: Grid) -> Table:
     if not grid.rows:
         raise FileError(tr("It has no rows of numbers."))
     header, start = grid.names or [], 0
-    is_own_export = tuple(grid.rows[0][2:]) == ("label", *SOLVED_HEADINGS)
+    is_own_export = any(
+        tuple(grid.rows[0][2 : 2 + len(own)]) == own for own in (*CLASSIFIED, REGRESSED)
+    )
     if is_own_export:
         header, start = grid.rows[0], 1
     elif grid.names is None:

@@ -63,6 +63,10 @@ class Fit:
         return self._posed.C
 
     @property
+    def has_solution(self) -> bool:
+        return self._solution is not None
+
+    @property
     def steps(self) -> int:
         """Pair steps and exact steps since the start that this fit was given."""
         return self._checkpoint.state.iterate.steps if self._checkpoint else 0
@@ -131,7 +135,7 @@ class Fit:
     def _pull(self) -> Vector:
         """f − b at the training points, in the solver's order."""
         assert self._solution
-        return self._posed.t - self._solution.iterate.g - self._solution.iterate.g_low
+        return self._posed.y - self._solution.iterate.g - self._solution.iterate.g_low
 
     @cached_property
     def is_constant(self) -> bool:
@@ -163,6 +167,11 @@ class Fit:
             raise ValueError(f"X must have {d} columns, as in training, not {len(points)}")
         return self.function.at(points)
 
+    def predict(self, X: ArrayLike) -> Vector:
+        """+1, −1, or 0 where f is 0 to within rounding."""
+        f = self.decision(X)
+        return np.sign(np.where(np.abs(f) <= self.resolution, 0.0, f))
+
     def terms(self, x: Vector) -> tuple[Indices, Vector]:
         """The support vectors' rows, and each one's term α t K(xₙ, x) in f(x)."""
         posed, support = self._posed, np.flatnonzero(self.alpha)
@@ -182,7 +191,7 @@ class Fit:
     def hinge(self) -> Vector | None:
         if self.f is None:
             return None
-        shortfall = 1 - self.t * self.f
+        shortfall = self.t * (self._by_row(self._posed.y.view()) - self.f)
         return _sealed(np.where(shortfall > self.resolution, shortfall, 0.0))
 
     @cached_property
@@ -245,4 +254,6 @@ class Fit:
 
     @property
     def dual(self) -> float | None:
-        return float(self.alpha.sum()) - self.norm_squared / 2 if self._solution else None
+        if not self._solution:
+            return None
+        return float(self._solution.iterate.beta @ self._posed.y) - self.norm_squared / 2

@@ -19,9 +19,13 @@ class Parameter:
     symbol: str
     meaning: str
     span: tuple[float, float]
-    positive: bool = False  # and so on a logarithmic slider
+    positive: bool = False
     whole: bool = False
     least: float = -math.inf
+
+    @property
+    def is_logarithmic(self) -> bool:
+        return self.span[0] > 0 and not self.whole
 
     def checked(self, value: object) -> float:
         """Return `value` as a plain number, or raise a ValueError that says what is allowed."""
@@ -50,6 +54,14 @@ PENALTY = Parameter(
     ),
     (1e-3, 1e4),
     positive=True,
+)
+
+TUBE = Parameter(
+    "epsilon",
+    "ε",
+    mark("Half the tube's height. Errors within it cost nothing."),
+    (1e-3, 1e2),
+    least=0,
 )
 
 
@@ -168,3 +180,4 @@ NO_HARD_MARGIN = mark(
     "The sigmoid kernel has no hard margin: it can break Mercer's condition, "
     "and then nothing but C keeps α finite."
 )
+NO_HARD_TUBE = mark("Regression has no hard margin here: give a finite C.")

@@ -20,6 +20,7 @@ class Posed(NamedTuple):
     t: Vector
     ids: Indices | None  # None for the row numbers
     order: Indices | None  # the caller's row for each variable, if they were rearranged
+    y: Vector  # what f is compared with: for two classes, t
 
 
 def as_columns(X: ArrayLike) -> Matrix:
@@ -57,7 +58,10 @@ def _identities(ids: ArrayLike, n: int) -> Indices:
     return given.astype(np.int64)
 
 
-def pose(X: ArrayLike, t: ArrayLike, kernel: Kernel, C: float, ids: ArrayLike | None) -> Posed:
+def pose(
+    X: ArrayLike, t: ArrayLike, kernel: Kernel, C: float, ids: ArrayLike | None, signed: bool = True
+) -> Posed:
+    """If not `signed`, t holds class codes or targets, for a task to make its own problems from."""
     if not isinstance(kernel, Kernel):
         raise ValueError(f"kernel must be Linear(), Polynomial(), RBF() or Sigmoid(): {kernel!r}")
     if not (isinstance(C, float | Real) and C > 0):
@@ -67,8 +71,11 @@ def pose(X: ArrayLike, t: ArrayLike, kernel: Kernel, C: float, ids: ArrayLike | 
     points = as_columns(X)
     n = points.shape[1]
     check_count(n)
-    labels, names = _labels(t, n), None if ids is None else _identities(ids, n)
-    return Posed(kernel, float(C), points, labels, names, None)
+    labels, names = (
+        _labels(t, n) if signed else np.array(t, float),
+        None if ids is None else _identities(ids, n),
+    )
+    return Posed(kernel, float(C), points, labels, names, None, labels)
 
 
 def sources_of(old: Posed, new: Posed) -> Indices:
@@ -88,13 +95,19 @@ def sources_of(old: Posed, new: Posed) -> Indices:
 def _reordered(posed: Posed, order: Indices) -> Posed:
     ids = order if posed.ids is None else posed.ids[order]
     return Posed(
-        posed.kernel, posed.C, posed.points.take(order, axis=1), posed.t[order], ids, order
+        posed.kernel,
+        posed.C,
+        posed.points.take(order, axis=1),
+        posed.t[order],
+        ids,
+        order,
+        posed.y[order],
     )
 
 
 def in_fixed_order(posed: Posed) -> Posed:
     """The same for any order of the same points."""
-    return _reordered(posed, np.lexsort((posed.t, *posed.points)))
+    return _reordered(posed, np.lexsort((posed.y, posed.t, *posed.points)))
 
 
 def with_neighbours_together(posed: Posed) -> Posed:

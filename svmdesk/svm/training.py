@@ -83,7 +83,7 @@ def set_up(
         return None
     box = _box(posed.C, size, largest)
     hi = np.maximum(posed.t * box, 0.0)
-    problem = Problem(space.form, features, posed.t, hi - box, hi, size)
+    problem = Problem(space.form, features, posed.y, hi - box, hi, size)
     if not start:
         return space, box, problem, None
     sources = sources_of(start.posed, posed)
@@ -153,10 +153,15 @@ def train(
         start = start._checkpoint
     elif not (start is None or isinstance(start, Checkpoint)):
         raise ValueError(f"start must be an earlier fit or None, not {type(start).__name__}")
-    posed = pose(X, t, kernel, C, ids)
+    return train_posed(pose(X, t, kernel, C, ids), start)
+
+
+def train_posed(posed: Posed, start: Checkpoint | None) -> Generator[Progress | None, None, Fit]:
     if not 0 < np.count_nonzero(posed.t > 0) < len(posed.t):
         return Fit(Status.NEEDS_TWO_CLASSES, posed)
-    return (yield from (_hard_margin if math.isinf(C) else _optimize_repeatably)(posed, start))
+    return (
+        yield from (_hard_margin if math.isinf(posed.C) else _optimize_repeatably)(posed, start)
+    )
 
 
 def solve(

@@ -1,6 +1,7 @@
 """Every command of the window, as a table, and the menus that hold them."""
 
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -11,7 +12,8 @@ from svmdesk.document import edits
 from svmdesk.document.presets import GENERATORS, PRESETS, Preset
 from svmdesk.document.scene import Scene
 from svmdesk.formats.exporting import EXPORTS
-from svmdesk.text import tr
+from svmdesk.svm.classes import LABELS
+from svmdesk.text import numbers, tr
 from svmdesk.ui.marks import class_icon
 from svmdesk.ui.widgets import tooltip
 
@@ -77,7 +79,11 @@ def _editing(window: "Window") -> Iterator[Command]:
         short=tr("Clear"),
     )
     yield Command(
-        "swap", tr("S&wap the Classes"), lambda: space.edit(edits.swap_classes), (), any_points
+        "swap",
+        tr("S&wap the Classes"),
+        lambda: space.edit(edits.swap_classes),
+        (),
+        lambda: any_points() and space.scene.binary is space.scene,
     )
     yield Command(
         "refit",
@@ -85,19 +91,44 @@ def _editing(window: "Window") -> Iterator[Command]:
         lambda: space.edit(edits.standardize),
         enabled=lambda: space.scene.model.scaling,
     )
+    yield Command(
+        "regression",
+        tr("Re&gression"),
+        lambda: space.edit(lambda scene: edits.set_task(scene, not scene.model.is_regression)),
+        checked=lambda: space.scene.model.is_regression,
+    )
+    yield Command(
+        "probability",
+        tr("&Probabilities"),
+        lambda: space.edit(
+            lambda scene: edits.set_model(scene, probability=not scene.model.probability)
+        ),
+        enabled=lambda: space.scene.binary is space.scene,
+        checked=lambda: space.scene.model.probability,
+    )
     yield Command("escape", "", window.escape, ("Esc",))
 
 
 def _placing(window: "Window") -> Iterator[Command]:
     canvas = window.canvas
+
+    def classifies() -> bool:
+        return not window.workspace.scene.model.is_regression
+
     other = tr("Right-click or Shift+click places the other class.")
-    for name, text, short, t, key in (
-        ("positive", tr("Place +1 Points"), "+1", 1.0, "1"),
-        ("negative", tr("Place −1 Points"), "−1", -1.0, "2"),
-    ):
+    for number, t in enumerate(LABELS, 1):
+        text = tr("Place Points of Class {number}", number=number)
+        text += f" ({numbers.label(t)})" if abs(t) == 1 else ""
         chosen = partial(lambda t: canvas.label == t, t)
         yield Command(
-            name, text, partial(window.choose_label, t), (key,), None, chosen, short, other
+            f"class_{number}",
+            text,
+            partial(window.choose_label, t),
+            (str(number),),
+            classifies,
+            chosen,
+            str(number),
+            other,
         )
     for name, text, key, hint in (
         ("point", tr("Point"), "P", tr("Click to place, drag to move, double-click to flip.")),
@@ -131,6 +162,7 @@ def _viewing(window: "Window") -> Iterator[Command]:
     )
 
 
+_CLASSES = tuple(f"class_{k + 1}" for k in range(len(LABELS)))
 _POINT_LABELS = ("label_number", "label_alpha", "label_xi")
 
 
@@ -159,7 +191,12 @@ def _teaching(window: "Window") -> Iterator[Command]:
         "pin",
         tr("Pin the &Boundary as a Ghost"),
         lambda: space.look(
-            pinned=None if space.scene.view.pinned else Scene(space.scene.points, space.scene.model)
+            pinned=None
+            if space.scene.view.pinned
+            else Scene(
+                (space.scene.binary or space.scene).points,
+                replace(space.scene.model, probability=False),
+            )
         ),
         ("K",),
         checked=lambda: space.scene.view.pinned,
@@ -251,9 +288,18 @@ def _menus() -> dict[str, tuple[str, ...]]:
         tr("&Edit"): (
             *("undo", "redo", "", "copy", "copy_image", "copy_view", "paste", "select_all", ""),
             *("flip", "delete", "clear", ""),
-            *("positive", "negative", "", "point", "brush", "erase", "snap"),
+            *("classes", "", "point", "brush", "erase", "snap"),
         ),
-        tr("&Data"): (*EXAMPLES, "", "only_support", "swap", "refit"),
+        tr("&Data"): (
+            *EXAMPLES,
+            "",
+            "regression",
+            "probability",
+            "",
+            "only_support",
+            "swap",
+            "refit",
+        ),
         tr("&View"): (
             *("fit", "zoom_in", "zoom_out", "equal_axes", ""),
             *("slack", "w_arrow", "hulls", "logistic", "probe", "", *_POINT_LABELS, ""),
@@ -281,9 +327,10 @@ class Actions(dict[str, QAction]):
         recent = QMenu(tr("Open &Recent"), window)
         recent.aboutToShow.connect(lambda: window.files.fill_recent(recent))
         self["recent"] = recent.menuAction()
-        self["positive"].setIcon(class_icon(1.0))
-        self["negative"].setIcon(class_icon(-1.0))
-        for exclusive in (("positive", "negative"), ("point", "brush", "erase")):
+        for name, t in zip(_CLASSES, LABELS, strict=True):
+            self[name].setIcon(class_icon(t))
+        self["classes"] = self.menu(_CLASSES, tr("C&lass to Place")).menuAction()
+        for exclusive in (_CLASSES, ("point", "brush", "erase")):
             group = QActionGroup(window)
             for name in exclusive:
                 group.addAction(self[name])
@@ -320,6 +367,8 @@ class Actions(dict[str, QAction]):
         return menu
 
     def refresh(self) -> None:
+        for name, t in zip(_CLASSES, (1.0, -1.0), strict=False):
+            self[name].setIconText(self._window.workspace.scene.symbol(t))
         for command in self._commands:
             if command.enabled:
                 self[command.name].setEnabled(bool(command.enabled()))

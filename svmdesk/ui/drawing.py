@@ -75,7 +75,8 @@ def stamp_each(
 
 def polygon(pixels: Matrix) -> QPolygonF:
     made: QPolygonF = pg.functions.create_qpolygonf(len(pixels))
-    pg.functions.ndarray_from_qpolygonf(made)[:] = pixels
+    if len(pixels):
+        pg.functions.ndarray_from_qpolygonf(made)[:] = pixels
     return made
 
 

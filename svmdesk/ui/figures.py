@@ -10,7 +10,7 @@ from PySide6.QtGui import QImage, QPageSize, QPainter, QPdfWriter
 from PySide6.QtSvg import QSvgGenerator
 from PySide6.QtWidgets import QApplication
 
-from svmdesk.analysis.report import Report
+from svmdesk.analysis.outcome import Outcome
 from svmdesk.document import edits
 from svmdesk.formats.files import FileError
 from svmdesk.solver.slices import finish
@@ -56,7 +56,7 @@ class Figure:
 
     def __init__(
         self,
-        report: Report,
+        outcome: Outcome,
         size: QSize,
         view: str = "canvas",
         live: Workspace | None = None,
@@ -67,7 +67,7 @@ class Figure:
         self.page = size * math.sqrt(
             natural.width() * natural.height() / (size.width() * size.height())
         )
-        scene, jobs = report.scene, list[Job]()
+        scene, jobs = outcome.scene, list[Job]()
         if view in SHEETS:
             scene = edits.set_view(scene, shown=scene.view.shown - set(SHEETS) | {view})
         space = self._workspace = Workspace(jobs.append, [scene])
@@ -82,7 +82,7 @@ class Figure:
         self._view.show()
         self._view.settle_layout()
         space.solve()
-        self._result = Result(jobs[-1], Stage.DRAFT, report)
+        self._result = Result(jobs[-1], Stage.DRAFT, outcome)
         if isinstance(self._view, Sheet):
             space.accept(self._result)
             self._view.outcome_key = self._view.study_key()
@@ -156,5 +156,5 @@ def encode_figures(figures: Sequence[Figure], suffix: str) -> bytes:
     return bytes(buffer.data().data())
 
 
-def encode(reports: Sequence[Report], suffix: str, size: QSize, view: str = "canvas") -> bytes:
-    return encode_figures([Figure(report, size, view).prepare() for report in reports], suffix)
+def encode(outcomes: Sequence[Outcome], suffix: str, size: QSize, view: str = "canvas") -> bytes:
+    return encode_figures([Figure(outcome, size, view).prepare() for outcome in outcomes], suffix)

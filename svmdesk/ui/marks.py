@@ -3,11 +3,11 @@
 import math
 from collections.abc import Callable
 
-import numpy as np
-from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtCore import QLineF, QPointF, Qt
 from PySide6.QtGui import QIcon, QPainter
 
 from svmdesk.solver.types import Matrix, Vector
+from svmdesk.svm.classes import LABELS, REST, places
 from svmdesk.ui import theme
 from svmdesk.ui.drawing import Stamp, sprites, stamp_each
 
@@ -41,16 +41,36 @@ def stamp_points(
     vector: bool,
     paint: Callable[[QPainter, float, float], None] = marker,
 ) -> None:
-    stamps = [Stamp(paint, radius, label) for label in (1.0, -1.0)]
-    stamp_each(painter, stamps, (t < 0).astype(np.int64), pixels, vector)
+    which = places(t)
+    stamps = [Stamp(paint, radius, label) for label in (*LABELS, REST)[: which.max(initial=1) + 1]]
+    stamp_each(painter, stamps, which, pixels, vector)
+
+
+def _star(corners: int, outer: float, inner: float, turn: float = 0) -> list[tuple[float, float]]:
+    angles = [math.pi * (k + turn) / corners for k in range(2 * corners)]
+    return [
+        ((inner if k % 2 else outer) * math.sin(a), -(inner if k % 2 else outer) * math.cos(a))
+        for k, a in enumerate(angles)
+    ]
+
+
+# Of about equal area. +1 is a disc.
+_SHAPES = {
+    -1.0: [(-0.88, -0.88), (0.88, -0.88), (0.88, 0.88), (-0.88, 0.88)],
+    2.0: _star(3, 1.3, 0.65),
+    3.0: _star(2, 1.25, 1.15),
+    4.0: _star(3, 1.3, 0.65, 1),
+    5.0: _star(5, 1.35, 0.65),
+    6.0: _star(3, 1.1, 1.1),
+    7.0: _star(4, 1.35, 0.6, 1),
+}
 
 
 def _shape(painter: QPainter, radius: float, t: float) -> None:
-    if t > 0:
-        painter.drawEllipse(ORIGIN, radius, radius)
+    if t in _SHAPES:
+        painter.drawPolygon([QPointF(x * radius, y * radius) for x, y in _SHAPES[t]])
     else:
-        half = 0.88 * radius
-        painter.drawRect(QRectF(-half, -half, 2 * half, 2 * half))
+        painter.drawEllipse(ORIGIN, radius, radius)
 
 
 def solid_ring(painter: QPainter, radius: float, width: float) -> None:

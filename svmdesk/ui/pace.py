@@ -41,7 +41,7 @@ class Pace(QObject):
         if workspace.is_current:
             self._trailing.stop()
             self.is_provisional = False
-        elif workspace.result and not workspace.result.report:
+        elif workspace.result and not workspace.result.outcome:
             self.is_provisional = True
         self._waiting.stop()
         self.redraw.emit()

@@ -69,10 +69,10 @@ class Chart(pg.GraphicsLayout):  # type: ignore[misc]
     ) -> None:
         """An axis that is given no ticks gets round numbers."""
         changed, self._given = self._given != [across, up], [across, up]
-        if changed:
-            self._reframe()
         if window != self.projection.window:
             self.box.setRange(xRange=window.x1, yRange=window.x2, padding=0)
+        if changed:
+            self._reframe()
 
     def ticks(self, axis: int) -> Ticks:
         if (given := self._given[axis]) is not None:
@@ -87,8 +87,9 @@ class Chart(pg.GraphicsLayout):  # type: ignore[misc]
         for index, axis in enumerate(self._axes):
             ticks = self.ticks(index)
             widest = max((metrics.horizontalAdvance(text) for _, text in ticks), default=0)
-            if len(ticks) > 1:
-                apart = (ticks[1][0] - ticks[0][0]) / self.projection.pixel[index]
+            if len(ticks) > 1 and (
+                apart := (ticks[1][0] - ticks[0][0]) / self.projection.pixel[index]
+            ):
                 ticks = ticks[:: math.ceil((_TICK_FONT + 4 if index else widest + 10) / apart)]
             if index == 1 and not 0 <= axis.fixedWidth - max(widest + 14, 40) < 24:
                 axis.setWidth(max(widest + 14, 40))

@@ -5,7 +5,9 @@ import math
 import numpy as np
 from PySide6.QtWidgets import QProgressBar, QPushButton, QStatusBar
 
+from svmdesk.analysis.outcome import Outcome
 from svmdesk.analysis.summary import STATUS_NAMES
+from svmdesk.analysis.tasks import predict
 from svmdesk.solver.types import Vector
 from svmdesk.svm.status import Status
 from svmdesk.text import numbers, tr, trn
@@ -18,10 +20,10 @@ from svmdesk.workspace.workspace import Workspace
 
 
 def _outcome(result: Result) -> str:
-    assert result.report
-    fit = result.report.fit
+    assert result.outcome
+    fit = result.outcome.shown_fit if result.job.moment else result.outcome.fit
     name = tr(STATUS_NAMES[fit.status])
-    if fit.f is None or result.job.moment:
+    if not fit.has_solution or result.job.moment:
         return name
     if fit.was_warm:
         steps = trn(
@@ -29,8 +31,31 @@ def _outcome(result: Result) -> str:
         )
     else:
         steps = trn("{n} step from α = 0", "{n} steps from α = 0", fit.steps)
+    if ensemble := result.outcome.ensemble:
+        steps = tr(
+            "{solved} of {n} sub-problems solved anew, in {steps:,} steps",
+            solved=len(ensemble.fresh),
+            n=len(ensemble.fits),
+            steps=fit.steps,
+        )
     tick = "✓ " if fit.status is Status.OPTIMAL else ""
     return f"{tick}{name} · {steps} · {numbers.duration(result.seconds)}"
+
+
+def _value_at(outcome: Outcome, place: Vector) -> str:
+    scene, report = outcome.scene, outcome.report
+    if not outcome.shown_fit.has_solution:
+        return ""
+    if not report:
+        answer = predict(scene, outcome.fit, place[None])[0]
+        if outcome.ensemble:
+            return f"→ {scene.legend_text(answer)}"
+        return f"f = {numbers.figure(answer)}" if math.isfinite(answer) else ""
+    f = report.fit.decision(scene.model.space.forward(place[None]))
+    if not math.isfinite(f[0]):
+        return ""
+    text = f"f = {numbers.figure(f[0] if abs(f[0]) > report.fit.resolution else 0)}"
+    return f"{text}    P = {outcome.platt.probability(f)[0]:.3f}" if outcome.platt else text
 
 
 class StatusBar(QStatusBar):
@@ -82,8 +107,8 @@ class StatusBar(QStatusBar):
             self.state.set(tr("Solving… the boundary is provisional"))
         elif self._workspace.hides_answers:
             self.state.set(tr("The answers are hidden."))
-        elif result.report:
-            status = result.report.fit.status
+        elif result.outcome:
+            status = (result.outcome.shown_fit if result.job.moment else result.outcome.fit).status
             bad = status in (Status.NOT_SEPARABLE, Status.PRECISION_LIMIT)
             good = colours.good if status is Status.OPTIMAL else colours.ink
             self.state.set(_outcome(result), colours.bad if bad else good)
@@ -104,10 +129,7 @@ class StatusBar(QStatusBar):
             ]
             parts = [numbers.fixed(round(v, d), d) for v, d in zip(place, digits, strict=True)]
             text = f"x = ({', '.join(parts)})"
-            report = workspace.report
-            if report and report.fit.function and workspace.is_current and not workspace.gesture:
+            if workspace.outcome and workspace.is_current and not workspace.gesture:
                 with np.errstate(all="ignore"):
-                    f = report.fit.decision(report.scene.model.space.forward(place[None]))[0]
-                if math.isfinite(f):
-                    text += f"    f = {numbers.figure(f if abs(f) > report.fit.resolution else 0)}"
+                    text += f"    {_value_at(workspace.outcome, place)}".rstrip()
         self.pointer.set(text, theme.current().muted)

@@ -9,6 +9,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QFont, QPalette, QPen
 from PySide6.QtWidgets import QApplication
 
+from svmdesk.svm.classes import LABELS, REST
 from svmdesk.text.resources import RESOURCES
 
 TEXT_PIXELS = 14
@@ -29,10 +30,9 @@ class Theme:
     selected: QColor
     hovered: QColor
     halo: QColor
-    positive: QColor
-    negative: QColor
-    positive_tint: QColor
-    negative_tint: QColor
+    classes: list[QColor]  # in the order of `LABELS`, and last "the rest"
+    tints: list[QColor]
+    disputed: QColor
     bar: QColor
     ghost: QColor
     rival: QColor
@@ -46,7 +46,10 @@ class Theme:
     series: list[QColor]  # for the curves of a chart
 
     def of_class(self, t: float) -> QColor:
-        return self.positive if t > 0 else self.negative
+        return self.classes[(*LABELS, REST).index(t)]
+
+    def tint_of(self, t: float) -> QColor:
+        return self.tints[(*LABELS, REST).index(t)]
 
     def style(self, template: str) -> str:
         """A style sheet, with each {colour} filled in. Rules are bracketed by [[ and ]]."""

@@ -7,6 +7,7 @@ from PySide6.QtCore import QPoint, QPointF, QSize, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QApplication, QFrame, QMainWindow, QSplitter, QVBoxLayout, QWidget
 
+from svmdesk.analysis.rows import Role
 from svmdesk.document import edits
 from svmdesk.document.scene import Scene
 from svmdesk.formats.export_table import as_clipboard_text
@@ -17,6 +18,7 @@ from svmdesk.ui.bridge import Bridge
 from svmdesk.ui.canvas.banner import Banner
 from svmdesk.ui.canvas.canvas import Canvas
 from svmdesk.ui.canvas.coordinates import CoordinateEditor
+from svmdesk.ui.controls.class_bar import ClassBar
 from svmdesk.ui.controls.generator_dialog import GeneratorDialog
 from svmdesk.ui.controls.model_bar import ModelBar
 from svmdesk.ui.controls.tool_bar import ToolBar
@@ -60,7 +62,9 @@ class Window(QMainWindow):
             self.model_bar.standardize,
             self.model_bar.refit,
         )
+        self.class_bar = ClassBar(self.workspace, self.commands)
         self._lay_out()
+        self.class_bar.settle()
 
         self.canvas.pointer_moved.connect(self.status.point_at)
         self.canvas.menu_wanted.connect(self._offer_point_menu)
@@ -94,6 +98,7 @@ class Window(QMainWindow):
             self.offer,
             self.tool_bar,
             self.model_bar,
+            self.class_bar,
             _rule(),
             self.stack,
             _rule(),
@@ -125,22 +130,15 @@ class Window(QMainWindow):
         self.banner.refresh()
 
     def keep_only_support(self) -> None:
-        space, report = self.workspace, self.workspace.report
-        if not (report and space.is_current and report.fit.status in ("optimal", "stationary")):
+        space, outcome = self.workspace, self.workspace.outcome
+        if not (
+            outcome and space.is_current and outcome.shown_fit.status in ("optimal", "stationary")
+        ):
             space.complain(tr("There is no solution yet that says which points have α = 0."))
             return
-        space.edit(lambda scene: edits.remove(scene, scene.points.ids[~report.rows.is_support]))
-        if report.fit.b_interval:
-            space.complain(
-                tr(
-                    "Here b was only an interval, which the removed points helped to bound. "
-                    "So w stays, but the boundary may shift."
-                )
-            )
-        elif not report.fit.kernel.is_mercer:
-            space.complain(
-                tr("With the sigmoid the solver may now reach another stationary point.")
-            )
+        idle = outcome.scene.points.ids[outcome.rows.role == int(Role.NONE)]
+        space.edit(lambda scene: edits.remove(scene, idle))
+        space.complain(outcome.caution_on_removal)
 
     def copy_rows(self) -> None:
         listing, selection = self.side.table.listing, self.workspace.selection

@@ -7,7 +7,7 @@ from enum import Enum, auto
 from typing import TYPE_CHECKING, Any
 
 from svmdesk.analysis.field import Field, Surface, Viewport
-from svmdesk.analysis.report import Report
+from svmdesk.analysis.outcome import Outcome
 from svmdesk.document.scene import Scene
 
 if TYPE_CHECKING:
@@ -33,7 +33,7 @@ class Job:
 
 
 class Stage(Enum):
-    SOLVING = auto()  # the field is of an unfinished solve, and there is no report
+    SOLVING = auto()  # the field is of an unfinished solve, and there is no outcome
     STOPPED = auto()  # the same, and the user has cancelled it
     FAILED = auto()
     DRAFT = auto()  # solved, with a coarse field
@@ -44,7 +44,7 @@ class Stage(Enum):
 class Result:
     job: Job
     stage: Stage
-    report: Report | None = None
+    outcome: Outcome | None = None
     field: Field | None = None
     seconds: float = 0.0  # spent solving
     gap: float = 0.0  # while solving: how far the KKT conditions are from holding

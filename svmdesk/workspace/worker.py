@@ -12,12 +12,12 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 from svmdesk.analysis.extras import Request, extras_for
 from svmdesk.analysis.field import Surface, field_of
-from svmdesk.analysis.report import Report, training
+from svmdesk.analysis.outcome import Outcome
+from svmdesk.analysis.tasks import Start, fitting
 from svmdesk.solver.slices import finish
 from svmdesk.workspace.results import Job, Result, Stage
 
 if TYPE_CHECKING:
-    from svmdesk.svm.fit import Checkpoint, Fit
     from svmdesk.svm.training import Progress
 
 _log = logging.getLogger(__name__)
@@ -33,10 +33,10 @@ Value = TypeVar("Value")
 
 def pictured(solved: Result, exact: bool) -> Generator[object, None, Result]:
     """Add the field, and what the open views and overlays need."""
-    job, report = solved.job, solved.report
-    assert report
-    request = Request(replace(report, scene=job.scene), job.viewport, exact, job.focus, job.rival)
-    picture = yield from field_of(report.surface, job.viewport, exact)
+    job, outcome = solved.job, solved.outcome
+    assert outcome
+    request = Request(replace(outcome, scene=job.scene), job.viewport, exact, job.focus, job.rival)
+    picture = yield from outcome.field(job.viewport, exact)
     extras = yield from extras_for(request)
     is_final = exact or (not extras and (picture is None or picture.is_exact))
     stage = Stage.EXACT if is_final else Stage.DRAFT
@@ -51,7 +51,7 @@ class Worker:
         self._wake = threading.Condition()
         self._pending: Job | None = None
         self._cancelled = self._closing = False
-        self._start: Fit | Checkpoint | None = None
+        self._start: Start = None
         self._solved: Result | None = None
         self.is_ready = threading.Event()  # the solver has been compiled or loaded
         # A daemon, because the compiler cannot be interrupted.
@@ -87,7 +87,7 @@ class Worker:
 
     def _serve(self) -> None:
         try:
-            import svmdesk.svm.training  # noqa: F401
+            import svmdesk.svm.platt  # noqa: F401
         except Exception:
             _log.exception("The solver did not load")  # each job will report it
         self.is_ready.set()
@@ -103,16 +103,18 @@ class Worker:
         solved = self._solved
         if solved and solved.job.document != job.document:
             self._start = solved = None
-        if job.moment:
-            if not (fit := self._unless_interrupted(job.moment(), _GRACE)):
-                return
-            solved = Result(job, Stage.DRAFT, Report.of(job.scene, fit))
-        elif solved and solved.job.scene.poses_same_problem(job.scene):
-            solved = replace(solved, job=job)
-        elif solved := self._solve(job):
-            self._solved = solved
-        else:
+        if solved and solved.outcome and solved.job.scene.poses_same_problem(job.scene):
+            outcome = solved.outcome
+            if outcome.scene.problem != job.scene.problem:
+                outcome = Outcome.of(job.scene, outcome.fit)
+            solved = replace(solved, job=job, outcome=outcome)
+        elif not (solved := self._solve(job)):
             return
+        self._solved = solved
+        if solved.job.moment and solved.outcome:
+            if not (fit := self._unless_interrupted(solved.job.moment(), _GRACE)):
+                return
+            solved = replace(solved, outcome=solved.outcome.showing(fit))
         draft = finish(pictured(solved, exact=False))
         self._deliver(draft)
         if job.is_large:
@@ -140,7 +142,7 @@ class Worker:
 
     def _solve(self, job: Job) -> Result | None:
         """Solve the job's scene, or give way to a newer one. A new viewport is just adopted."""
-        scene, began, slices = job.scene, time.perf_counter(), training(job.scene, self._start)
+        scene, began, slices = job.scene, time.perf_counter(), fitting(job.scene, self._start)
         next_report, progress = _PROGRESS_EVERY, None
         while not self._closing:
             try:
@@ -148,15 +150,13 @@ class Worker:
             except StopIteration as end:
                 seconds, fit = time.perf_counter() - began, end.value
                 self._start = fit
-                report = Report.of(scene, fit)
-                return Result(job, Stage.DRAFT, report, seconds=seconds)
+                return Result(job, Stage.DRAFT, Outcome.of(job.scene, fit), seconds=seconds)
             seconds = time.perf_counter() - began
             with self._wake:
                 newer = self._pending
                 if (
                     newer
                     and newer.document == job.document
-                    and not newer.moment
                     and newer.scene.poses_same_problem(scene)
                 ):
                     job, self._pending, newer, next_report = newer, None, None, 0.0
@@ -174,7 +174,10 @@ class Worker:
     def _provisional(job: Job, stage: Stage, progress: "Progress | None", seconds: float) -> Result:
         if not progress:
             return Result(job, stage, seconds=seconds)
-        surface = Surface(progress.function(), job.scene.model.space)
+        model = job.scene.model
+        surface = Surface(
+            progress.function(), model.space, tube=model.epsilon if model.is_regression else None
+        )
         return Result(
             job,
             stage,

@@ -7,8 +7,10 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
+from svmdesk.analysis.columns import columns_for
 from svmdesk.analysis.extras import FOLLOW_SELECTION
 from svmdesk.analysis.field import Field, Surface, Viewport
+from svmdesk.analysis.outcome import Outcome
 from svmdesk.analysis.report import Report
 from svmdesk.analysis.rows import Rows
 from svmdesk.document import edits
@@ -90,11 +92,7 @@ class Workspace:
         return self.scenes[self.index]
 
     @property
-    def binary_scene(self) -> Scene | None:
-        return self.scene
-
-    @property
-    def binary_scene_before(self) -> Scene | None:
+    def scene_before(self) -> Scene | None:
         """As it was before the last edit."""
         last = self.history.position
         return last.inverse().applied_to(self.scene) if last and last.index == self.index else None
@@ -115,8 +113,10 @@ class Workspace:
         self.selection: Indices = np.empty(0, np.int64)
         self.hovered: int | None = None
         self.result: Result | None = None
-        self._report: Report | None = None  # the latest finished one
+        self._outcome: Outcome | None = None  # the latest finished one
         self.spotlight = Spotlight()
+        self.moment: Moment | None = None
+        self.rival: Rival | None = None
         self._rows: Rows | None = None
         self._show(self.scene)
         self.solved.emit()
@@ -136,9 +136,13 @@ class Workspace:
         """Change the scene's view, which is not an edit."""
         before = self.scene.view
         self.scenes[self.index] = edits.set_view(self.scene, **settings)
-        view, self._rows = self.scene.view, None
+        view = self.scene.view
+        if (view.shown, view.problem) != (before.shown, before.problem):
+            self._rows = None
+        if view.problem != before.problem:
+            self.moment = self.rival = None
         self.changed.emit()
-        if (view.shown, view.pinned) != (before.shown, before.pinned):
+        if (view.shown, view.pinned, view.problem) != (before.shown, before.pinned, before.problem):
             self.solved.emit()
             self.recorded.emit()
             self.solve()
@@ -186,9 +190,8 @@ class Workspace:
         return scene
 
     def _show(self, scene: Scene) -> None:
-        self.scenes[self.index] = scene
-        self.moment: Moment | None = None
-        self.rival: Rival | None = None
+        self.scenes[self.index], self._rows = scene, None
+        self.moment = self.rival = None
         self.changed.emit()
         self.select(self.selection)
         self.hover(self.hovered)
@@ -268,22 +271,32 @@ class Workspace:
         if shown and result.job is shown.job and result.stage.value < shown.stage.value:
             return
         self.result = result
-        if result.stage is not Stage.SOLVING and result.report is not self._report:
-            self._report, self._rows = result.report, None
+        if result.stage is not Stage.SOLVING and result.outcome is not self._outcome:
+            self._outcome, self._rows = result.outcome, None
         self.solved.emit()
 
     @property
     def is_current(self) -> bool:
-        """Whether the report is of the scene as it is now. If not, it is provisional."""
-        return self._report is not None and self._report.scene.poses_same_problem(self.scene)
+        """Whether the outcome is of the scene as it is now. If not, it is provisional."""
+        solved, scene = self._outcome.scene if self._outcome else None, self.scene
+        return (
+            solved is not None
+            and solved.poses_same_problem(scene)
+            and solved.problem == scene.problem
+        )
 
     @property
     def hides_answers(self) -> bool:
         return self.shows("hide_answers")
 
     @property
+    def outcome(self) -> Outcome | None:
+        return None if self.hides_answers else self._outcome
+
+    @property
     def report(self) -> Report | None:
-        return None if self.hides_answers else self._report
+        """Of the two-class problem in view."""
+        return self.outcome.report if self.outcome else None
 
     @property
     def field(self) -> Field | None:
@@ -304,9 +317,14 @@ class Workspace:
     def rows(self) -> Rows:
         """The scene's points as they are now, beside the latest solved values."""
         points = self.scene.points
-        if not self._rows or self._rows.points is not points:
-            report = self.report
-            self._rows = report.rows.joined_to(points) if report else Rows.unsolved(points)
+        if not self._rows:
+            outcome, columns = self.outcome, columns_for(self.scene)
+            fits = outcome and outcome.rows.columns is columns
+            self._rows = (
+                outcome.rows.joined_to(points)
+                if outcome and fits
+                else Rows.unsolved(points, columns)
+            )
         return self._rows
 
     # Trouble

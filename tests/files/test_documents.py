@@ -53,7 +53,7 @@ def test_it_is_json_with_a_point_to_a_line():
     [
         (b'"version": 1', b'"version": 99, "more": 1', "newer svmdesk .format 99"),
         (VERSION_1[400:], b"", "truncated"),
-        (b"[4.0, 3.0, 1]", b"[4.0, 3.0, 2]", r"scenes\[0\].points\[1\]"),
+        (b"[4.0, 3.0, 1]", b"[4.0, 3.0, 8]", r"scenes\[0\].points\[1\]"),
         (b"[4.0, 3.0, 1]", b"[NaN, 3.0, 1]", "damaged"),
         (b'"poly"', b'"cubic"', "no kernel called 'cubic'"),
         (b'"degree"', b'"power"', "no parameter called 'power'"),

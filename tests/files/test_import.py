@@ -199,7 +199,7 @@ def test_what_cannot_be_read_is_named(content, cause):
     ("content", "cause"),
     [
         (lines("{a},{b},{a},{word}", "a,b,c,d\n"), r"1 \(a\), 2 \(b\), 3 \(c\), 4 \(d\)"),
-        (CLEAN + "1,1,pas\n", r"3 labels.*pas \(1×\)"),
+        ("".join(f"{k}.5,1,c{k % 9}\n" for k in range(18)), "9 labels.*regression"),
         ("20\t1,234\ta\n30\t2,000\tb\n", "Row 1, column 2: '1,234' may be"),
         (workbook([["notes"]], ROWS), "week 1, week 2"),
     ],

@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QFileDialog, QMessageBox
 
 from svmdesk.formats.document_file import decode
@@ -133,10 +134,8 @@ def test_the_chooser(app, answer, tmp_path):
     (path := tmp_path / "wide.csv").write_text(WIDE)
     open_path(app, answer, path)
     chooser = app.window.files.chooser
-    assert (chooser.boxes["label"].currentText(), chooser.message.text()) == (
-        "1 (kind)",
-        "4 points.",
-    )
+    assert chooser.boxes["label"].currentText() == "1 (kind)"
+    assert chooser.message.text().startswith("4 points. The class 'dog' has just one point")
     for key, text in (("y", "4 (salary)"), ("positive", "cat"), ("negative", "dog")):
         box = chooser.boxes[key]
         box.setCurrentText(text)
@@ -144,7 +143,7 @@ def test_the_chooser(app, answer, tmp_path):
         app.settle()
     assert chooser.standardize.isChecked()
     assert "row 5" in chooser.message.text()
-    chooser.import_button.click()
+    QTest.keyClick(chooser, Qt.Key.Key_Return)
     assert app.points.X.tolist() == [[20, 52000], [47, 87000]]
     assert (app.space.scene.class_names, app.space.scene.model.scaling.mean) == (
         ("cat", "dog"),

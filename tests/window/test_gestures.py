@@ -14,17 +14,17 @@ def test_it_opens_solved_and_paints_each_class_on_its_side(app):
     assert "svmdesk" in app.window.windowTitle()
     assert app.window.side.summary.figures["width"].text == "2.137"
     colours = theme.current()
-    assert app.colour_at(app.point(1)) == colours.positive
-    assert app.colour_at(app.point(9)) == colours.negative
-    assert app.colour_at(app.at(3.5, 2.5)) == colours.positive_tint
-    assert app.colour_at(app.at(-3.5, -2.5)) == colours.negative_tint
+    assert app.colour_at(app.point(1)) == colours.of_class(1)
+    assert app.colour_at(app.point(9)) == colours.of_class(-1)
+    assert app.colour_at(app.at(3.5, 2.5)) == colours.tint_of(1)
+    assert app.colour_at(app.at(-3.5, -2.5)) == colours.tint_of(-1)
 
 
 def test_clicks_place_points_of_either_class(app):
     app.click(app.at(1, 2))
     app.click(app.at(-1, 3), RIGHT)
     app.click(app.at(-2, 3), modifier=SHIFT)
-    app.click(app.window.tool_bar.buttons["negative"])
+    app.click(app.window.tool_bar.buttons["class_2"])
     app.click(app.at(-3, 3))
     assert list(app.points.t[14:]) == [1, -1, -1, -1]
     np.testing.assert_allclose(app.points.X[14:], [[1, 2], [-1, 3], [-2, 3], [-3, 3]], atol=0.02)

@@ -7,7 +7,7 @@ from PySide6.QtCore import QEvent, QObject, QRect, Qt, QTimer
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QPushButton, QWidget
 
-from svmdesk.text import numbers, tr
+from svmdesk.text import tr
 from svmdesk.ui import theme
 from svmdesk.ui.canvas.canvas import Canvas
 from svmdesk.ui.widgets import LEFT
@@ -47,23 +47,26 @@ class Banner(QWidget):
             self._action()
 
     def _advice(self, key: str) -> str:
-        chosen, points = self._canvas.label, self._workspace.scene.points
-        if key == "empty" or (key == "one_class" and not len(points)):
+        chosen, other, scene = self._canvas.label, self._canvas.other_label, self._workspace.scene
+        if key not in ("empty", "one_class"):
+            return ""
+        if scene.model.is_regression:
+            return tr("Click to place a point.")
+        if not len(scene.points):
             return tr(
                 "Click to place a {chosen} point, and right-click to place a {other} point.",
-                chosen=numbers.label(chosen),
-                other=numbers.label(-chosen),
+                chosen=scene.symbol(chosen),
+                other=scene.symbol(other),
             )
-        if key != "one_class":
-            return ""
-        missing = numbers.label(-points.t[0])
-        if points.t[0] == chosen:
-            return tr("Right-click or Shift+click to place a {label} point.", label=missing)
-        return tr("Click to place a {label} point.", label=missing)
+        if scene.points.t[0] == chosen:
+            return tr(
+                "Right-click or Shift+click to place a {label} point.", label=scene.symbol(other)
+            )
+        return tr("Click to place a {label} point.", label=scene.symbol(chosen))
 
     def refresh(self) -> None:
         workspace, result = self._workspace, self._workspace.result
-        notices = workspace.report.notices if workspace.report else ()
+        notices = workspace.outcome.notices if workspace.outcome else ()
         if workspace.complaint:
             self._show(workspace.complaint, tr("Dismiss"), partial(workspace.complain, ""))
         elif result and result.stage is Stage.FAILED:

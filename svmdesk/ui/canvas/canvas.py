@@ -53,6 +53,10 @@ class Canvas(Picture):
         self.tool.hover(None)
         self.tool = self.tools[name]
 
+    @property
+    def other_label(self) -> float:
+        return -1.0 if self.label == 1 else 1.0
+
     def set_snapping(self, on: bool) -> None:
         self.snaps = on
         self.refresh()

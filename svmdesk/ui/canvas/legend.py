@@ -1,6 +1,6 @@
 """The legend: a strip under the plot, where it hides no point."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -10,7 +10,7 @@ from PySide6.QtGui import QFontMetrics, QPainter
 from svmdesk.document.scene import Scene
 from svmdesk.text import tr
 from svmdesk.ui import marks, theme
-from svmdesk.ui.canvas.layers.contours import boundary_pen, margin_pen
+from svmdesk.ui.canvas.layers.contours import boundary_pen, even_pen, margin_pen
 from svmdesk.ui.drawing import Stamp, stamp_at
 from svmdesk.ui.widgets import LEFT
 
@@ -34,36 +34,54 @@ class Entry(NamedTuple):
     text: str
 
 
-def _entries(
-    scene: Scene, swappable: bool, solution: bool, elide: Callable[[str], str]
-) -> Iterator[Entry]:
-    for t in (1.0, -1.0):
-        yield Entry(Stamp(marks.marker, 6.0, t), elide(scene.legend_text(t)))
-        if t > 0 and scene.has_class_names and swappable:
+def _even(painter: QPainter, radius: float, _: float) -> None:
+    painter.setPen(even_pen())
+    painter.drawLine(QLineF(-radius, 0, radius, 0))
+
+
+def _disputed(painter: QPainter, radius: float, _: float) -> None:
+    painter.fillRect(
+        QRectF(-radius, -radius, 2 * radius, 2 * radius),
+        theme.faded(theme.current().disputed, 0.75),
+    )
+
+
+def entries(scene: Scene, swappable: bool, solution: bool) -> Iterator[Entry]:
+    model, several = scene.model, scene.has_several_classes
+    for t in () if model.is_regression else scene.points.labels if several else (1.0, -1.0):
+        yield Entry(Stamp(marks.marker, 6.0, t), scene.legend_text(t))
+        if t > 0 and scene.has_class_names and swappable and not several:
             yield Entry(Stamp(_swap, 7.0), "")
+    if len(scene.test_points):
+        yield Entry(Stamp(marks.hollow_marker, 6.0, 1.0), tr("test"))
     if not solution:
         return
-    yield Entry(Stamp(_line, 10.5), tr("boundary"))
-    yield Entry(Stamp(_line, 10.5, 1.0), tr("margin"))
-    yield Entry(Stamp(marks.solid_ring, 8.5, 2.0), tr("free SV"))
-    yield Entry(Stamp(marks.dashed_ring, 8.5, 2.0), tr("bound SV"))
-    yield Entry(Stamp(marks.cross, 7.0), tr("misclassified"))
+    yield Entry(Stamp(_line, 10.5), "f(x)" if model.is_regression else tr("boundary"))
+    if model.probability and scene.binary is scene:
+        yield Entry(Stamp(_even, 10.5), "P = 0.5")
+    if scene.binary or model.is_regression:
+        yield Entry(Stamp(_line, 10.5, 1.0), tr("ε-tube") if model.is_regression else tr("margin"))
+        yield Entry(Stamp(marks.solid_ring, 8.5, 2.0), tr("free SV"))
+        yield Entry(Stamp(marks.dashed_ring, 8.5, 2.0), tr("bound SV"))
+    else:
+        yield Entry(
+            Stamp(_disputed, 7.0),
+            tr("tied vote") if model.multiclass == "ovo" else tr("no claim, or several"),
+        )
+    if not model.is_regression:
+        yield Entry(Stamp(marks.cross, 7.0), tr("misclassified"))
 
 
 class Legend:
     """Laid out for one width, with its top at y = 0."""
 
-    def __init__(self, scene: Scene, width: int, swappable: bool, solution: bool) -> None:
+    def __init__(self, listed: list[Entry], width: float) -> None:
         metrics = QFontMetrics(theme.font(_FONT))
         self._placed: list[tuple[Entry, QRectF]] = []
         self.swap_area = QRectF()
         x, y = _INDENT, 0
-        for entry in _entries(
-            scene,
-            swappable,
-            solution,
-            lambda name: metrics.elidedText(name, Qt.TextElideMode.ElideRight, 220),
-        ):
+        for stamp, text in listed:
+            entry = Entry(stamp, metrics.elidedText(text, Qt.TextElideMode.ElideRight, 220))
             length = _SYMBOL + metrics.horizontalAdvance(entry.text)
             if x + length > width and x > _INDENT:
                 x, y = _INDENT, y + _ROW

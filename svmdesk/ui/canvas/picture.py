@@ -11,7 +11,7 @@ from svmdesk.analysis.field import Viewport
 from svmdesk.document.points import LARGEST, Patch
 from svmdesk.document.scene import Window
 from svmdesk.ui.canvas.layers import LAYERS
-from svmdesk.ui.canvas.legend import Legend
+from svmdesk.ui.canvas.legend import Legend, entries
 from svmdesk.ui.canvas.stage import Stage
 from svmdesk.ui.pace import Pace
 from svmdesk.ui.plot import Plot
@@ -81,12 +81,12 @@ class Picture(Plot):
         self._lay_out_legend()
 
     def _lay_out_legend(self) -> None:
-        key = self.workspace.scene.class_names, self.workspace.scene.axis_names, self.width()
+        key = (
+            list(entries(self.workspace.scene, self.is_interactive, self._shows_solution)),
+            self.width(),
+        )
         if key != self._legend_key:
-            self._legend_key = key
-            self.legend = Legend(
-                self.workspace.scene, self.width(), self.is_interactive, self._shows_solution
-            )
+            self._legend_key, self.legend = key, Legend(*key)
             self.chart.setContentsMargins(0, 10, 12, self.legend.height)
             self.chart.layout.activate()
             self.viewport().update()

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QCheckBox, QComboBox, QHBoxLayout, QPushButton, QW
 
 from svmdesk.document import edits
 from svmdesk.document.scene import Model, Scene
-from svmdesk.svm.kernels import KERNELS, NO_HARD_MARGIN, PENALTY, RBF, Kernel
+from svmdesk.svm.kernels import KERNELS, NO_HARD_MARGIN, PENALTY, RBF, TUBE, Kernel
 from svmdesk.text import numbers, tr
 from svmdesk.ui.controls.parameter_control import ParameterControl
 from svmdesk.ui.widgets import label, tooltip
@@ -38,6 +38,7 @@ class ModelBar(QWidget):
         self.C = ParameterControl(workspace, PENALTY, lambda s, C: edits.set_model(s, C=C))
         self.hard = QCheckBox()
         self.hard.clicked.connect(lambda on: workspace.edit(partial(edits.set_model, hard=on)))
+        self.epsilon = ParameterControl(workspace, TUBE, lambda s, e: edits.set_model(s, epsilon=e))
         self.parameters = {
             (name, parameter.name): ParameterControl(
                 workspace, parameter, partial(_set_parameter, parameter.name)
@@ -66,10 +67,11 @@ class ModelBar(QWidget):
         layout.addWidget(self.kernel)
         layout.addWidget(self.C, 30)
         layout.addWidget(self.hard)
+        layout.addWidget(self.epsilon, 20)
         for control in self.parameters.values():
             layout.addWidget(control, 20)
         layout.addWidget(self.sigma)
-        for control in (self.C, *self.parameters.values()):
+        for control in (self.C, self.epsilon, *self.parameters.values()):
             control.field.finished.connect(self.typing_finished)
         layout.addStretch(1)
         workspace.changed.connect(self._follow)
@@ -89,6 +91,9 @@ class ModelBar(QWidget):
         self.kernel.setToolTip(kernel.formula)
         self.C.show_value(model.penalty)
         self.C.setEnabled(not model.hard)
+        self.epsilon.show_value(model.epsilon)
+        self.epsilon.setVisible(model.is_regression)
+        self.hard.setVisible(not model.is_regression)
         self.hard.setChecked(model.hard)
         self.hard.setEnabled(kernel.is_mercer)
         if kernel.is_mercer:

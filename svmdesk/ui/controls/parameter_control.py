@@ -19,14 +19,14 @@ _NOTCHES_PER_DECADE = 20
 
 
 def notch_of(parameter: Parameter, value: float) -> int:
-    if parameter.positive:
+    value = min(max(value, parameter.span[0]), parameter.span[1])
+    if parameter.is_logarithmic:
         return round(_NOTCHES_PER_DECADE * math.log10(value))
-    low, high = parameter.span
-    return round(min(max(value, low), high) * (1 if parameter.whole else 10))
+    return round(value * (1 if parameter.whole else 10))
 
 
 def value_at(parameter: Parameter, notch: int) -> float:
-    if parameter.positive:
+    if parameter.is_logarithmic:
         return float(f"{10 ** (notch / _NOTCHES_PER_DECADE):.2g}")
     return notch if parameter.whole else notch / 10
 
@@ -85,7 +85,7 @@ class ParameterControl(QWidget):
     def show_value(self, value: float) -> None:
         self._value = value
         self.field.set_value(value if math.isfinite(value) else "∞")
-        set_quietly(self.slider, notch_of(self._parameter, min(value, self._parameter.span[1])))
+        set_quietly(self.slider, notch_of(self._parameter, value))
 
     def _grab(self) -> None:
         self._gesture = self._workspace.begin_gesture()

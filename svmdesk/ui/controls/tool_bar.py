@@ -10,7 +10,7 @@ from svmdesk.text import tr
 from svmdesk.ui import theme
 
 _GROUPS = (
-    ("positive", "negative"),
+    ("class_1", "class_2"),
     ("point", "brush", "erase"),
     ("snap", "fit"),
     ("undo", "redo", "clear"),
@@ -26,21 +26,29 @@ QToolButton::menu-indicator [[ image: none ]]
 """
 
 
+def button_style() -> str:
+    return theme.current().style(_STYLE)
+
+
+def tool_button(action: QAction) -> QToolButton:
+    button = QToolButton()
+    button.setDefaultAction(action)
+    if not action.icon().isNull():
+        button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+    return button
+
+
 class ToolBar(QWidget):
     def __init__(self, actions: Mapping[str, QAction], presets: QMenu, *guests: QWidget) -> None:
         super().__init__()
-        self.setStyleSheet(theme.current().style(_STYLE))
+        self.setStyleSheet(button_style())
         layout = QHBoxLayout(self)
         layout.setContentsMargins(10, 6, 10, 4)
         layout.setSpacing(3)
-        self.buttons: dict[str, QToolButton] = {}
+        self.buttons = {name: tool_button(actions[name]) for group in _GROUPS for name in group}
         for group in _GROUPS:
             for name in group:
-                button = self.buttons[name] = QToolButton()
-                button.setDefaultAction(actions[name])
-                if not actions[name].icon().isNull():
-                    button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
-                layout.addWidget(button)
+                layout.addWidget(self.buttons[name])
             layout.addSpacing(16)
         layout.addStretch()
         for guest in guests:

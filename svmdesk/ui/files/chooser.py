@@ -23,6 +23,7 @@ from svmdesk.document.scene import Scene
 from svmdesk.formats.choosing import Choices
 from svmdesk.formats.preview import Preview, Previewer
 from svmdesk.formats.read_text import ENCODINGS
+from svmdesk.svm.classes import LABELS
 from svmdesk.text import tr, trn
 from svmdesk.ui import theme
 from svmdesk.ui.background import Background
@@ -36,6 +37,7 @@ _RESETS = {
     "sheet": ("x", "y", "label", "positive", "negative"),
     "encoding": ("positive", "negative"),
     "label": ("positive", "negative"),
+    "task": ("label", "positive", "negative"),
 }
 _EXCLUSIVE = (("x", "y", "label"), ("positive", "negative"))
 
@@ -63,6 +65,7 @@ class Chooser(QDialog):
         self.boxes: dict[str, QComboBox] = {}
         for key, caption in (
             ("sheet", tr("Sheet")),
+            ("task", tr("Task")),
             ("x", tr("Horizontal, x₁")),
             ("y", tr("Vertical, x₂")),
             ("label", tr("Label")),
@@ -105,6 +108,8 @@ class Chooser(QDialog):
     def _choose(self, key: str, _index: int) -> None:
         value, old = self.boxes[key].currentData(), vars(self._choices)
         changes = dict.fromkeys(_RESETS.get(key, ())) | {key: value}
+        if key == "positive" and value is None:
+            changes["negative"] = None
         for other in next((group for group in _EXCLUSIVE if key in group), ()):
             if other != key and value is not None and old[other] == value:
                 changes |= dict.fromkeys(_RESETS.get(other, ())) | {other: old[key]}  # they swap
@@ -136,9 +141,13 @@ class Chooser(QDialog):
             (str(c), str(c.number)) for c in (preview.table.columns if preview.table else ())
         ]
         for key in ("x", "y", "label"):
-            self._offer(key, columns, getattr(choices, key))
-        self._offer("positive", labels, choices.positive)
-        rest = [(tr("all others"), None), *labels] if len(labels) > 2 else []
+            is_used = key != "label" or choices.task != "regression"
+            self._offer(key, columns if is_used else (), getattr(choices, key))
+        tasks = (tr("Classification"), "classification"), (tr("Regression"), "regression")
+        self._offer("task", tasks if columns else (), choices.task)
+        every = [(tr("keep every class"), None)] if 2 < len(labels) <= len(LABELS) else []
+        self._offer("positive", [*every, *labels], choices.positive)
+        rest = [(tr("all others"), None), *labels] if len(labels) > 2 and choices.positive else []
         self._offer("negative", rest, choices.negative)
         self._offer(
             "sheet", [(n, n) for n in grid.sheets] if grid else (), grid.sheet if grid else None

@@ -182,7 +182,7 @@ class Documents(QObject):
                 ]
             space.complain(" ".join(remarks))
 
-        self._import(tr("Pasted text"), lambda: content, _PASTED, take)
+        self._import(tr("Pasted text"), lambda: content, self._for_task(_PASTED), take)
 
     def browse_for_test_points(self) -> None:
         if path := self._ask_which(tr("Import test points")):
@@ -200,7 +200,12 @@ class Documents(QObject):
             space.edit(lambda scene: replace(scene, test_points=Points.of(other.points.X, t)))
             space.complain(" ".join(imported.remarks))
 
-        self._import(path.name, partial(files.read, path), Choices(), take)
+        self._import(path.name, partial(files.read, path), self._for_task(Choices()), take)
+
+    def _for_task(self, choices: Choices) -> Choices:
+        return replace(
+            choices, task="regression" if self._workspace.scene.model.is_regression else None
+        )
 
     def _import(
         self,

@@ -16,7 +16,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from svmdesk.analysis.report import Report
+from svmdesk.analysis.outcome import Outcome
 from svmdesk.document import edits
 from svmdesk.formats.exporting import EXPORTS
 from svmdesk.text import tr
@@ -56,12 +56,12 @@ class Exports:
         self._dock = dock
         self._canvas, self._workspace, self._documents = canvas, canvas.workspace, documents
 
-    def _report(self) -> Report | None:
-        """The report of the scene as it is on the screen. A provisional one is never exported."""
+    def _outcome(self) -> Outcome | None:
+        """The outcome of the scene as it is on the screen. A provisional one is never exported."""
         workspace = self._workspace
-        if workspace.result and workspace.result.report and workspace.is_current:
+        if workspace.result and workspace.result.outcome and workspace.is_current:
             scene = edits.set_view(workspace.scene, window=self._canvas.projection.window)
-            return replace(workspace.result.report, scene=scene)
+            return replace(workspace.result.outcome, scene=scene)
         workspace.complain(tr("The scene is not solved yet, so there is nothing to export."))
         return None
 
@@ -69,7 +69,7 @@ class Exports:
         if self._workspace.moment:  # the file could not say that it is not the solution
             self._workspace.complain(tr("Leave the step-through to export the solution."))
             return
-        if self._report() and (
+        if self._outcome() and (
             path := self._documents.ask_where(tr(EXPORTS[suffix].title), suffix)
         ):
             self.export_to(path, suffix)
@@ -79,10 +79,10 @@ class Exports:
             with self._documents.reporting(path.name):
                 writing.result()
 
-        if report := self._report():
+        if outcome := self._outcome():
             encode = EXPORTS[suffix].encode
             self._documents.background.run(
-                lambda: self._documents.write(path, encode(report)), check
+                lambda: self._documents.write(path, encode(outcome)), check
             )
 
     def _view(self, of_view: bool) -> str:
@@ -95,9 +95,9 @@ class Exports:
         return QSize(min(width, 4 * height, 8000), min(height, 4 * width, 8000))
 
     def _with_figure(self, view: str, size: QSize, then: Callable[[figures.Figure], None]) -> None:
-        if report := self._report():
+        if outcome := self._outcome():
             sheet = None if view == "canvas" else self._dock.sheet
-            figure = figures.Figure(report, size, view, self._workspace, sheet)
+            figure = figures.Figure(outcome, size, view, self._workspace, sheet)
             self._documents.background.run(figure.prepare, lambda done: then(done.result()))
 
     def copy_image(self, of_view: bool = False) -> None:
@@ -105,7 +105,7 @@ class Exports:
         self._with_figure(view, self._default_size(view), lambda f: clipboard.setImage(f.image()))
 
     def export_figure(self, of_view: bool = False) -> None:
-        if not self._report():
+        if not self._outcome():
             return
         view = self._view(of_view)
         dialog = FigureDialog(self._default_size(view), self._canvas.window())

@@ -23,7 +23,7 @@ class Notes(QLabel):
         self._follow()
 
     def _follow(self) -> None:
-        report = self._workspace.report
-        notices = report.notices if report else ()
+        outcome = self._workspace.outcome
+        notices = outcome.notices if outcome else ()
         self.setText("\n\n".join(notice.text for notice in notices if not notice.urgent))
         self.setVisible(bool(self.text()))

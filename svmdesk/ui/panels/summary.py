@@ -11,16 +11,19 @@ from svmdesk.ui.pace import Pace
 from svmdesk.ui.widgets import LEFT, tooltip
 from svmdesk.workspace.workspace import Workspace
 
-# Each figure's row, and where it starts and stops across the panel.
+# By the count of figures: each one's row, and where it starts and stops across the panel.
 _PLACES = {
-    "width": (0, 0.0, 0.36),
-    "w": (0, 0.36, 0.74),
-    "b": (0, 0.74, 1.0),
-    "support": (1, 0.0, 0.62),
-    "errors": (1, 0.62, 1.0),
-    "primal": (2, 0.0, 0.36),
-    "dual": (2, 0.36, 0.74),
-    "balance": (2, 0.74, 1.0),
+    8: (
+        (0, 0, 0.36),
+        (0, 0.36, 0.74),
+        (0, 0.74, 1),
+        (1, 0, 0.62),
+        (1, 0.62, 1),
+        (2, 0, 0.36),
+        (2, 0.36, 0.74),
+        (2, 0.74, 1),
+    ),
+    5: ((0, 0, 0.5), (0, 0.5, 1), (1, 0, 0.5), (1, 0.5, 1), (2, 0, 1)),
 }
 _ROW, _CAPTION, _PAD = 46, 17, 12
 
@@ -38,15 +41,18 @@ class Summary(QWidget):
 
     def _follow(self) -> None:
         workspace, dimmed = self._workspace, self._pace.is_provisional
-        report = workspace.report
-        figures = report.figures if report else summarize(workspace.scene, None, workspace.rows)
+        outcome = workspace.outcome
+        figures = outcome.figures if outcome else summarize(workspace.scene, None, workspace.rows)
         if (figures, dimmed) != (self.figures, self._dimmed):
             self.figures, self._dimmed = figures, dimmed
             self.setAccessibleName("; ".join(f"{f.caption} {f.text}" for f in figures.values()))
             self.update()
 
     def _area(self, key: str) -> QRect:
-        (row, start, stop), width = _PLACES[key], self.width() - _PAD
+        (row, start, stop), width = (
+            _PLACES[len(self.figures)][list(self.figures).index(key)],
+            self.width() - _PAD,
+        )
         return QRect(
             _PAD + round(start * width), 8 + row * _ROW, round((stop - start) * width) - 6, _ROW
         )

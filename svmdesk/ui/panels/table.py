@@ -5,9 +5,9 @@ from PySide6.QtCore import QEvent, QPointF, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QFrame, QHeaderView, QTableView
 
-from svmdesk.analysis.rows import COLUMNS
 from svmdesk.document import edits
 from svmdesk.document.scene import Scene
+from svmdesk.svm.classes import LABELS
 from svmdesk.text import numbers, tr
 from svmdesk.ui.controls.number_field import NumberField, parse_coordinate
 from svmdesk.ui.pace import Pace
@@ -15,8 +15,6 @@ from svmdesk.ui.panels.table_model import TableModel
 from svmdesk.ui.panels.table_painting import ROW_HEIGHT, Header, paint_rows
 from svmdesk.workspace.workspace import Workspace
 
-_SHARES = (36, 40, 56, 56, 62, 56, 50, 50, 72)  # of the width, by column
-_EDITABLE = (1, 2, 3)
 _KEY, _MODIFIER = Qt.Key, Qt.KeyboardModifier
 
 
@@ -28,12 +26,21 @@ def _parse_label(text: str) -> float:
     return value
 
 
-def _typed(scene: Scene, point: int, column: int, value: float) -> Scene:
+def _parse_class(text: str) -> float:
+    if (number := numbers.typed(text)) not in range(1, len(LABELS) + 1):
+        raise ValueError(tr("A class must be a whole number from 1 to 8."))
+    return LABELS[int(number) - 1]
+
+
+_PARSERS = {"t": _parse_label, "class": _parse_class}
+
+
+def _typed(scene: Scene, point: int, key: str, value: float) -> Scene:
     row = scene.points.rows(point)[0]
-    if column == 1 or row < 0:
+    if key in _PARSERS or row < 0:
         return edits.relabel(scene, [point], value)
     place = scene.points.X[row].copy()
-    place[column - 2] = value
+    place[int(key == "x2")] = value
     return edits.move(scene, [point], place)
 
 
@@ -48,7 +55,7 @@ class Table(QTableView):
         self._painted: object = None
         self.editor: NumberField | None = None
         self.listing = TableModel(workspace.rows, self)
-        self.setHorizontalHeader(Header(self))
+        self.setHorizontalHeader(Header(self.listing, self))
         self.setModel(self.listing)
         self.verticalHeader().hide()
         self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
@@ -65,6 +72,7 @@ class Table(QTableView):
         self.setAccessibleName(tr("Table of points"))
         self.viewport().setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.verticalScrollBar().valueChanged.connect(self._leave_editor)
+        self.listing.modelReset.connect(self._take_new_columns)
         pace.redraw.connect(self._follow)
         pace.edited.connect(self._follow_edit)
         workspace.pointed.connect(self._follow_pointing)
@@ -98,7 +106,20 @@ class Table(QTableView):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
-        edges = np.rint(np.cumsum((0, *_SHARES)) * self.viewport().width() / sum(_SHARES))
+        self._share_width()
+
+    def _take_new_columns(self) -> None:
+        self.horizontalHeader().setSortIndicator(0, Qt.SortOrder.AscendingOrder)
+        self._share_width()
+
+    @property
+    def _editable(self) -> range:
+        """The columns after the number, up to x₂."""
+        return range(1, [column.key for column in self.listing.rows.columns].index("x2") + 1)
+
+    def _share_width(self) -> None:
+        edges = np.cumsum([0, *(column.share for column in self.listing.rows.columns)])
+        edges = np.rint(edges * self.viewport().width() / edges[-1])
         for column, width in enumerate(np.diff(edges)):
             self.setColumnWidth(column, int(width))
 
@@ -154,7 +175,7 @@ class Table(QTableView):
                 min(max(line, 0), count - 1), bool(event.modifiers() & _MODIFIER.ShiftModifier)
             )
         elif count and key in (_KEY.Key_Return, _KEY.Key_Enter, _KEY.Key_F2):
-            self.edit_cell(line, 2)
+            self.edit_cell(line, self._editable[-2])
         else:
             event.ignore()
 
@@ -162,20 +183,18 @@ class Table(QTableView):
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         index = self.indexAt(event.position().toPoint())
-        if index.isValid() and index.column() in _EDITABLE:
+        if index.isValid() and index.column() in self._editable:
             self.edit_cell(index.row(), index.column())
 
     def edit_cell(self, line: int, column: int) -> None:
         self._leave_editor()
         self._go_to(line, extend=False)
-        key, point = COLUMNS[column].key, int(self.listing.ids[line])
+        (key, heading, _), point = self.listing.rows.columns[column], int(self.listing.ids[line])
         value = float(self.listing.rows.values(key)[self.listing.order[line]])
-        editor = NumberField(
-            _parse_label if key == "t" else parse_coordinate, COLUMNS[column].heading, 8
-        )
+        editor = NumberField(_PARSERS.get(key, parse_coordinate), tr(heading), 8)
         editor.set_value(numbers.label(value) if key == "t" else value)
         editor.accepted.connect(
-            lambda typed: self._workspace.edit(lambda scene: _typed(scene, point, column, typed))
+            lambda typed: self._workspace.edit(lambda scene: _typed(scene, point, key, typed))
         )
         editor.finished.connect(self._leave_editor)
         editor.left.connect(self._close_editor)
@@ -194,10 +213,12 @@ class Table(QTableView):
             return super().focusNextPrevChild(next)
         if self.editor.commit():
             line, column = self._editing
-            line, place = divmod(3 * line + column - 1 + (1 if next else -1), 3)
+            line, place = divmod(
+                len(self._editable) * line + column - 1 + (1 if next else -1), len(self._editable)
+            )
             self._leave_editor()
             if 0 <= line < len(self.listing.order):
-                self.edit_cell(line, _EDITABLE[place])
+                self.edit_cell(line, self._editable[place])
         return True
 
     def _leave_editor(self) -> None:

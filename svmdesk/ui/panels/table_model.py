@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, QPersistentModelIndex, Qt
 
-from svmdesk.analysis.rows import COLUMNS, Rows
+from svmdesk.analysis.rows import Rows
 from svmdesk.solver.types import Indices
 from svmdesk.text import tr
 from svmdesk.ui.widgets import RIGHT, tooltip
@@ -29,10 +29,15 @@ class TableModel(QAbstractTableModel):
         return self.rows.points.ids[self.order]
 
     def show(self, rows: Rows) -> None:
+        if rows.columns is not self.rows.columns:
+            self.beginResetModel()
+            self.rows, self.order = rows, np.arange(len(rows.role))
+            self._key, self._descending = "number", False
+            self.endResetModel()
         order = np.flatnonzero(rows.is_support) if self.only_support else np.arange(len(rows.role))
         if self._key != "number" or self._descending:
             values: NDArray[Any] = rows.values(self._key)[order]
-            if self._key in ("alpha", "score", "xi", "hinge"):
+            if self._key not in ("x1", "x2"):
                 values = values.astype(np.float32)  # so that rounding does not shuffle ties
             order = order[np.argsort(-values if self._descending else values, kind="stable")]
         # Lines come and go at the end: a reset would lose the scroll position.
@@ -48,25 +53,28 @@ class TableModel(QAbstractTableModel):
             self.endRemoveRows()
 
     def sort(self, column: int, order: Qt.SortOrder = Qt.SortOrder.AscendingOrder) -> None:
-        self._key, self._descending = COLUMNS[column].key, order == Qt.SortOrder.DescendingOrder
+        self._key, self._descending = (
+            self.rows.columns[column].key,
+            order == Qt.SortOrder.DescendingOrder,
+        )
         self.show(self.rows)
 
     def rowCount(self, parent: Index = _ROOT) -> int:
         return 0 if parent.isValid() else len(self.order)
 
     def columnCount(self, parent: Index = _ROOT) -> int:
-        return 0 if parent.isValid() else len(COLUMNS)
+        return 0 if parent.isValid() else len(self.rows.columns)
 
     def data(self, index: Index, role: int = _DISPLAY) -> str | None:
         if role != _DISPLAY or not index.isValid():
             return None
-        return self.rows.texts(COLUMNS[index.column()].key, self.order[[index.row()]])[0]
+        return self.rows.texts(self.rows.columns[index.column()].key, self.order[[index.row()]])[0]
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = _DISPLAY) -> Any:
         if orientation != Qt.Orientation.Horizontal:
             return None
         if role == _DISPLAY:
-            return tr(COLUMNS[section].heading)
+            return tr(self.rows.columns[section].heading)
         if role == _TOOLTIP:
-            return tooltip(tr(COLUMNS[section].meaning))
+            return tooltip(tr(self.rows.columns[section].meaning))
         return RIGHT if role == _ALIGNMENT else None

@@ -5,7 +5,6 @@ from PySide6.QtCore import QPointF, QRect, QRectF, QSize, Qt
 from PySide6.QtGui import QFontMetricsF, QPainter
 from PySide6.QtWidgets import QHeaderView, QTableView, QWidget
 
-from svmdesk.analysis.rows import COLUMNS
 from svmdesk.text import tr
 from svmdesk.ui import marks, theme
 from svmdesk.ui.panels.table_model import TableModel
@@ -13,12 +12,13 @@ from svmdesk.ui.widgets import LEFT, RIGHT
 from svmdesk.workspace.workspace import Workspace
 
 FONT, ROW_HEIGHT, _PAD = 13, 24, 4
-_SOLVED = ("alpha", "score", "xi", "hinge", "role")
+_TYPED = ("t", "class", "x1", "x2")
 
 
 class Header(QHeaderView):
-    def __init__(self, parent: QWidget) -> None:
+    def __init__(self, listing: TableModel, parent: QWidget) -> None:
         super().__init__(Qt.Orientation.Horizontal, parent)
+        self._listing = listing
         self.setSectionsClickable(True)
         self.setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
         self.setMinimumSectionSize(10)
@@ -27,7 +27,7 @@ class Header(QHeaderView):
         return QSize(100, ROW_HEIGHT + 4)
 
     def paintSection(self, painter: QPainter, rect: QRect, section: int) -> None:
-        colours, column = theme.current(), COLUMNS[section]
+        colours, column = theme.current(), self._listing.rows.columns[section]
         text, descending = tr(column.heading), self.sortIndicatorOrder().value
         sorts = section == self.sortIndicatorSection() and (section or descending)
         painter.fillRect(rect, colours.panel)
@@ -62,22 +62,22 @@ def paint_rows(
     baseline = round((ROW_HEIGHT + metrics.ascent() - metrics.descent()) / 2)
     quiet, wrong = (~rows.is_support[lines] | dimmed).tolist(), rows.is_error[lines].tolist()
     painter.setFont(font)
-    for section, column in enumerate(COLUMNS):
+    for section, column in enumerate(rows.columns):
         left, width = view.columnViewportPosition(section), view.columnWidth(section)
-        if column.key == "alpha":
+        if column.key in ("alpha", "beta"):
             shares = alpha / (np.fmax.reduce(rows.alpha, initial=0) or 1)
             for top, share in zip(tops, shares.tolist(), strict=True):
                 if share > 0:
                     length = max(1.5, share * (width - 2 * _PAD))
                     bar = QRectF(left + width - 1 - length, top + 3, length, ROW_HEIGHT - 6)
                     painter.fillRect(bar, colours.bar)
-        elif column.key == "t":
+        elif section == 1 and column.key != "x1":
             centres = np.column_stack([np.full(len(tops), left + 9), np.add(tops, ROW_HEIGHT / 2)])
             marks.stamp_points(painter, centres, rows.points.t[lines], 4.0, False)
-        solved, pen = column.key in _SOLVED, None
+        solved, pen = column.key not in _TYPED, None
         for k, text in enumerate(rows.texts(column.key, lines)):
             colour = colours.muted if (solved and quiet[k]) or section == 0 else colours.ink
-            if wrong[k] and column.key in ("score", "role") and not dimmed:
+            if wrong[k] and column.key in ("score", "role", "predicted") and not dimmed:
                 colour = colours.bad
             if colour is not pen:
                 painter.setPen(pen := colour)

@@ -6,6 +6,7 @@ from svmdesk.ui.views.lift import LiftView
 from svmdesk.ui.views.loss import Loss
 from svmdesk.ui.views.own_line import OwnLine
 from svmdesk.ui.views.path import PathView
+from svmdesk.ui.views.probability import Probability
 from svmdesk.ui.views.race import Race
 from svmdesk.ui.views.sheet import Sheet
 from svmdesk.ui.views.smo import Smo
@@ -27,5 +28,6 @@ SHEETS: dict[str, type[Sheet]] = {
         PathView,
         Smo,
         Race,
+        Probability,
     )
 }

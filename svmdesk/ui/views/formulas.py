@@ -8,7 +8,8 @@ from PySide6.QtCore import QByteArray, QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter, QPixmap
 from PySide6.QtSvg import QSvgRenderer
 
-from svmdesk.analysis.formulas import Formula, Term, about_point, formulas, typeset
+from svmdesk.analysis.formula_values import about_point, about_regression_point
+from svmdesk.analysis.formulas import Formula, Term, formulas, typeset
 from svmdesk.document.scene import Model
 from svmdesk.text import mark, tr
 from svmdesk.ui import theme
@@ -51,6 +52,7 @@ def _typesetting(
 
 class Formulas(Sheet):
     name, title = "formulas", mark("Formulas")
+    does_regression = True
     figure_size = (1200, 300)
 
     def build(self) -> None:
@@ -58,11 +60,11 @@ class Formulas(Sheet):
         self.links: list[tuple[QRectF, str]] = []
 
     def obstacle(self) -> str:
-        return "" if self.outcome else tr("Typesetting…")
+        return "" if self.outcome and not self.is_stale else tr("Typesetting…")
 
     def study_key(self) -> Hashable:
         model = self.workspace.scene.model
-        return model.hard, model.kernel.name
+        return model.hard, model.kernel.name, model.is_regression
 
     def study(self) -> Iterator[object]:
         return _typesetting(self.workspace.scene.model, theme.current().ink.name())
@@ -144,6 +146,9 @@ class Formulas(Sheet):
         row = report.scene.points.rows(chosen)[0] if report and len(chosen) else -1
         if report and report.fit.f is not None and row >= 0:
             write(painter, area.adjusted(0, 2, 0, 0), about_point(report, row), 15, align=LEFT)
+        elif "beta" in space.rows.more and len(chosen) and space.is_current:
+            text = about_regression_point(space.rows, space.number_of(chosen[0]) - 1)
+            write(painter, area.adjusted(0, 2, 0, 0), text, 15, align=LEFT)
         elif self.is_interactive:
             text = super().obstacle() or tr(
                 "Hover over a term to see it on the canvas. Select a point to see its KKT case."

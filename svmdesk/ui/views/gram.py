@@ -20,6 +20,7 @@ _STRIP, _TITLE = 7, 24
 
 class GramView(Sheet):
     name, title, is_tall = "gram", mark("Gram matrix"), True
+    does_regression = does_several = True
     figure_size = (620, 500)
 
     def build(self) -> None:
@@ -45,13 +46,15 @@ class GramView(Sheet):
         top = math.ceil(math.log10(np.abs(self.gram.eigenvalues).max() or 1) + 0.01)
         window = Window((0, len(self.gram.K) + 1), (top - 13, top))
         self.chart.show_window(
-            window, [(n, str(n)) for n in {1, len(self.gram.K)}], charting.decades(top - 13, top)
+            window,
+            [(n, str(n)) for n in sorted({1, len(self.gram.K)})],
+            charting.decades(top - 13, top),
         )
 
     def paint(self, painter: QPainter, area: QRectF) -> None:
         gram, colours, square = self.gram, theme.current(), self.square
         t, cell, peak = (
-            gram.points.t[gram.order],
+            self.workspace.scene.sided(gram.points.t[gram.order]),
             square.width() / len(gram.K),
             np.abs(gram.K).max() or 1,
         )

@@ -42,7 +42,7 @@ class LiftView(Sheet):
     figure_size = (620, 560)
 
     def build(self) -> None:
-        self.turn, self.tilt, self.risen = -0.5, 0.33, 1.0
+        self.turn, self.tilt, self.risen = 0.5, 0.36, 1.0
         self._last = QPointF()
         self.pixels = np.empty((0, 2))  # of the points, as last painted
         self.rising = QVariantAnimation(self, startValue=0.0, endValue=1.0, duration=1600)
@@ -129,10 +129,9 @@ class LiftView(Sheet):
 
     def _draw_cells(self, painter: QPainter, camera: Camera, quads: Matrix, f: Matrix) -> None:
         pixels, depth = camera.project(quads.reshape(-1, 3))
+        positive, negative = map(theme.current().of_class, self.workspace.scene.sides)
         colours, outline = theme.current(), polygon(pixels)
-        fills = (
-            shades(np.tanh(f) * 0.5, colours.negative, colours.paper, colours.positive) & 0xB8FFFFFF
-        )
+        fills = shades(np.tanh(f) * 0.5, negative, colours.paper, positive) & 0xB8FFFFFF
         painter.save()
         painter.setRenderHint(QPainter.RenderHint.Antialiasing, not self.is_interactive)
         painter.setPen(theme.pen(theme.faded(colours.ink, 0.16)))
@@ -145,7 +144,7 @@ class LiftView(Sheet):
         if not len(corners):
             return
         colours, pixels = theme.current(), camera.project(corners)[0]
-        colour = colours.of_class(level) if level else colours.ink
+        colour = colours.of_class(self.workspace.scene.sides[level < 0]) if level else colours.ink
         painter.setPen(theme.pen(colour, 1.0, (6, 4) if level else None))
         painter.setBrush(theme.faded(colour, 0.05 if level else 0.17))
         painter.drawPolygon(polygon(pixels))
@@ -161,7 +160,11 @@ class LiftView(Sheet):
 
     def _draw_points(self, painter: QPainter, lift: Lift, rows: Indices, depth: Matrix) -> None:
         rows, radius = rows[depth[rows].argsort()], min(6.0, marks.radius_for(len(depth)))
-        stamps = [Stamp(marks.marker, radius * size, t) for size in _SIZES for t in (-1.0, 1.0)]
+        stamps = [
+            Stamp(marks.marker, radius * size, t)
+            for size in _SIZES
+            for t in self.workspace.scene.sides[::-1]
+        ]
         size = np.searchsorted([-0.5, 0, 0.5], depth[rows])
         stamp_each(
             painter, stamps, 2 * size + (lift.points.t[rows] > 0), self.pixels[rows], self.is_vector

@@ -55,6 +55,8 @@ class OwnLine(Sheet):
         super().follow()
 
     def obstacle(self) -> str:
+        if self.wrong_task():
+            return self.wrong_task()
         if self.workspace.scene.model.kernel.name != "linear":
             return tr("A line of your own needs the linear kernel.")
         return "" if self.workspace.scene.view.line else tr("Not solved yet.")
@@ -89,7 +91,7 @@ class OwnLine(Sheet):
         scene, report, shown = self.workspace.scene, self.workspace.report, numbers.figure
         assert scene.view.line
         own, best = (
-            attempt(scene, scene.view.line),
+            attempt(scene.binary or scene, scene.view.line),
             ["?" if self.workspace.hides_answers else numbers.DASH] * 6,
         )
         if report and report.fit.f is not None:

@@ -26,7 +26,9 @@ _SPAN = float(LOG_C[0]), float(LOG_C[-1])
 _MOST_SEGMENTS = 5000
 
 
-def _draw_shares(painter: QPainter, projection: Projection, path: Path) -> None:
+def _draw_shares(
+    painter: QPainter, projection: Projection, path: Path, sides: tuple[float, float]
+) -> None:
     """In a large scene most of each curve lies flat on 0 or on 1, which needs drawing once."""
     share, colours = path.share, theme.current()
     moves, count = np.abs(np.diff(share, axis=0)) > 1e-3, len(path.points)
@@ -39,7 +41,8 @@ def _draw_shares(painter: QPainter, projection: Projection, path: Path) -> None:
         k, n = steps[own], rows[own] * stride
         ends = (projection.to_pixels(np.c_[LOG_C[at], share[at, n]]) for at in (k, k + 1))
         pen = theme.pen(
-            theme.faded(colours.of_class(t), 1 if count <= 60 else 0.45), 1.6 if count <= 60 else 1
+            theme.faded(colours.of_class(sides[t < 0]), 1 if count <= 60 else 0.45),
+            1.6 if count <= 60 else 1,
         )
         segments(painter, pen, *ends)
     if stride > 1:
@@ -98,11 +101,12 @@ class PathView(Sheet):
         return "" if report and report.fit.status == "not_separable" else super().obstacle()
 
     def study_key(self) -> Hashable:
-        scene = self.workspace.scene
-        return scene.points, replace(scene.model, C=1, hard=False)
+        scene = self.workspace.scene.binary
+        return scene and (scene.points, replace(scene.model, C=1, hard=False, probability=False))
 
     def study(self) -> Iterator[object]:
-        return path_of(self.workspace.scene)
+        assert self.workspace.scene.binary
+        return path_of(self.workspace.scene.binary)
 
     def arrange(self, area: QRectF) -> None:
         path: Path | None = self.outcome
@@ -122,7 +126,7 @@ class PathView(Sheet):
 
     def _shares(self, painter: QPainter, projection: Projection, path: Path) -> None:
         if not self.is_interactive:
-            _draw_shares(painter, projection, path)
+            _draw_shares(painter, projection, path, self.workspace.scene.sides)
             return
         if self._kept[0] is not path or self._kept[1] != projection:  # only the cursor moves often
             pixmap = QPixmap(self.size() * self.devicePixelRatioF())
@@ -130,7 +134,7 @@ class PathView(Sheet):
             pixmap.fill(Qt.GlobalColor.transparent)
             with QPainter(pixmap) as own:
                 own.setRenderHint(QPainter.RenderHint.Antialiasing)
-                _draw_shares(own, projection, path)
+                _draw_shares(own, projection, path, self.workspace.scene.sides)
             self._kept = path, projection, pixmap
         painter.drawPixmap(0, 0, self._kept[2])
 

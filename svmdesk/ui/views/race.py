@@ -70,12 +70,12 @@ class Race(Sheet):
         return super().obstacle()
 
     def study_key(self) -> Hashable:
-        scene = self.workspace.binary_scene
+        scene = self.workspace.scene.binary
         return scene and (scene.points, scene.model)
 
     def study(self) -> Iterator[object]:
-        assert self.workspace.binary_scene
-        return race(self.workspace.binary_scene)
+        assert self.workspace.scene.binary
+        return race(self.workspace.scene.binary)
 
     def imitate(self, other: Self) -> None:
         self.by_time, self.chosen, self.index = other.by_time, other.chosen, other.index
@@ -131,7 +131,7 @@ class Race(Sheet):
         )
 
     def verdict(self, name: str) -> str:
-        run, scene = self.runs.get(name), self.workspace.binary_scene
+        run, scene = self.runs.get(name), self.workspace.scene.binary
         if scene and (obstacle := METHODS[name].obstacle(scene)):
             return obstacle
         if not (run and run.marks):

@@ -9,6 +9,7 @@ from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, QTimer, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QResizeEvent, QWheelEvent
 from PySide6.QtWidgets import QWidget
 
+from svmdesk.analysis.columns import columns_for
 from svmdesk.analysis.summary import STATUS_NAMES
 from svmdesk.text import tr
 from svmdesk.ui import theme
@@ -27,6 +28,8 @@ class Sheet(Plot):
     title: ClassVar[str]
     is_tall: ClassVar[bool] = False  # it sits beside the canvas, in the table's place
     restarts: ClassVar[bool] = True  # its study begins again by itself after an edit
+    does_regression: ClassVar[bool] = False
+    does_several: ClassVar[bool] = False  # classes, with no sub-problem chosen
     figure_size: ClassVar[tuple[int, int]] = (1200, 270)
 
     is_interactive = True
@@ -54,12 +57,33 @@ class Sheet(Plot):
 
     def obstacle(self) -> str:
         """Why the view does not apply at present, if it does not."""
-        report = self.workspace.report
+        outcome, scene = self.workspace.outcome, self.workspace.scene
+        if wrong_task := self.wrong_task():
+            return wrong_task
         if self.workspace.hides_answers:
             return tr("The answers are hidden.")
-        if report and report.fit.f is None:
-            return tr("There is no solution: {status}.", status=tr(STATUS_NAMES[report.fit.status]))
-        return "" if report else tr("Not solved yet.")
+        if not outcome or outcome.rows.columns is not columns_for(scene):
+            return tr("Not solved yet.")
+        fit = outcome.shown_fit
+        return (
+            ""
+            if fit.has_solution
+            else tr("There is no solution: {status}.", status=tr(STATUS_NAMES[fit.status]))
+        )
+
+    def wrong_task(self) -> str:
+        scene = self.workspace.scene
+        if scene.model.is_regression:
+            return (
+                ""
+                if self.does_regression
+                else tr("This view is about two classes, so it does not apply to regression.")
+            )
+        return (
+            ""
+            if scene.binary or self.does_several
+            else tr("This view is about two classes. Choose a sub-problem above the canvas.")
+        )
 
     def study_key(self) -> Hashable:
         """What the study depends on, or None if there is nothing to study."""

@@ -78,13 +78,15 @@ class Smo(Sheet):
         )
 
     def study_key(self) -> Hashable:
-        scene = self.workspace.binary_scene
+        scene = self.workspace.scene.binary
         return scene and (scene.points, scene.model, self.is_warm, self.workspace.gesture is None)
 
     def study(self) -> Iterator[object]:
         space = self.workspace
-        assert space.binary_scene
-        return stepping_through(space.binary_scene, space.binary_scene_before, self.is_warm)
+        assert space.scene.binary
+        return stepping_through(
+            space.scene.binary, space.scene_before and space.scene_before.binary, self.is_warm
+        )
 
     def imitate(self, other: Self) -> None:
         self.position, self.is_warm = other.position, other.is_warm

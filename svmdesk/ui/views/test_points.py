@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QSpinBox, QWidget
 
 from svmdesk.analysis.held_out import HeldOut, Marked, with_fresh_test_points
 from svmdesk.document import edits
+from svmdesk.svm.classes import present
 from svmdesk.text import mark, numbers, tr
 from svmdesk.ui import theme
 from svmdesk.ui.drawing import write
@@ -22,6 +23,7 @@ _FRESH = 1000
 
 class TestPoints(Sheet):
     name, title = "test", mark("Test points")
+    does_regression = does_several = True
     figure_size = (900, 260)
 
     def controls(self, documents: Documents) -> list[QWidget]:
@@ -77,17 +79,30 @@ class TestPoints(Sheet):
         outcome: HeldOut = self.workspace.extra(self.name)
         captions = tr("Training error"), tr("Test error")
         for half, caption, marked in zip(
-            columns(area, 1, 1, gap=40), captions, outcome, strict=True
+            columns(area, 1, 1, gap=40), captions, outcome[1:], strict=True
         ):
+            if not len(marked.points):
+                continue
+            if outcome.scene.model.is_regression:
+                y = write(painter, below(half, area.top() + 14), caption, 16, theme.current().muted)
+                y = write(painter, below(half, y), numbers.figure(marked.squared_error), 42)
+                write(
+                    painter,
+                    below(half, y),
+                    tr("Mean squared error over {n:,} points", n=len(marked.points)),
+                    16,
+                )
+                continue
             figures, matrix = columns(half, 1, 1.7)
             wrong, n = np.count_nonzero(marked.is_wrong), len(marked.points)
             y = write(painter, below(figures, area.top() + 14), caption, 16, theme.current().muted)
             y = write(painter, below(figures, y), f"{100 * wrong / n:.1f}%", 42)
             write(painter, below(figures, y), tr("{errors:,} of {n:,}", errors=wrong, n=n), 16)
-            self._matrix(painter, matrix, marked)
+            self._matrix(painter, matrix, marked, outcome)
 
-    def _matrix(self, painter: QPainter, area: QRectF, marked: Marked) -> None:
-        colours, truths = theme.current(), [1.0, -1.0]
+    def _matrix(self, painter: QPainter, area: QRectF, marked: Marked, outcome: HeldOut) -> None:
+        colours, scene = theme.current(), outcome.scene
+        truths = present(np.r_[scene.points.t, scene.test_points.t])
         answers = truths + [0.0] * bool((marked.predicted == 0).any())
         width, height = (
             min(80.0, (area.width() - 80) / len(answers)),
@@ -111,7 +126,7 @@ class TestPoints(Sheet):
             align=RIGHT,
         )
         for j, answer in enumerate(answers):
-            name = numbers.label(answer) if answer else tr("undecided")
+            name = scene.symbol(answer) if answer else tr("undecided")
             write(
                 painter,
                 QRectF(corner.left() + j * width, area.top() + 20, width, 20),
@@ -136,7 +151,7 @@ class TestPoints(Sheet):
                     write(
                         painter,
                         QRectF(area.left(), cell.top(), 72, height),
-                        numbers.label(truth),
+                        scene.symbol(truth),
                         14,
                         bold=True,
                         align=RIGHT,

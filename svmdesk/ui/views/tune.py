@@ -9,6 +9,7 @@ from PySide6.QtGui import QColor, QPainter
 from PySide6.QtWidgets import QProgressBar, QWidget
 
 from svmdesk.analysis.tuning import FOLDS, Tuning, tune, tuned_parameter, why_not_tunable
+from svmdesk.document.scene import Scene
 from svmdesk.text import mark, numbers, tr
 from svmdesk.ui import theme
 from svmdesk.ui.drawing import shades, write
@@ -38,17 +39,21 @@ class Tune(Sheet):
         return [self.run, self.best, self.progress]
 
     def obstacle(self) -> str:
-        return why_not_tunable(self.workspace.scene)
+        return why_not_tunable(self.tuned)
+
+    @property
+    def tuned(self) -> Scene:
+        return self.workspace.scene.binary or self.workspace.scene
 
     def study_key(self) -> Hashable:
-        scene = self.workspace.scene
+        scene = self.tuned
         kernel, parameter = scene.model.kernel, tuned_parameter(scene.model.kernel)
         fixed = replace(kernel, **{parameter.name: 1}) if parameter else kernel
-        model = replace(scene.model, kernel=fixed, C=1, hard=False, scaling=None)
+        model = replace(scene.model, kernel=fixed, C=1, hard=False, scaling=None, probability=False)
         return None if self.obstacle() else (scene.points, model, scene.model.scaling is None)
 
     def study(self) -> Iterator[object]:
-        return tune(self.workspace.scene, Tuning.blank(self.workspace.scene))
+        return tune(self.tuned, Tuning.blank(self.tuned))
 
     def cell(self, i: int, j: int) -> QRectF:
         """C rises upwards."""
@@ -62,14 +67,19 @@ class Tune(Sheet):
             return
         colours, score, model = theme.current(), tuning.score, self.workspace.scene.model
         write(painter, area, tuning.title, 14, bold=True)
-        low, high = np.fmin.reduce(score, None), np.fmax.reduce(score, None)
+        merit = -np.log(score + 1e-300) if tuning.is_error else score
+        low, high = np.fmin.reduce(merit, None), np.fmax.reduce(merit, None)
         # Most cells are nearly as good as the best, so the colours are spent there.
-        strength = np.nan_to_num((score - low) / ((high - low) or 1)) ** 3
+        strength = np.nan_to_num((merit - low) / ((high - low) or 1)) ** 3
         fills = shades(strength, colours.hovered, colours.hovered, colours.accent)
         painter.setOpacity(0.35 if self.is_stale else 1)
         painter.setFont(
             theme.font(
-                min(14, int(self.cell(0, 0).width() / 3.4), int(self.cell(0, 0).height() - 3))
+                min(
+                    14,
+                    int(self.cell(0, 0).width() / (4.6 if tuning.is_error else 3.4)),
+                    int(self.cell(0, 0).height() - 3),
+                )
             )
         )
         for (i, j), value in np.ndenumerate(score):
@@ -124,7 +134,7 @@ class Tune(Sheet):
             )
         painter.setBrush(Qt.BrushStyle.NoBrush)
         if tuning.best:
-            painter.setPen(theme.pen(colours.negative, 3.5))
+            painter.setPen(theme.pen(colours.of_class(-1), 3.5))
             painter.drawRect(self.cell(*tuning.best))
         for i, j in np.argwhere(np.outer(*chosen)):
             painter.setPen(theme.pen(colours.ink, 2))
@@ -144,7 +154,7 @@ class Tune(Sheet):
         if tuning.folds < FOLDS:
             parts.append(tr("Only {n} folds, because there are so few points.", n=tuning.folds))
         else:
-            parts.append(tr("{n} folds.", n=tuning.folds))
+            parts.append(tr("Each cell is the mean of {n} folds.", n=tuning.folds))
         return " ".join(parts + [tr("Click a cell to use it.")] * self.is_interactive)
 
     def apply(self, i: int, j: int) -> None:

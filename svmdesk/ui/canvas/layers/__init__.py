@@ -19,6 +19,7 @@ from svmdesk.ui.canvas.layers import (
     stacks,
     test_points,
     tint,
+    tube,
     violators,
     w_arrow,
 )
@@ -26,11 +27,11 @@ from svmdesk.ui.canvas.layers import (
 # From back to front.
 LAYERS = (
     tint.draw,
+    tube.draw,
     kernel_row.draw,
     band.draw,
     axis_names.draw,
     hulls.draw,
-    other_boundaries.draw,
     contours.draw_behind,
     slack.draw,
     probe.draw,
@@ -41,6 +42,7 @@ LAYERS = (
     points.draw,
     rings.draw,
     contours.draw_in_front,
+    other_boundaries.draw,
     violators.draw,
     conflict.draw,
     point_labels.draw,
@@ -48,4 +50,5 @@ LAYERS = (
     margin_width.draw,
     w_arrow.draw,
     own_line.draw,
+    kernel_row.draw_caption,
 )

@@ -14,7 +14,12 @@ def draw(stage: Stage) -> None:
     painter.setFont(theme.font(15))
     painter.setPen(theme.current().muted)
     corners = (_FLAG.AlignRight | _FLAG.AlignBottom, _FLAG.AlignLeft | _FLAG.AlignTop)
-    for name, symbol, corner in zip(stage.scene.axis_names, ("x₁", "x₂"), corners, strict=True):
+    for name, symbol, corner in zip(
+        stage.scene.axis_names,
+        [c.heading for c in stage.rows.columns if c.key in ("x1", "x2")],
+        corners,
+        strict=True,
+    ):
         text = painter.fontMetrics().elidedText(
             f"{symbol}: {printable(name)}" if name else symbol, Qt.TextElideMode.ElideRight, 320
         )

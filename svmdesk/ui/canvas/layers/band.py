@@ -9,8 +9,8 @@ from svmdesk.ui.drawing import image_of
 
 
 def draw(stage: Stage) -> None:
-    if (field := stage.field) and field.boundary and stage.shows("band"):
-        inside = (field.tint > 0) & (field.tint < 254) | (field.peak < 1)
+    if (field := stage.field) and stage.report and field.boundary and stage.shows("band"):
+        inside = (field.tint > field.band[0]) & (field.tint < field.band[1])
         colour = theme.faded(theme.current().halo, 0.6).rgba()
         spread(
             stage,

@@ -1,5 +1,6 @@
 """The boundary, solid, and the margins, dashed in the colours of their classes."""
 
+import numpy as np
 from PySide6.QtGui import QColor, QPen
 
 from svmdesk.ui import theme
@@ -9,6 +10,11 @@ from svmdesk.ui.drawing import polyline
 
 def boundary_pen() -> QPen:
     return theme.pen(theme.current().ink, 2.6)
+
+
+def even_pen() -> QPen:
+    """For P = 0.5."""
+    return theme.pen(theme.current().rival, 2.6, (3, 3))
 
 
 def margin_pen(colour: QColor) -> QPen:
@@ -34,10 +40,12 @@ def _draw(stage: Stage) -> None:
     if area.width() > 8 * rect.width() or area.height() > 8 * rect.height():
         return  # from before a zoom, and too coarse for this one
     stage.dim_if_provisional()
+    positive, negative = map(colours.of_class, stage.scene.sided(np.array([1.0, -1.0])))
     for lines, pen in (
-        (field.positive_margin, margin_pen(colours.positive)),
-        (field.negative_margin, margin_pen(colours.negative)),
+        (field.positive_margin, margin_pen(positive)),
+        (field.negative_margin, margin_pen(negative)),
         (field.boundary, boundary_pen()),
+        (field.even or [], even_pen()),
     ):
         for line in lines:
             polyline(stage.painter, pen, stage.projection.to_pixels(line), stage.vector)

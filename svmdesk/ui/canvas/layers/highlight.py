@@ -31,7 +31,7 @@ def draw(stage: Stage) -> None:
         here, reach = points.ids == point, stage.ring_radius + 5
         if point == stage.workspace.hovered:
             stage.stamp(Stamp(marks.halo, reach, 0.5), here)
-        stage.stamp(Stamp(marks.marker, stage.radius, points.t[row]), here)
+        stage.stamp(Stamp(marks.marker, stage.radius, stage.scene.looks(points.t[[row]])[0]), here)
         if point == stage.workspace.hovered and stage.in_view[row]:
             below = QPointF(*stage.pixels[row]) + QPointF(0, reach + 2)
             tag(stage.painter, f"#{row + 1}", below, (0, 1), stage.projection.rect, size=13)

@@ -15,7 +15,7 @@ def draw(stage: Stage) -> None:
         return
     painter, colours = stage.painter, theme.current()
     stage.dim_if_provisional()
-    for hull, colour in ((hulls.positive, colours.positive), (hulls.negative, colours.negative)):
+    for hull, colour in zip(hulls[:2], map(colours.of_class, stage.scene.sides), strict=True):
         painter.setPen(theme.pen(colour, 2))
         painter.setBrush(theme.faded(colour, 0.16))
         if len(hull):

@@ -10,13 +10,22 @@ from svmdesk.ui.canvas.stage import Stage
 from svmdesk.ui.drawing import image_of, shades, tag
 
 
+def _field(stage: Stage) -> Field | None:
+    applies = stage.shows("gram") and len(stage.workspace.selection)
+    return stage.workspace.extra("kernel_row") if applies else None
+
+
 def draw(stage: Stage) -> None:
-    field: Field | None = stage.workspace.extra("kernel_row")
-    if not (field and stage.shows("gram") and len(stage.workspace.selection)):
+    if not (field := _field(stage)):
         return
     colours = theme.current()
-    strength = (field.tint - 127.0) / 127 * 0.6
+    strength = (field.tint - 127.0) / 127 * 0.38
     spread(stage, field, image_of(shades(strength, colours.rival, colours.paper, colours.own)))
+
+
+def draw_caption(stage: Stage) -> None:
+    if not (field := _field(stage)):
+        return
     text = tr(
         "K(x, ·) of the selected point: deepest at |K| = {peak}", peak=numbers.figure(field.peak)
     )

@@ -42,7 +42,7 @@ def draw(stage: Stage) -> None:
             pen.color(),
             13,
         )
-    if stage.shows("logistic") and not logistic_applies(stage.scene):
+    if stage.shows("logistic") and not logistic_applies(stage.scene.binary):
         text = tr("Logistic regression needs two classes, the linear kernel and a finite C.")
         tag(
             stage.painter,

@@ -14,7 +14,7 @@ from svmdesk.ui.projection import clipped
 
 
 def own_line(scene: Scene) -> Line | None:
-    applies = "line" in scene.view.shown and scene.model.kernel.name == "linear"
+    applies = scene.binary and "line" in scene.view.shown and scene.model.kernel.name == "linear"
     return scene.view.line if applies else None
 
 
@@ -40,7 +40,9 @@ def draw(stage: Stage) -> None:
             painter.drawLine(visible)
             if side:
                 tag(painter, numbers.label(side), visible.pointAt(0.06), (0, 0), rect, colour, 13)
-    stage.stamp(Stamp(marks.alert, stage.ring_radius + 3), attempt(stage.scene, line).violates)
+    part = stage.scene.binary or stage.scene
+    violators = stage.scene.points.has(part.points.ids[attempt(part, line).violates])
+    stage.stamp(Stamp(marks.alert, stage.ring_radius + 3), violators)
     painter.setPen(theme.pen(colour, 1.2))
     painter.drawLine(middle, margin)
     painter.setPen(theme.pen(colour, 2.5))

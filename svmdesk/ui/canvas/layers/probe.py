@@ -22,7 +22,9 @@ def draw(stage: Stage) -> None:
         return
     for k in np.abs(terms).argsort()[-_MOST:] if largest else ():
         if (share := abs(terms[k]) / largest) > 0.01:
-            colour = theme.faded(colours.of_class(np.sign(terms[k])), 0.3 + 0.6 * share)
+            colour = theme.faded(
+                colours.of_class(stage.scene.sides[int(terms[k] < 0)]), 0.3 + 0.6 * share
+            )
             stage.painter.setPen(theme.pen(colour, 0.6 + 6 * share))
             stage.painter.drawLine(pointer, stage.projection.point(*report.scene.points.X[rows[k]]))
     parts = terms[terms > 0].sum(), -terms[terms < 0].sum(), report.fit.decision(x)[0]

@@ -13,22 +13,23 @@ _MOST = 1500
 
 
 def draw(stage: Stage) -> None:
-    report = stage.report
-    if not (report and stage.shows("slack")):
+    report, rows, scale = stage.report, stage.rows, stage.scene.model.space.scale
+    if not ((report and stage.shows("slack")) or "residual" in rows.more):
         return
-    rows, w = stage.rows, report.fit.w
+    w = report.fit.w if report else None
     chosen = np.flatnonzero(rows.xi > 0)
     chosen = chosen[:: len(chosen) // _MOST + 1]
     starts, xi, note = stage.pixels[chosen], rows.xi[chosen, None], ""
-    if w is not None and w.any():
-        towards = w / (w @ w) * report.scene.model.space.scale
-        ends = stage.projection.to_pixels(
-            rows.points.X[chosen] + xi * rows.points.t[chosen, None] * towards
-        )
+    if "residual" in rows.more:
+        sides = np.sign(rows.more["residual"][chosen, None])
+        ends = stage.projection.to_pixels(rows.points.X[chosen] - xi * sides * [0, scale[1]])
+    elif w is not None and w.any():
+        towards = rows.values("t")[chosen, None] * w / (w @ w) * scale
+        ends = stage.projection.to_pixels(rows.points.X[chosen] + xi * towards)
     else:
         ends, note = starts - xi * [0, _UNIT], tr("The bars' heights show ξ.")
     stage.dim_if_provisional()
-    width = 2.6 if stage.radius > 4 else 1.0
+    width = 1.0 if stage.radius < 5 else 2.6 if stage.shows("slack") else 1.6
     segments(stage.painter, theme.pen(theme.current().bad, width), starts, ends)
     if len(chosen) < np.count_nonzero(rows.xi > 0):
         note += " " + tr("Slack is drawn for {n:,} of the points.", n=len(chosen))

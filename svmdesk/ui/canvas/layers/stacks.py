@@ -12,7 +12,7 @@ from svmdesk.ui.canvas.stage import Stage
 from svmdesk.ui.projection import within
 
 _FEW = 300  # up to here points that merely overlap are found too
-_MOST_COUNTS = 80
+_MOST_COUNTS = 16
 
 
 @lru_cache(maxsize=2)
@@ -30,7 +30,9 @@ def _stacks(points: Points, pixel: tuple[float, float]) -> tuple[Indices, Indice
 
 def _visible(stage: Stage) -> tuple[Indices, Indices]:
     rows, counts = _stacks(stage.scene.points, tuple(stage.projection.pixel))
-    return rows[stage.in_view[rows]], counts[stage.in_view[rows]]
+    in_play = (stage.scene.binary or stage.scene).points.rows(stage.scene.points.ids[rows]) >= 0
+    seen = stage.in_view[rows] & in_play
+    return rows[seen], counts[seen]
 
 
 def _draw_counts(stage: Stage) -> None:
@@ -47,5 +49,5 @@ def _draw_counts(stage: Stage) -> None:
 def draw(stage: Stage) -> None:
     _draw_counts(stage)
     rows, _ = _visible(stage)
-    pixels, t = stage.pixels[rows] + [3, -3], stage.scene.points.t[rows]
+    pixels, t = stage.pixels[rows] + [3, -3], stage.scene.looks(stage.scene.points.t[rows])
     marks.stamp_points(stage.painter, pixels, t, stage.radius, stage.vector)

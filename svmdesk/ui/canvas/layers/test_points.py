@@ -15,10 +15,14 @@ def draw(stage: Stage) -> None:
     seen = within(stage.projection.rect.adjusted(-9, -9, 9, 9), pixels)
     radius = min(stage.radius, marks.radius_for(len(points)) + 0.5)
     outcome: HeldOut | None = stage.workspace.extra("test")
-    if outcome and outcome.test.points is points:
-        stamp_at(
-            painter, marks.error_stamp(radius), pixels[seen & outcome.test.is_wrong], stage.vector
-        )
+    if outcome and not stage.scene.model.is_regression:
+        wrong = points.has(outcome.test.points.ids[outcome.test.is_wrong])
+        stamp_at(painter, marks.error_stamp(radius), pixels[seen & wrong], stage.vector)
     marks.stamp_points(
-        painter, pixels[seen], points.t[seen], radius, stage.vector, marks.hollow_marker
+        painter,
+        pixels[seen],
+        stage.scene.looks(points.t[seen]),
+        radius,
+        stage.vector,
+        marks.hollow_marker,
     )

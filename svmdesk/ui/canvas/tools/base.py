@@ -51,7 +51,9 @@ class Tool:
         """The chosen class, or the other one for the right button or Shift."""
         shift = event.modifiers() & Qt.KeyboardModifier.ShiftModifier
         other = event.button() == Qt.MouseButton.RightButton or shift
-        return -self.canvas.label if other else self.canvas.label
+        if self.workspace.scene.model.is_regression:
+            return 1.0
+        return self.canvas.other_label if other else self.canvas.label
 
     def near(self, start: QPointF, end: QPointF, reach: float) -> Indices:
         """The rows within `reach` pixels of a segment, the nearest first."""

@@ -1,0 +1,40 @@
+"""A field's tint as outlines, for vector files."""
+
+from collections.abc import Iterator
+from itertools import pairwise
+
+import numpy as np
+
+from svmdesk.analysis.field import Field, thinned
+from svmdesk.solver.types import Matrix
+
+
+def tint_regions(field: Field) -> Iterator[tuple[int, list[Matrix]]]:
+    """Values of the tint, each with its outlines, to be painted in this order.
+
+    Where the tint is f, they run outwards from f = 0, and each region holds the later ones.
+    Coordinates run from 0 to 1, from the top left.
+    """
+    from contourpy import contour_generator
+
+    most = 500 if field.is_by_class else 130
+    across, down = (
+        np.linspace(0, size - 1, min(size, most)).round() for size in field.tint.T.shape
+    )
+    tint = field.tint[np.ix_(down.astype(int), across.astype(int))]
+
+    def outlines(z: Matrix, least: float) -> list[Matrix]:
+        regions = contour_generator(across / across[-1], down / down[-1], z).filled(least, np.inf)
+        return [
+            thinned(points[start:stop], np.full(2, 2 / most), 3)
+            for points, offsets in zip(*regions, strict=True)
+            for start, stop in pairwise(offsets)
+        ]
+
+    if field.is_by_class:
+        for value in np.unique(tint).tolist():
+            yield value, outlines((tint == value).astype(float), 0.4)
+        return
+    for side in (1, -1):
+        for low, high in pairwise(np.linspace(0.15, 1, 17) ** 1.5 * 127):
+            yield 127 + side * round(high), outlines(side * (tint - 127.0), low)

@@ -1,0 +1,71 @@
+"""Training and predicting for whichever task a scene poses."""
+
+from collections.abc import Generator
+from typing import TYPE_CHECKING, TypeAlias
+
+import numpy as np
+
+from svmdesk.analysis.report import training
+from svmdesk.document.scene import Scene
+from svmdesk.solver.types import Matrix, Vector
+
+if TYPE_CHECKING:
+    from svmdesk.svm.ensemble import Ensemble
+    from svmdesk.svm.fit import Checkpoint, Fit
+    from svmdesk.svm.platt import Platt
+    from svmdesk.svm.regression import Regression
+    from svmdesk.svm.training import Progress
+
+Machine: TypeAlias = "Fit | Ensemble | Regression"
+Start: TypeAlias = "Machine | Platt | Checkpoint | None"
+
+
+def fitting(
+    scene: Scene, start: Start = None
+) -> "Generator[Progress | None, None, Machine | Platt]":
+    """In slices. A start from another task is passed over."""
+    from svmdesk.svm.ensemble import Ensemble, train_ensemble
+    from svmdesk.svm.fit import Checkpoint, Fit
+    from svmdesk.svm.platt import Platt, train_platt
+    from svmdesk.svm.regression import Regression, train_regression
+
+    model, (t, ids) = scene.model, (scene.points.t, scene.points.ids)
+    if model.is_regression:
+        Z, last = (
+            scene.training_points,
+            start if isinstance(start, Regression | Checkpoint) else None,
+        )
+        return train_regression(Z[:, :1], Z[:, 1], model.kernel, model.C, model.epsilon, last, ids)
+    if scene.has_several_classes:
+        several = start if isinstance(start, Ensemble) else None
+        return train_ensemble(
+            scene.training_points, t, model.kernel, model.penalty, model.multiclass, several, ids
+        )
+    if model.probability:
+        platt = start if isinstance(start, Platt) else None
+        return train_platt(scene.training_points, t, model.kernel, model.penalty, platt, ids)
+    return training(scene, start if isinstance(start, Fit | Checkpoint) else None)
+
+
+def truth(scene: Scene, X: Matrix, t: Vector) -> Vector:
+    """What ought to be predicted for these points."""
+    return X[:, 1] if scene.model.is_regression else t
+
+
+def predict(scene: Scene, machine: Machine, X: Matrix) -> Vector:
+    """Labels, with 0 for undecided, or targets. Both X and the targets are in the user's units."""
+    space = scene.model.space
+    if not machine.has_solution:
+        return np.full(len(X), np.nan)
+    if scene.model.is_regression:
+        return machine.predict(space.forward(X)[:, :1]) * space.scale[1] + space.mean[1]
+    return machine.predict(space.forward(X))
+
+
+def predicting(scene: Scene, machine: Machine, X: Matrix) -> Generator[None, None, Vector]:
+    """`predict`, in slices."""
+    answers, stride = np.empty(len(X)), max(64, 10_000_000 // (len(scene.points) + 1))
+    for start in range(0, len(X), stride):
+        answers[start : start + stride] = predict(scene, machine, X[start : start + stride])
+        yield
+    return answers

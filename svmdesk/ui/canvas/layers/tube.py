@@ -1,0 +1,18 @@
+"""In regression, the ε-tube round the curve."""
+
+import numpy as np
+from PySide6.QtCore import Qt
+
+from svmdesk.ui import theme
+from svmdesk.ui.canvas.stage import Stage
+from svmdesk.ui.drawing import polygon
+
+
+def draw(stage: Stage) -> None:
+    field, outcome = stage.field, stage.workspace.outcome
+    if field and outcome and outcome.regression and field.positive_margin and field.negative_margin:
+        outline = np.r_[field.positive_margin[0], field.negative_margin[0][::-1]]
+        stage.painter.setRenderHint(stage.painter.RenderHint.Antialiasing, False)
+        stage.painter.setPen(Qt.PenStyle.NoPen)
+        stage.painter.setBrush(theme.faded(theme.current().of_class(1), 0.14))
+        stage.painter.drawPolygon(polygon(stage.projection.to_pixels(outline).clip(-1e6, 1e6)))

@@ -1,0 +1,99 @@
+"""Platt's sigmoid over the points' values of f."""
+
+import math
+from functools import partial
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtGui import QPainter
+from PySide6.QtWidgets import QCheckBox, QWidget
+
+from svmdesk.analysis.notices import about_platt
+from svmdesk.document import edits
+from svmdesk.document.scene import Window
+from svmdesk.solver.types import Matrix
+from svmdesk.text import mark, numbers, tr
+from svmdesk.ui import theme
+from svmdesk.ui.canvas.layers.contours import even_pen
+from svmdesk.ui.drawing import write
+from svmdesk.ui.files.documents import Documents
+from svmdesk.ui.views import charting
+from svmdesk.ui.views.sheet import Sheet
+
+
+class Probability(Sheet):
+    name, title = "probability", mark("Probability")
+
+    def build(self) -> None:
+        self.chart = self.add_chart()
+
+    def _switch(self, on: bool) -> None:
+        self.workspace.edit(partial(edits.set_model, probability=on))
+
+    def controls(self, documents: Documents) -> list[QWidget]:
+        self.switch = QCheckBox(tr("Fit probabilities, and shade the canvas by them"))
+        self.switch.clicked.connect(self._switch)
+        self.followed.connect(
+            lambda: self.switch.setChecked(self.workspace.scene.model.probability)
+        )
+        return [self.switch]
+
+    def opened_by_user(self) -> None:
+        if self.workspace.scene.binary is self.workspace.scene:
+            self._switch(True)
+
+    def obstacle(self) -> str:
+        scene, outcome = self.workspace.scene, self.workspace.outcome
+        if scene.binary is not scene:
+            return tr("Probabilities are for two classes.")
+        if not scene.model.probability:
+            return tr("Probabilities are switched off.")
+        return super().obstacle() or ("" if outcome and outcome.platt else tr("Not solved yet."))
+
+    def dots(self) -> Matrix:
+        """Each point at the f that the sigmoid was fitted to, with +1 above and −1 below."""
+        outcome = self.workspace.outcome
+        assert outcome and outcome.platt
+        return self.chart.projection.to_pixels(
+            np.c_[outcome.platt.values, outcome.scene.points.t > 0]
+        )
+
+    def arrange(self, area: QRectF) -> None:
+        outcome = self.workspace.outcome
+        assert outcome and outcome.platt
+        reach = 2.0 ** math.ceil(math.log2(max(2, np.abs(outcome.platt.values).max())))
+        charting.place(self.chart, charting.columns(area, 2, 1)[0])
+        self.chart.show_window(
+            Window((-reach, reach), (-0.08, 1.08)), None, [(0, "0"), (0.5, "0.5"), (1, "1")]
+        )
+
+    def paint(self, painter: QPainter, area: QRectF) -> None:
+        outcome, colours = self.workspace.outcome, theme.current()
+        assert outcome and outcome.platt
+        platt, side = outcome.platt, charting.columns(area, 2, 1)[1]
+        even = -platt.shift / platt.slope if platt.slope else None
+        with charting.charted(painter, self.chart, "P(+1 | x)", "f") as projection:
+            charting.cursor(painter, projection, 0, theme.pen(colours.ink, 1.5))
+            if even is not None:
+                charting.cursor(painter, projection, even, even_pen())
+            f = np.linspace(*projection.window.x1, 120)
+            charting.curve(
+                painter, projection, theme.pen(colours.accent, 2.6), f, platt.probability(f)
+            )
+            charting.dots(self, painter, self.dots(), outcome.scene.points)
+        sign = "−" if platt.shift < 0 else "+"
+        slope, shift = numbers.figure(platt.slope), numbers.figure(abs(round(platt.shift, 9)))
+        formula = f"P = 1 / (1 + exp(−({slope} f {sign} {shift})))"
+        y = write(painter, side.adjusted(0, 4, 0, 0), formula, 16)
+        if even is not None:
+            text = tr("P = 0.5 where f = {f}", f=numbers.figure(round(even, 9)))
+            y = charting.key_entry(painter, charting.below(side, y + 10), even_pen(), text, 15)
+        write(painter, charting.below(side, y + 10), about_platt(platt).text, 14, colours.muted)
+
+    def point_at(self, position: QPointF | None) -> None:
+        outcome = self.workspace.outcome
+        self.workspace.hover(
+            charting.nearest(self.dots(), outcome.scene.points.ids, position)
+            if outcome and outcome.platt
+            else None
+        )
