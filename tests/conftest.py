@@ -4,6 +4,7 @@ import tempfile
 from hypothesis import HealthCheck, settings
 
 os.environ["QT_QPA_PLATFORM"] = os.environ.get("SVMDESK_TEST_PLATFORM", "offscreen")
+os.environ["LANGUAGE"] = os.environ["LC_ALL"] = "C.UTF-8"
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 # Importing the solver compiles it, once, before any test starts to wait for a result.
 import svmdesk.svm.training  # noqa: F401

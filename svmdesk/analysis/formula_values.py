@@ -10,6 +10,7 @@ from svmdesk.analysis.rows import Role, Rows
 from svmdesk.analysis.summary import Figure
 from svmdesk.solver.types import Vector
 from svmdesk.text import numbers, tr
+from svmdesk.text.language import spell
 
 if TYPE_CHECKING:
     from svmdesk.svm.fit import Fit
@@ -80,7 +81,7 @@ def about_point(report: Report, row: int) -> str:
         case = tr("free, so exactly on the margin")
     else:
         case = tr("α = 0, so on or outside the margin")
-    return "   ·   ".join([*parts, case])
+    return spell("   ·   ".join([*parts, case]))
 
 
 def about_regression_point(rows: Rows, row: int) -> str:
@@ -98,4 +99,4 @@ def about_regression_point(rows: Rows, row: int) -> str:
         f"α − α* = {values['beta']}",
         case,
     )
-    return "   ·   ".join(parts)
+    return spell("   ·   ".join(parts))

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from svmdesk.analysis.formulas_svr import regression_formulas
 from svmdesk.document.scene import Model
 from svmdesk.text import tr
+from svmdesk.text.language import spell
 
 _KERNELS = {
     "linear": r"K(x,x') = x^\top x'",
@@ -35,7 +36,7 @@ class Formula(NamedTuple):
 
 def _terms(template: str, model: Model) -> list[Term]:
     """In a template a spaced bar parts the terms, and «…» is for a soft margin only."""
-    text = re.sub(r"«(.*?)»", "" if model.hard else r"\1", template)
+    text = re.sub(r"«(.*?)»", "" if model.hard else r"\1", spell(template))
     text = text.replace("PHI", "x_n" if model.kernel.name == "linear" else r"\phi(x_n)")
     terms = []
     for part in filter(str.strip, text.split(" | ")):

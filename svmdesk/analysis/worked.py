@@ -11,6 +11,7 @@ from svmdesk.analysis.report import Report
 from svmdesk.solver.types import Vector
 from svmdesk.svm.kernels import Kernel, Linear, Polynomial
 from svmdesk.text import numbers, tr
+from svmdesk.text.language import spell
 
 MOST_POINTS, MOST_SUPPORT = 60, 8
 _DENOMINATOR = 10_000
@@ -150,7 +151,7 @@ def worked_solution(report: Report) -> Worked | None:
         squared = f"‖w‖² {'= Σ Σ α α t t K ' if w is None else ''}{equals} {_text(norm)},"
         width = f"2/‖w‖ {equals} 2/√({_text(norm)}) ≈ {report.figures['width'].text}"
         lines.append(Line(tr("Margin width"), [squared, width]))
-    return Worked(lines, exact)
+    return Worked([Line(caption, list(map(spell, parts))) for caption, parts in lines], exact)
 
 
 _LATEX = (

@@ -1,5 +1,6 @@
 """The command line's grammar."""
 
+import argparse
 import math
 import re
 from argparse import ArgumentParser, ArgumentTypeError, Namespace, RawDescriptionHelpFormatter
@@ -8,7 +9,8 @@ from typing import NoReturn
 
 from svmdesk import __version__
 from svmdesk.svm.kernels import KERNELS
-from svmdesk.text import numbers, tr
+from svmdesk.text import mark, numbers, tr
+from svmdesk.text.language import LANGUAGES, set_language, terminals_language
 
 VIEWS = (
     "canvas",
@@ -24,6 +26,20 @@ VIEWS = (
     "smo",
     "race",
     "probability",
+)
+# argparse's own words, which it looks up through its `_`.
+_ARGPARSE = (
+    mark("usage: "),
+    mark("positional arguments"),
+    mark("options"),
+    mark("show this help message and exit"),
+    mark("the following arguments are required: %s"),
+    mark("unrecognized arguments: %s"),
+    mark("expected one argument"),
+    mark("argument %(argument_name)s: %(message)s"),
+    mark("invalid choice: %(value)r (choose from %(choices)s)"),
+    mark("invalid %(type)s value: %(value)r"),
+    mark("ambiguous option: %(option)s could match %(matches)s"),
 )
 
 
@@ -52,6 +68,7 @@ def _size(text: str) -> tuple[int, int]:
 
 
 def _add_shared(parser: ArgumentParser) -> None:
+    parser.add_argument("--lang", choices=LANGUAGES, help=tr("default: the system's language"))
     model = parser.add_argument_group(tr("model options, which override a document's"))
     model.add_argument("--kernel", choices=KERNELS, help=tr("default: linear"))
     model.add_argument(
@@ -101,7 +118,9 @@ def _window() -> ArgumentParser:
         ),
         formatter_class=RawDescriptionHelpFormatter,
     )
-    parser.add_argument("--version", action="version", version=f"svmdesk {__version__}")
+    parser.add_argument(
+        "--version", action="version", version=f"svmdesk {__version__}", help=tr("show the version")
+    )
     return parser
 
 
@@ -154,8 +173,14 @@ def _tune() -> ArgumentParser:
 
 
 def parse(arguments: list[str]) -> Namespace:
+    # The language is needed to build the parser, and may stand before the command.
+    early = _Parser(prog="svmdesk", add_help=False, allow_abbrev=False)
+    early.add_argument("--lang")
+    known, arguments = early.parse_known_args(arguments)
+    set_language(known.lang or terminals_language())
+    vars(argparse)["_"] = tr
     parsers = {"solve": _solve, "render": _render, "tune": _tune}
-    command = arguments[0] if arguments and arguments[0] in parsers else "window"
+    command = arguments.pop(0) if arguments and arguments[0] in parsers else "window"
     parser = parsers.get(command, _window)()
     parser.add_argument(
         "file",
@@ -165,4 +190,6 @@ def parse(arguments: list[str]) -> Namespace:
         help=tr("a .svmdesk document or a data file"),
     )
     _add_shared(parser)
-    return parser.parse_args(arguments[command != "window" :], Namespace(command=command))
+    return parser.parse_args(
+        [f"--lang={known.lang}"] * bool(known.lang) + arguments, Namespace(command=command)
+    )

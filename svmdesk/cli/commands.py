@@ -103,6 +103,7 @@ def render(options: Namespace) -> int:
 
     from svmdesk.ui import figures
     from svmdesk.ui.app import application
+    from svmdesk.ui.handout import Handout
 
     suffix = check_output(options.output, figures.SUFFIXES, opened)
     every_scene = suffix == ".pdf" and options.scene is None
@@ -116,7 +117,12 @@ def render(options: Namespace) -> int:
             else figures.natural_size(options.view) * 2
         )
         outcomes = [solve_scene(with_model_options(scene, options)) for scene in scenes]
-        files.write(options.output, figures.encode(outcomes, suffix, size, options.view))
+        has_words = any(scene.notes or scene.answer for scene in scenes)
+        if every_scene and has_words and options.view == "canvas" and not options.size:
+            content = Handout(outcomes).prepare().encode()
+        else:
+            content = figures.encode(outcomes, suffix, size, options.view)
+        files.write(options.output, content)
     for outcome in outcomes:
         for text in printing.explanations(outcome, only_urgent=True):
             remark(text)
@@ -128,6 +134,15 @@ def window(options: Namespace) -> int:
         name for name, value in os.environ.items() if value
     }:
         raise Refusal(tr("There is no display. `svmdesk solve` and `svmdesk render` need none."))
+
+    from svmdesk.ui import look
+    from svmdesk.ui.app import application, run
+    from svmdesk.ui.preferences import Preferences
+    from svmdesk.ui.window import Window
+
+    application()
+    remembered = look.Look.remembered(Preferences())
+    look.apply(remembered._replace(language=options.lang or remembered.language))
     adjust = partial(with_model_options, options=options)
     first, opened, index = adjust(PRESETS["separable"].scene()), None, 0
     try:
@@ -138,11 +153,7 @@ def window(options: Namespace) -> int:
         if not isinstance(refusal.__cause__, ChoiceNeeded):
             raise
 
-    from svmdesk.ui.app import application, run
-    from svmdesk.ui.window import Window
-
-    application()
-    shown = Window([first])
+    shown = Window([first], options.lang)
     if opened:
         shown.files.adopt(opened, index)
     elif options.file:

@@ -13,6 +13,7 @@ from svmdesk.analysis.trace import Trace
 from svmdesk.analysis.tuning import Tuning
 from svmdesk.svm.classes import REST, SCHEMES
 from svmdesk.text import numbers, tr
+from svmdesk.text.language import columns_of
 
 if TYPE_CHECKING:
     from svmdesk.svm.fit import Fit
@@ -50,14 +51,22 @@ def _heading(outcome: Outcome) -> Iterator[tuple[str, str]]:
 
 def as_text(outcome: Outcome) -> str:
     heading = list(_heading(outcome))
-    width = max(len(caption) for caption, _ in heading)
-    parts = ["\n".join(f"{caption:{width}}  {text}" for caption, text in heading)]
-    parts += [textwrap.fill(text, 88) for text in explanations(outcome)]
+    width = max(columns_of(caption) for caption, _ in heading)
+    parts = [
+        "\n".join(
+            f"{caption}{' ' * (width - columns_of(caption))}  {text}" for caption, text in heading
+        )
+    ]
+    parts += [
+        textwrap.fill(text, 88 * len(text) // columns_of(text)) for text in explanations(outcome)
+    ]
     everything, table = np.arange(len(outcome.scene.points)), []
     for column in outcome.rows.columns:
         texts = [tr(column.heading), *outcome.rows.texts(column.key, everything)]
-        width = max(map(len, texts))
-        table.append(texts if column.key == "role" else [text.rjust(width) for text in texts])
+        wide = columns_of(texts[0]) - len(texts[0])
+        width = max(len(texts[0]) + wide, *map(len, texts))
+        aligned = [texts[0].rjust(width - wide), *(text.rjust(width) for text in texts[1:])]
+        table.append(texts if column.key == "role" else aligned)
     return "\n\n".join([*parts, "\n".join(map("  ".join, zip(*table, strict=True)))])
 
 
@@ -157,7 +166,7 @@ def trace_as_data(trace: Trace | None) -> dict[str, object]:
 
 
 def trace_as_text(trace: Trace) -> str:
-    lines = [f"{tr('Step'):>6} {'i':>6} {'j':>6}  {tr('Dual')}"]
+    lines = [f"{'#':>6} {'i':>6} {'j':>6}  {tr('Dual')}"]
     lines += [
         f"{k:6} {i + 1:6} {j + 1:6}  {dual:.10g}"
         for k, ((i, j), dual) in enumerate(_steps(trace), 1)

@@ -13,6 +13,7 @@ from svmdesk.document.scene import Scene
 from svmdesk.solver.types import Indices
 from svmdesk.svm.classes import places
 from svmdesk.text import tr
+from svmdesk.text.language import spell
 
 # Not translated: they are how our own files are recognized.
 CLASSIFIED = (
@@ -104,9 +105,9 @@ def as_latex(scene: Scene, rows: Rows) -> bytes:
     everything, table = np.arange(len(rows.points)), []
     names = {"x1": scene.axis_names[0], "x2": scene.axis_names[1]}
     for column in rows.columns:
-        heading = _LATEX_HEADINGS.get(column.key) or latex_text(tr(column.heading))
+        heading = spell(_LATEX_HEADINGS.get(column.key, "")) or latex_text(tr(column.heading))
         if scene.model.is_regression and column.key in names:
-            heading = f"${column.heading}$"
+            heading = f"${spell(column.heading)}$"
         name, texts = names.get(column.key), rows.texts(column.key, everything)
         body = [f"${latex_number(t)}$" if t[-1].isdigit() else latex_text(t) for t in texts]
         table.append([f"{heading} ({latex_text(name)})" if name else heading, *body])

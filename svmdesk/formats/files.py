@@ -5,9 +5,20 @@ import shutil
 import uuid
 from pathlib import Path
 
-from svmdesk.text import tr
+from svmdesk.text import mark, tr
+from svmdesk.text.resources import RESOURCES
 
 MOST_BYTES = 100_000_000
+BUILT_IN = (RESOURCES / "lessons").resolve()
+# What the system commonly says, so that it can be translated.
+_CAUSES = (
+    mark("No such file or directory"),
+    mark("Permission denied"),
+    mark("Is a directory"),
+    mark("Not a directory"),
+    mark("No space left on device"),
+    mark("Read-only file system"),
+)
 
 
 class FileError(Exception):
@@ -25,14 +36,22 @@ def read(path: Path) -> bytes:
         with path.open("rb") as file:
             content = file.read(MOST_BYTES + 1)  # a pipe has no size
     except OSError as error:
-        raise FileError(tr("It cannot be read: {cause}.", cause=error.strerror)) from error
+        raise FileError(
+            tr("It cannot be read: {cause}.", cause=tr(error.strerror or ""))
+        ) from error
     check_size(len(content))
     return content
+
+
+def is_built_in(path: Path) -> bool:
+    return path.resolve().is_relative_to(BUILT_IN)
 
 
 def write(path: Path, content: bytes) -> None:
     """Replace the file with all of `content`, or leave it as it was."""
     target = path.resolve()  # through a link, not over it
+    if is_built_in(target):
+        raise FileError(tr("A built-in lesson is never written over. Save a copy elsewhere."))
     temporary = target.with_name(f".svmdesk-{uuid.uuid4().hex[:12]}.tmp")
     try:
         exists = target.exists()
@@ -49,7 +68,9 @@ def write(path: Path, content: bytes) -> None:
         finally:
             temporary.unlink(missing_ok=True)
     except OSError as error:
-        text = tr("It cannot be written: {cause}. Nothing was changed.", cause=error.strerror)
+        text = tr(
+            "It cannot be written: {cause}. Nothing was changed.", cause=tr(error.strerror or "")
+        )
         raise FileError(text) from error
 
 

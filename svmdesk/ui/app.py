@@ -9,9 +9,11 @@ from functools import cache
 from types import TracebackType
 
 from PySide6.QtCore import QTimer
+from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication
 
 from svmdesk import __version__
+from svmdesk.text.resources import RESOURCES
 from svmdesk.ui import theme
 from svmdesk.ui.window import Window
 
@@ -23,7 +25,10 @@ def application() -> QApplication:
     assert isinstance(app, QApplication)
     app.setApplicationName("svmdesk")
     app.setApplicationVersion(__version__)
-    theme.apply(app)
+    app.setStyle("Fusion")
+    app.setDesktopFileName("svmdesk")
+    app.setWindowIcon(QIcon(str(RESOURCES / "icon.svg")))
+    theme.apply("light", 1.0)
     return app
 
 

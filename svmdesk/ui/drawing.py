@@ -164,9 +164,10 @@ def write(
     colour: QColor | None = None,
     bold: bool = False,
     align: Qt.AlignmentFlag = Qt.AlignmentFlag.AlignLeft,
+    wrap: bool = True,
 ) -> float:
     """Wrapped text, set smaller where it would overflow. Return the y of its lower edge."""
-    flags = align.value | Qt.TextFlag.TextWordWrap.value
+    flags = align.value | Qt.TextFlag.TextWordWrap.value * wrap
     while True:
         painter.setFont(theme.font(size, bold))
         used = painter.boundingRect(area, flags, text)

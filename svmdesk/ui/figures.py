@@ -2,7 +2,7 @@
 
 import math
 from collections import deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
 from PySide6.QtCore import QBuffer, QMarginsF, QRectF, QSize, QSizeF, Qt
@@ -110,7 +110,7 @@ class Figure:
         self._view.is_vector = vector
         self._view.render_to(painter, QRectF(0, 0, size.width(), size.height()))
         self._workspace.close()
-        self._view.close()
+        self._view.hide()
         self._view.deleteLater()
 
     def image(self) -> QImage:
@@ -121,38 +121,63 @@ class Figure:
         return image
 
 
+def _resolution() -> int:
+    """The axes' text is scaled by the ratio of the device's resolution to the screen's."""
+    return round(QApplication.primaryScreen().logicalDotsPerInch())
+
+
+def _buffer() -> QBuffer:
+    buffer = QBuffer()
+    buffer.open(QBuffer.OpenModeFlag.WriteOnly)
+    return buffer
+
+
+def as_pdf(
+    paper: QPageSize, size: QSizeF, pages: int, paint: Callable[[QPainter, int], None]
+) -> bytes:
+    """Each page is painted as if it had `size` pixels."""
+    pdf = QPdfWriter(buffer := _buffer())
+    pdf.setResolution(_resolution())
+    pdf.setCreator("svmdesk")
+    pdf.setPageSize(paper)
+    pdf.setPageMargins(QMarginsF())
+    with QPainter(pdf) as painter:
+        painter.scale(pdf.width() / size.width(), pdf.width() / size.width())
+        for number in range(pages):
+            if number:
+                pdf.newPage()
+            paint(painter, number)
+    return bytes(buffer.data().data())
+
+
 def encode_figures(figures: Sequence[Figure], suffix: str) -> bytes:
     """Several figures become the pages of a PDF."""
-    buffer, page = QBuffer(), figures[0].page
-    buffer.open(QBuffer.OpenModeFlag.WriteOnly)
-    # The axes' text is scaled by the ratio of the device's resolution to the screen's.
-    resolution = round(QApplication.primaryScreen().logicalDotsPerInch())
+    buffer, page = _buffer(), figures[0].page
+    if suffix == ".pdf":
+        paper = QPageSize(
+            QSizeF(page) / _resolution(),
+            QPageSize.Unit.Inch,
+            "",
+            QPageSize.SizeMatchPolicy.ExactMatch,
+        )
+        return as_pdf(
+            paper,
+            QSizeF(page),
+            len(figures),
+            lambda painter, k: figures[k].paint(painter, page, vector=True),
+        )
     if suffix == ".png":
         figures[0].image().save(buffer, "PNG")  # type: ignore[call-overload]
-    elif suffix == ".svg":
+    else:
         svg = QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)
         svg.setOutputDevice(buffer)
-        svg.setResolution(resolution)
+        svg.setResolution(_resolution())
         svg.setSize(page)
         svg.setViewBox(QRectF(0, 0, page.width(), page.height()))
         svg.setTitle("svmdesk")
         svg.setDescription("")
         with QPainter(svg) as painter:
             figures[0].paint(painter, page, vector=True)
-    else:
-        pdf = QPdfWriter(buffer)
-        pdf.setResolution(resolution)
-        pdf.setCreator("svmdesk")
-        inches = QSizeF(page) / resolution
-        pdf.setPageSize(
-            QPageSize(inches, QPageSize.Unit.Inch, "", QPageSize.SizeMatchPolicy.ExactMatch)
-        )
-        pdf.setPageMargins(QMarginsF())
-        with QPainter(pdf) as painter:
-            for number, figure in enumerate(figures):
-                if number:
-                    pdf.newPage()
-                figure.paint(painter, page, vector=True)
     return bytes(buffer.data().data())
 
 

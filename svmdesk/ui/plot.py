@@ -8,8 +8,8 @@ from typing import Any
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QLineF, QRectF, Qt, Signal
-from PySide6.QtGui import QFontMetrics, QPainter
+from PySide6.QtCore import QEvent, QLineF, QPointF, QRectF, QSizeF, Qt, Signal
+from PySide6.QtGui import QFontMetrics, QMouseEvent, QPainter, QResizeEvent, QTransform
 from PySide6.QtWidgets import QFrame, QGraphicsView
 
 from svmdesk.document.scene import Window
@@ -107,7 +107,42 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
         self.is_vector = False  # while it is exported as SVG or PDF
         self.charts: list[Chart] = []
         self.setFrameShape(QFrame.Shape.NoFrame)
+        self.setAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignTop)
         self.setAcceptDrops(False)  # the window takes them
+
+    @property
+    def magnification(self) -> float:
+        """All coordinates in a plot, those of its mouse events included, are before this."""
+        return theme.scale() if self.is_interactive else 1.0
+
+    @property
+    def page(self) -> QRectF:
+        return QRectF(QPointF(), QSizeF(self.size()) / self.magnification)
+
+    def resizeEvent(self, event: QResizeEvent | None) -> None:
+        self.range = self.page
+        self.setSceneRect(self.range)
+        self.setTransform(QTransform.fromScale(self.magnification, self.magnification))
+        if self.centralWidget is not None:
+            self.centralWidget.setGeometry(self.range)
+
+    def viewportEvent(self, event: QEvent) -> bool:
+        if isinstance(event, QMouseEvent) and self.magnification != 1:
+            place, buttons = (
+                event.position() / self.magnification,
+                (event.button(), event.buttons()),
+            )
+            event = QMouseEvent(
+                event.type(), place, event.globalPosition(), *buttons, event.modifiers()
+            )
+        return bool(super().viewportEvent(event))
+
+    def on_screen(self, position: QPointF) -> QPointF:
+        place: QPointF = self.viewport().mapToGlobal(position * self.magnification)
+        return place
+
+    def repaint_area(self, area: QRectF) -> None:
+        self.viewport().update(self.transform().mapRect(area).toAlignedRect())
 
     def add_chart(self, fills: bool = False) -> Chart:
         self.charts.append(chart := Chart())

@@ -65,14 +65,15 @@ class StatusBar(QStatusBar):
         self._place: Vector | None = None
         self.state, self.pointer = LiveText(), LiveText(RIGHT)
         self.progress = QProgressBar(maximum=100, textVisible=False)
+        self.progress.setAccessibleName(tr("Progress"))
         self.progress.setFixedSize(140, 12)
         self.cancel = QPushButton(tr("Cancel"))
-        self.cancel.setFixedHeight(22)
+        self.cancel.setFixedHeight(theme.scaled(22))
         self.cancel.clicked.connect(worker.cancel)
         self.cancel.clicked.connect(lambda: workspace.complain(""))
         self.setSizeGripEnabled(False)
         self.setContentsMargins(8, 0, 8, 0)
-        self.setFixedHeight(29)  # the canvas must not move when the button appears
+        self.setFixedHeight(theme.scaled(29))  # the canvas must not move when the button appears
         self.addWidget(self.state, 2)
         self.addWidget(self.progress)
         self.addWidget(self.cancel)

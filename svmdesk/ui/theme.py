@@ -7,12 +7,18 @@ from typing import Any
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QFont, QPalette, QPen
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QToolTip
 
 from svmdesk.svm.classes import LABELS, REST
+from svmdesk.text.language import language
 from svmdesk.text.resources import RESOURCES
 
 TEXT_PIXELS = 14
+_JAPANESE = ["Noto Sans CJK JP", "Hiragino Sans", "Yu Gothic UI"]  # or kanji may look Chinese
+
+
+class _chosen:
+    name, scale = "light", 1.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,19 +68,38 @@ class Theme:
 
 
 @cache
-def current() -> Theme:
-    colours = json.loads((RESOURCES / "themes/light.json").read_bytes())
+def _load(name: str) -> Theme:
+    colours = json.loads((RESOURCES / f"themes/{name}.json").read_bytes())
     made: dict[str, Any] = {
-        name: QColor(value) if isinstance(value, str) else list(map(QColor, value))
-        for name, value in colours.items()
+        key: QColor(value) if isinstance(value, str) else list(map(QColor, value))
+        for key, value in colours.items()
     }
     return Theme(**made)
+
+
+def current() -> Theme:
+    return _load(_chosen.name)
+
+
+def scale() -> float:
+    """Of text and of all that goes with it. A plot is magnified by it as a whole."""
+    return _chosen.scale
+
+
+def scaled(pixels: float) -> int:
+    return round(pixels * _chosen.scale)
+
+
+def ui_font(pixels: int = TEXT_PIXELS, bold: bool = False) -> QFont:
+    """For a widget, as opposed to a plot."""
+    return font(scaled(pixels), bold)
 
 
 @cache
 def font(pixels: int = TEXT_PIXELS, bold: bool = False) -> QFont:
     """Sized in pixels, so that a figure looks the same on every kind of device. Shared."""
     sized = QApplication.font()
+    sized.setFamilies([sized.family(), *_JAPANESE * (language() == "ja")])
     sized.setPixelSize(pixels)
     sized.setBold(bold)
     sized.setFeature(QFont.Tag("tnum"), 1)  # digits of one width
@@ -93,9 +118,10 @@ def faded(colour: QColor, opacity: float) -> QColor:
     return QColor(colour.red(), colour.green(), colour.blue(), round(colour.alpha() * opacity))
 
 
-def apply(app: QApplication) -> None:
+def apply(name: str, text_scale: float) -> None:
+    _chosen.name, _chosen.scale = name, text_scale
+    font.cache_clear()
     theme, role = current(), QPalette.ColorRole
-    app.setStyle("Fusion")
     palette = QPalette(theme.panel, theme.panel)
     for roles, colour in (
         ((role.Base, role.Button, role.ToolTipBase), theme.paper),
@@ -109,5 +135,6 @@ def apply(app: QApplication) -> None:
             palette.setColor(each, colour)
     for each in (role.Text, role.WindowText, role.ButtonText):
         palette.setColor(QPalette.ColorGroup.Disabled, each, theme.faint)
-    app.setPalette(palette)
-    app.setFont(font())
+    QApplication.setPalette(palette)
+    QToolTip.setPalette(palette)
+    QApplication.setFont(ui_font())

@@ -1,23 +1,23 @@
-"""The main window: it lays the parts out and introduces them to one another."""
+"""The main window: it lays the parts out and introduces them to one another.
+
+The document and the workers last. The widgets are made afresh whenever the look changes.
+"""
 
 from collections.abc import Sequence
-from functools import cached_property
 
 from PySide6.QtCore import QPoint, QPointF, QSize, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
-from PySide6.QtWidgets import QApplication, QFrame, QMainWindow, QSplitter, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QApplication, QFrame, QMainWindow, QSplitter, QWidget
 
-from svmdesk.analysis.rows import Role
-from svmdesk.document import edits
 from svmdesk.document.scene import Scene
-from svmdesk.formats.export_table import as_clipboard_text
 from svmdesk.text import tr
-from svmdesk.ui import theme
-from svmdesk.ui.actions import EXAMPLES, Actions
+from svmdesk.ui import look, presenting, theme
 from svmdesk.ui.bridge import Bridge
 from svmdesk.ui.canvas.banner import Banner
 from svmdesk.ui.canvas.canvas import Canvas
 from svmdesk.ui.canvas.coordinates import CoordinateEditor
+from svmdesk.ui.commands.actions import Actions
+from svmdesk.ui.commands.menus import EXAMPLES, SCENE
 from svmdesk.ui.controls.class_bar import ClassBar
 from svmdesk.ui.controls.generator_dialog import GeneratorDialog
 from svmdesk.ui.controls.model_bar import ModelBar
@@ -28,8 +28,10 @@ from svmdesk.ui.files.offer import RecoveryOffer
 from svmdesk.ui.pace import Pace
 from svmdesk.ui.panels.side_panel import SidePanel
 from svmdesk.ui.preferences import Preferences
+from svmdesk.ui.scene_strip import SceneStrip
 from svmdesk.ui.status_bar import StatusBar
 from svmdesk.ui.views.dock import Dock
+from svmdesk.ui.widgets import column
 
 
 def _rule() -> QFrame:
@@ -40,125 +42,147 @@ def _rule() -> QFrame:
 
 
 class Window(QMainWindow):
-    def __init__(self, scenes: Sequence[Scene]) -> None:
+    def __init__(self, scenes: Sequence[Scene], language: str | None = None) -> None:
         super().__init__()
+        self.preferences, self.is_presenting = Preferences(), False
+        self.look = look.Look.remembered(self.preferences)
+        self.look = self.look._replace(language=language or self.look.language)
+        look.apply(self.look)
         self._bridge = Bridge(scenes, self)
         self.workspace, self.worker = self._bridge.workspace, self._bridge.worker
-        self.pace = Pace(self.workspace, self)
-        self.canvas = Canvas(self.workspace, self.pace)
-        self.banner = Banner(self.canvas)
-        self.side = SidePanel(self.workspace, self.pace)
-        self.model_bar = ModelBar(self.workspace)
-        self.status = StatusBar(self.workspace, self.worker, self.pace)
-        self.preferences = Preferences()
         self.files = Documents(self.workspace, self.preferences, self)
-        self.dock = Dock(self.workspace, self.pace, self.files, self.side)
-        self.exports = Exports(self.canvas, self.dock, self.files)
         self.offer = RecoveryOffer(self.files.restore)
-        self.commands = Actions(self)
+        self._lasting = self.workspace.listener_counts()
+        self.resize(self.screen().availableSize().boundedTo(QSize(1280, 800)))
+        self.restoreGeometry(self.preferences.state("geometry"))
+        self._furnish()
+        self.setAcceptDrops(True)
+        hints = QApplication.styleHints()
+        hints.colorSchemeChanged.connect(self._refurnish_soon)
+        hints.accessibility().contrastPreferenceChanged.connect(self._refurnish_soon)
+        # Loading the solver takes the interpreter's time, so the first frame goes first.
+        QTimer.singleShot(30, self, self.worker.start)
+
+    def _furnish(self) -> None:
+        space, self.face = self.workspace, QWidget()
+        self.pace = Pace(space, self.face)
+        self.canvas = Canvas(space, self.pace)
+        self.banner = Banner(self.canvas)
+        self.side = SidePanel(space, self.pace)
+        self.model_bar = ModelBar(space)
+        self.status = StatusBar(space, self.worker, self.pace)
+        self.dock = Dock(space, self.pace, self.files, self.side)
+        self.exports = Exports(self.canvas, self.dock, self.files)
+        self.commands = commands = Actions(self)
+        self.strip = SceneStrip(space, commands, commands.menu(SCENE), self.is_presenting)
         self.tool_bar = ToolBar(
-            self.commands,
-            self.commands.menu(EXAMPLES),
-            self.model_bar.standardize,
-            self.model_bar.refit,
+            commands, commands.menu(EXAMPLES), self.model_bar.standardize, self.model_bar.refit
         )
-        self.class_bar = ClassBar(self.workspace, self.commands)
+        self.class_bar = ClassBar(space, commands, self.is_presenting)
+        self.generator: GeneratorDialog | None = None
         self._lay_out()
-        self.class_bar.settle()
 
         self.canvas.pointer_moved.connect(self.status.point_at)
         self.canvas.menu_wanted.connect(self._offer_point_menu)
         self.side.table.menu_wanted.connect(self._offer_point_menu)
-        self.side.copy_button.clicked.connect(self.copy_rows)
+        self.side.copy_button.clicked.connect(commands["copy"].trigger)
         self.model_bar.typing_finished.connect(self.canvas.setFocus)
-        self._recall()
-        self.setAcceptDrops(True)
+        self.strip.title.returnPressed.connect(self.canvas.setFocus)
+        self.canvas.set_snapping(self.preferences.flag("snap"))
+        self.side.only_support.setChecked(self.preferences.flag("only_support"))
+        if self.is_presenting:
+            space.changed.connect(lambda: presenting.show_what_is_needed(self))
+        space.changed.emit()
+        space.recorded.emit()
+        space.complained.emit()
         self.canvas.setFocus()
-        # Loading the solver takes the interpreter's time, so the first frame goes first.
-        QTimer.singleShot(30, self, self.worker.start)
 
     def _lay_out(self) -> None:
         self.splitter = QSplitter(childrenCollapsible=False, handleWidth=1)
-        self.splitter.addWidget(self.canvas)
-        self.splitter.addWidget(self.side)
-        self.splitter.setStretchFactor(0, 1)
-        self.splitter.setSizes([784, 495])
-        layout = QVBoxLayout(central := QWidget())
-        layout.setContentsMargins(0, 0, 0, 0)
-        layout.setSpacing(0)
         self.stack = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False, handleWidth=1)
-        self.stack.addWidget(self.splitter)
-        self.stack.addWidget(self.dock.below)
-        self.stack.setStretchFactor(0, 1)
-        self.stack.setSizes([380, 262])
+        size = self.screen().size() if self.is_presenting else self.size()
+        side = min(theme.scaled(495), round(0.44 * size.width()))
+        dock = min(theme.scaled(256), round(0.35 * size.height()))
+        for key, splitter, first, second, sizes in (
+            ("splitter", self.splitter, self.canvas, self.side, [size.width() - side, side]),
+            ("dock", self.stack, self.splitter, self.dock.below, [size.height() - dock, dock]),
+        ):
+            splitter.addWidget(first)
+            splitter.addWidget(second)
+            splitter.setStretchFactor(0, 1)
+            splitter.setSizes(sizes)
+            if theme.scale() == 1:
+                splitter.restoreState(self.preferences.state(key))
         self.stack.setStyleSheet(
             theme.current().style("QSplitter::handle [[ background: {rule} ]]")
         )
-        for widget in (
-            self.offer,
-            self.tool_bar,
-            self.model_bar,
-            self.class_bar,
-            _rule(),
-            self.stack,
-            _rule(),
-            self.dock.tabs,
-        ):
-            layout.addWidget(widget, widget is self.stack)
-        self.setCentralWidget(central)
+        above = self.offer, self.strip, self.tool_bar, self.model_bar, self.class_bar, _rule()
+        column(self.face, *above, self.stack, _rule(), self.dock.tabs).setStretch(len(above), 1)
+        self.setCentralWidget(self.face)
         self.setStatusBar(self.status)
-        self.resize(self.screen().availableSize().boundedTo(QSize(1280, 800)))
-
-    def _recall(self) -> None:
-        self.restoreGeometry(self.preferences.state("geometry"))
-        self.splitter.restoreState(self.preferences.state("splitter"))
-        self.stack.restoreState(self.preferences.state("dock"))
-        self.canvas.set_snapping(self.preferences.flag("snap"))
-        self.side.only_support.setChecked(self.preferences.flag("only_support"))
-        self.commands.refresh()
+        self.menuBar().setVisible(not self.is_presenting)
+        self.status.setVisible(not self.is_presenting)
 
     def _remember(self) -> None:
-        self.preferences.set("geometry", self.saveGeometry())
-        self.preferences.set("splitter", self.splitter.saveState())
-        if self.dock.below.isVisible():
-            self.preferences.set("dock", self.stack.saveState())
+        if theme.scale() == 1:
+            self.preferences.set("splitter", self.splitter.saveState())
+            if self.dock.below.isVisible():
+                self.preferences.set("dock", self.stack.saveState())
         self.preferences.set("snap", self.canvas.snaps)
         self.preferences.set("only_support", self.side.only_support.isChecked())
+
+    def _refurnish_soon(self) -> None:
+        QTimer.singleShot(0, self, self._refurnish)  # what asked for it is about to be deleted
+
+    def _refurnish(self) -> None:
+        self._remember()
+        self.dock.close()
+        self.workspace.forget_listeners(self._lasting)
+        self.menuBar().clear()
+        for action in self.face.actions():
+            self.face.removeAction(action)
+        look.apply(
+            self.look, presenting.scale_for(self.screen().size()) if self.is_presenting else 1
+        )
+        self.offer.dress()
+        self._furnish()
+        self.workspace.turn_to(self.workspace.index)  # for the worker's sentences to be made anew
+
+    def choose_look(self, key: str, value: str) -> None:
+        self.look = self.look._replace(**{key: value})
+        self.preferences.set(key, value)
+        self._refurnish_soon()
+
+    def present(self, on: bool) -> None:
+        if on == self.is_presenting:
+            return
+        self.is_presenting, full = on, Qt.WindowState.WindowFullScreen
+        if on:
+            self.preferences.set("geometry", self.saveGeometry())
+            self.workspace.note_as_prepared()
+            QApplication.setOverrideCursor(presenting.pointer())
+        else:
+            QApplication.restoreOverrideCursor()
+        self._refurnish_soon()
+        # After the widgets, whose least size may be too great for the window.
+        QTimer.singleShot(
+            0,
+            self,
+            lambda: self.setWindowState(
+                self.windowState() | full if on else self.windowState() & ~full
+            ),
+        )
 
     def choose_label(self, t: float) -> None:
         self.canvas.label = t
         self.banner.refresh()
 
-    def keep_only_support(self) -> None:
-        space, outcome = self.workspace, self.workspace.outcome
-        if not (
-            outcome and space.is_current and outcome.shown_fit.status in ("optimal", "stationary")
-        ):
-            space.complain(tr("There is no solution yet that says which points have α = 0."))
-            return
-        idle = outcome.scene.points.ids[outcome.rows.role == int(Role.NONE)]
-        space.edit(lambda scene: edits.remove(scene, idle))
-        space.complain(outcome.caution_on_removal)
-
-    def copy_rows(self) -> None:
-        listing, selection = self.side.table.listing, self.workspace.selection
-        order = listing.order
-        if len(selection):
-            chosen = listing.rows.points.has(selection)
-            listed = order[chosen[order]]
-            order = listed if len(listed) else chosen.nonzero()[0]
-        text = as_clipboard_text(self.workspace.scene, listing.rows, order)
-        QApplication.clipboard().setText(text)
-
-    @cached_property
-    def generator(self) -> GeneratorDialog:
-        dialog = GeneratorDialog(self.workspace, self)
-        dialog.adjustSize()
-        corner = self.side.mapToGlobal(self.side.rect().bottomRight())
-        dialog.move(corner - dialog.rect().bottomRight() - QPoint(30, 50))  # clear of the canvas
-        return dialog
-
     def generate(self, name: str) -> None:
+        if not self.generator:
+            self.generator = dialog = GeneratorDialog(self.workspace, self.face)
+            dialog.adjustSize()
+            corner = self.side.mapToGlobal(self.side.rect().bottomRight())
+            dialog.move(corner - dialog.rect().bottomRight() - QPoint(30, 50))  # off the canvas
         self.generator.start(name)
         self.generator.show()
 
@@ -168,21 +192,25 @@ class Window(QMainWindow):
             return
         if self.workspace.gesture:
             self.workspace.gesture.abort()
+        elif self.strip.is_editing:
+            self.commands["notes"].trigger()
         elif len(self.workspace.selection):
             self.workspace.select([])
         elif self.workspace.moment:
             self.workspace.show_moment(None)
-        else:
+        elif self.workspace.complaint:
             self.workspace.complain("")
+        else:
+            self.present(False)
+
+    def type_coordinates(self, point: int, position: QPointF) -> None:
+        editor = CoordinateEditor(self.workspace, point, self)
+        editor.move(position.toPoint())
+        editor.show()
 
     def _offer_point_menu(self, point: int, position: QPointF) -> None:
-        def type_coordinates() -> None:
-            editor = CoordinateEditor(self.workspace, point, self)
-            editor.move(position.toPoint())
-            editor.show()
-
         menu = self.commands.menu(("flip", "delete"))
-        menu.addAction(tr("&Type Coordinates…"), type_coordinates)
+        menu.addAction(tr("&Type Coordinates…"), lambda: self.type_coordinates(point, position))
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         menu.popup(position.toPoint())
 
@@ -200,6 +228,10 @@ class Window(QMainWindow):
         if not self.files.may_discard():
             event.ignore()
             return
+        if self.is_presenting:
+            QApplication.restoreOverrideCursor()
+        else:
+            self.preferences.set("geometry", self.saveGeometry())
         self._remember()
         self.preferences.flush()
         self.shut_down()

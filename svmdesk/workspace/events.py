@@ -16,8 +16,11 @@ class Event:
     def connect(self, listener: Callable[[], object]) -> None:
         self._listeners.append(listener)
 
-    def clear(self) -> None:
-        self._listeners.clear()
+    def __len__(self) -> int:
+        return len(self._listeners)
+
+    def keep_first(self, count: int) -> None:
+        del self._listeners[count:]
 
     def emit(self) -> None:
         for listener in self._listeners:

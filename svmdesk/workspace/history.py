@@ -26,14 +26,34 @@ class Entry:
         return replace(self.after, points=self.patch.applied_to(scene.points), view=view)
 
 
+@dataclass(frozen=True, eq=False)
+class Move:
+    """A scene comes into the document, leaves it, or changes its place."""
+
+    source: int | None
+    target: int | None
+    scene: Scene
+
+    def inverse(self) -> "Move":
+        return Move(self.target, self.source, self.scene)
+
+    def apply_to(self, scenes: list[Scene]) -> int:
+        """Return the index to show."""
+        scene = self.scene if self.source is None else scenes.pop(self.source)
+        if self.target is None:
+            return max(0, (self.source or 0) - 1)
+        scenes.insert(self.target, scene)
+        return self.target
+
+
 def _settings(scene: Scene) -> dict[str, object]:
     return vars(scene) | {"points": None, "view": None}
 
 
 class History:
     def __init__(self) -> None:
-        self._done: list[Entry] = []
-        self._undone: list[Entry] = []
+        self._done: list[Entry | Move] = []
+        self._undone: list[Entry | Move] = []
 
     @property
     def can_undo(self) -> bool:
@@ -44,26 +64,34 @@ class History:
         return bool(self._undone)
 
     @property
-    def position(self) -> Entry | None:
+    def position(self) -> Entry | Move | None:
         """The same object whenever undo and redo return to the same state."""
         return self._done[-1] if self._done else None
 
     def record(self, index: int, before: Scene, after: Scene, merge_key: object = None) -> None:
         """Add an entry, or extend the last one if it has the same key. A non-edit adds none."""
         last = self.position
-        if last and merge_key is not None and (last.merge_key, last.index) == (merge_key, index):
-            before = self._done.pop().inverse().applied_to(before)
+        if (
+            isinstance(last, Entry)
+            and merge_key is not None
+            and (last.merge_key, last.index) == (merge_key, index)
+        ):
+            self._done.pop()
+            before = last.inverse().applied_to(before)
         patch = Patch.between(before.points, after.points)
         if not patch.is_empty or _settings(before) != _settings(after):
             before, after = (replace(scene, points=_NO_POINTS) for scene in (before, after))
-            self._done.append(Entry(index, patch, before, after, merge_key))
-            self._undone.clear()
+            self.add(Entry(index, patch, before, after, merge_key))
 
-    def undo(self) -> Entry:
+    def add(self, entry: Entry | Move) -> None:
+        self._done.append(entry)
+        self._undone.clear()
+
+    def undo(self) -> Entry | Move:
         """The entry to apply in order to go back."""
         self._undone.append(self._done.pop())
         return self._undone[-1].inverse()
 
-    def redo(self) -> Entry:
+    def redo(self) -> Entry | Move:
         self._done.append(self._undone.pop())
         return self._done[-1]

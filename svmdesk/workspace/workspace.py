@@ -1,7 +1,8 @@
 """The state that every view shares. All of it belongs to the GUI thread."""
 
-from collections.abc import Callable, Collection, Generator, Sequence
+from collections.abc import Callable, Collection, Generator, Iterable, Sequence
 from dataclasses import replace
+from itertools import repeat
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
@@ -19,7 +20,7 @@ from svmdesk.solver.types import Indices
 from svmdesk.svm.limits import TooManyPoints
 from svmdesk.text import tr
 from svmdesk.workspace.events import Event
-from svmdesk.workspace.history import Entry, History
+from svmdesk.workspace.history import Entry, History, Move
 from svmdesk.workspace.results import Job, Result, Stage
 
 if TYPE_CHECKING:
@@ -83,9 +84,20 @@ class Workspace:
         self._document = self._serial = 0
         self.open(scenes)
 
+    @property
+    def _events(self) -> tuple[Event, ...]:
+        return self.complained, self.changed, self.recorded, self.solved, self.pointed
+
+    def listener_counts(self) -> list[int]:
+        return [len(event) for event in self._events]
+
+    def forget_listeners(self, counts: Iterable[int]) -> None:
+        """Those that came after `listener_counts` gave these."""
+        for event, count in zip(self._events, counts, strict=False):
+            event.keep_first(count)
+
     def close(self) -> None:
-        for event in (self.complained, self.changed, self.recorded, self.solved, self.pointed):
-            event.clear()
+        self.forget_listeners(repeat(0))
 
     @property
     def scene(self) -> Scene:
@@ -95,7 +107,9 @@ class Workspace:
     def scene_before(self) -> Scene | None:
         """As it was before the last edit."""
         last = self.history.position
-        return last.inverse().applied_to(self.scene) if last and last.index == self.index else None
+        if isinstance(last, Entry) and last.index == self.index:
+            return last.inverse().applied_to(self.scene)
+        return None
 
     def number_of(self, point: int) -> int:
         """As the table numbers it."""
@@ -103,6 +117,7 @@ class Workspace:
 
     def open(self, scenes: Sequence[Scene], index: int = 0) -> None:
         self.scenes, self.history = list(scenes), History()
+        self.note_as_prepared()
         self.gesture: Gesture | None = None
         self.turn_to(index)
 
@@ -121,6 +136,36 @@ class Workspace:
         self._show(self.scene)
         self.solved.emit()
         self.recorded.emit()
+
+    # The document's scenes
+
+    def add_scene(self, scene: Scene) -> None:
+        self._rearrange(Move(None, self.index + 1, scene))
+
+    def remove_scene(self) -> None:
+        if len(self.scenes) > 1:
+            self._rearrange(Move(self.index, None, self.scene))
+
+    def move_scene(self, source: int, target: int) -> None:
+        self._rearrange(Move(source, target, self.scenes[source]))
+
+    def _rearrange(self, move: Move) -> None:
+        self.end_gesture()
+        self.history.add(move)
+        self._replay(move)
+
+    def note_as_prepared(self) -> None:
+        self._prepared = list(self.scenes)
+
+    def restore_prepared(self) -> None:
+        """As the scene was when it was opened or saved, or presenting began. Its words stay."""
+        scene = self.scene
+        prepared = replace(
+            self._prepared[self.index], title=scene.title, notes=scene.notes, answer=scene.answer
+        )
+        self.edit(lambda _: prepared)
+        self.select([])
+        self.solved.emit()
 
     # Editing
 
@@ -174,7 +219,11 @@ class Workspace:
         if self.history.can_redo:
             self._replay(self.history.redo())
 
-    def _replay(self, entry: Entry) -> None:
+    def _replay(self, entry: Entry | Move) -> None:
+        if isinstance(entry, Move):
+            entry.apply_to(self._prepared)
+            self.turn_to(entry.apply_to(self.scenes))
+            return
         if entry.index != self.index:
             self.turn_to(entry.index)
         self._show(entry.applied_to(self.scene))

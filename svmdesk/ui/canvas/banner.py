@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import QEvent, QObject, QRect, Qt, QTimer
+from PySide6.QtCore import QEvent, QObject, QRect, QSize, Qt, QTimer
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QPushButton, QWidget
 
@@ -18,7 +18,7 @@ _WRAP = LEFT.value | Qt.TextFlag.TextWordWrap.value
 _PAD = 12
 _STYLE = """
 QPushButton [[ background: {paper}; color: {ink}; border: none; border-radius: 5px;
-    padding: 7px 12px; font-weight: bold ]]
+    padding: 0 12px; font-weight: bold ]]
 QPushButton:hover, QPushButton:focus [[ background: {selected} ]]
 """
 
@@ -32,7 +32,7 @@ class Banner(QWidget):
         self._action: Callable[[], None] | None = None
         self._text_area = QRect()
         self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
-        self.setFont(theme.font(15))
+        self.setFont(theme.ui_font(15))
         self.button = QPushButton(canvas)
         self.button.setStyleSheet(theme.current().style(_STYLE))
         self.button.clicked.connect(self._act)
@@ -79,7 +79,7 @@ class Banner(QWidget):
             if (report := workspace.report) and (report.fit.kkt_violation or 0) <= 1e-6:
                 text = tr("Stepping through SMO: the KKT conditions now hold.")
             self._show(text, tr("Leave"), partial(workspace.show_moment, None))
-        elif workspace.hides_answers and not workspace.shows("line"):
+        elif workspace.hides_answers and not (workspace.shows("line") or workspace.scene.answer):
             self._show(
                 tr("The answers are hidden."),
                 tr("Reveal"),
@@ -105,14 +105,21 @@ class Banner(QWidget):
         self.button.setVisible(bool(button))
 
     def _place(self) -> None:
-        plot, button = self._canvas.projection.rect.toRect(), self.button.sizeHint()
+        plot = self._canvas.transform().mapRect(self._canvas.projection.rect).toRect()
+        # A lasting mode keeps to the edge, where it hides no point.
+        is_mode = not self._workspace.complaint and bool(
+            self._workspace.moment or self._workspace.hides_answers
+        )
+        button = self.button.sizeHint() + QSize(0, 2 if is_mode else 14)
         aside = button.width() + _PAD if self.button.text() else 0
-        room = QRect(0, 0, max(120, min(plot.width() - 16, 820) - 2 * _PAD - aside), 1000)
+        room = QRect(
+            0, 0, max(120, min(plot.width() - 16, theme.scaled(820)) - 2 * _PAD - aside), 1000
+        )
         size = self.fontMetrics().boundingRect(room, _WRAP, self.text).size()
-        height = max(size.height(), button.height() if aside else 0) + 16
+        height = max(size.height(), button.height() if aside else 0) + (4 if is_mode else 16)
         self._text_area = QRect(_PAD, 0, min(size.width() + 1, room.width()), height)
         self.resize(self._text_area.width() + 2 * _PAD + aside, height)
-        self.move(plot.center().x() - self.width() // 2, plot.top() + 26)
+        self.move(plot.center().x() - self.width() // 2, 0 if is_mode else plot.top() + 26)
         self.button.resize(button)
         self.button.move(
             self.geometry().right() - aside, self.y() + (height - button.height()) // 2

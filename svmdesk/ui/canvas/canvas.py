@@ -46,7 +46,7 @@ class Canvas(Picture):
         self._last = QPointF()
         self._nudge_key = object()
         self.setAccessibleName(tr("Canvas"))
-        self.setMinimumSize(320, 220)
+        self.setMinimumSize(320, 180)
 
     def choose_tool(self, name: str) -> None:
         self.cancel_drag()
@@ -68,7 +68,7 @@ class Canvas(Picture):
         return np.array([step / (5 if f"{step:e}"[0] == "5" else 2) for step in steps])
 
     def offer_menu(self, point: int, position: QPointF) -> None:
-        self.menu_wanted.emit(point, self.viewport().mapToGlobal(position))
+        self.menu_wanted.emit(point, self.on_screen(position))
 
     def cancel_drag(self) -> bool:
         """Abandon the drag in progress, and say whether there was one."""
@@ -107,7 +107,7 @@ class Canvas(Picture):
             self._active.release()
 
     def _over_swap(self, position: QPointF) -> bool:
-        area = self.legend.swap_area.translated(0, self.height() - self.legend.height)
+        area = self.legend.swap_area.translated(0, self.page.height() - self.legend.height)
         return area.contains(position)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
@@ -157,12 +157,12 @@ class Canvas(Picture):
             self.refresh()
 
     def wheelEvent(self, event: QWheelEvent) -> None:
-        self.zoom(1.0015 ** event.angleDelta().y(), event.position())
+        self.zoom(1.0015 ** event.angleDelta().y(), event.position() / self.magnification)
 
     def viewportEvent(self, event: QEvent) -> bool:
         if isinstance(event, QNativeGestureEvent):
             if event.gestureType() == Qt.NativeGestureType.ZoomNativeGesture:
-                self.zoom(max(0.1, 1 + event.value()), event.position())
+                self.zoom(max(0.1, 1 + event.value()), event.position() / self.magnification)
             return True
         return bool(super().viewportEvent(event))
 

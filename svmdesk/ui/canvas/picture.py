@@ -49,7 +49,7 @@ class Picture(Plot):
 
     def refresh(self) -> None:
         self._painted_points = self.workspace.scene.points
-        self.viewport().update(self.projection.rect.toAlignedRect())
+        self.repaint_area(self.projection.rect)
 
     def _refresh_edited(self) -> None:
         """Repaint just round a dragged point, so that it keeps up with the hand in any scene."""
@@ -61,7 +61,7 @@ class Picture(Plot):
         for x, y in (
             self.projection.to_pixels(np.r_[removed.X, added.X]).round().astype(int).tolist()
         ):
-            self.viewport().update(x - _REACH, y - _REACH, 2 * _REACH, 2 * _REACH)
+            self.repaint_area(QRectF(x - _REACH, y - _REACH, 2 * _REACH, 2 * _REACH))
 
     def _follow_view(self) -> None:
         scene = self.workspace.scene
@@ -83,7 +83,7 @@ class Picture(Plot):
     def _lay_out_legend(self) -> None:
         key = (
             list(entries(self.workspace.scene, self.is_interactive, self._shows_solution)),
-            self.width(),
+            self.page.width(),
         )
         if key != self._legend_key:
             self._legend_key, self.legend = key, Legend(*key)
@@ -99,7 +99,8 @@ class Picture(Plot):
     def _report_viewport(self) -> None:
         rect, window = self.projection
         if self._is_built and rect.width() > 20 and rect.height() > 20:
-            self.workspace.set_viewport(Viewport(window, round(rect.width()), round(rect.height())))
+            size = (rect.size() * self.magnification).toSize()
+            self.workspace.set_viewport(Viewport(window, size.width(), size.height()))
 
     def fit_to_points(self) -> None:
         self.workspace.look(window=Window.around(self.workspace.scene.points.X))
@@ -124,8 +125,8 @@ class Picture(Plot):
 
     def draw(self, painter: QPainter, exposed: QRectF) -> None:
         workspace, projection = self.workspace, self.projection
-        if exposed.bottom() > self.height() - self.legend.height:
-            self.legend.draw(painter, self.height() - self.legend.height, self.is_vector)
+        if exposed.bottom() > self.page.height() - self.legend.height:
+            self.legend.draw(painter, self.page.height() - self.legend.height, self.is_vector)
         painter.setClipRect(projection.rect.toRect(), Qt.ClipOperation.IntersectClip)
         stage = Stage(
             painter,

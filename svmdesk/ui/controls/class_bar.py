@@ -15,7 +15,9 @@ from svmdesk.workspace.workspace import Workspace
 
 
 class ClassBar(QWidget):
-    def __init__(self, workspace: Workspace, actions: Mapping[str, QAction]) -> None:
+    def __init__(
+        self, workspace: Workspace, actions: Mapping[str, QAction], presenting: bool
+    ) -> None:
         super().__init__()
         self._workspace, self._shown = workspace, object()
         self._classes = [actions[f"class_{k + 1}"] for k in range(2, len(LABELS))]
@@ -23,8 +25,10 @@ class ClassBar(QWidget):
         layout = QHBoxLayout(self)
         layout.setContentsMargins(10, 0, 10, 6)
         layout.setSpacing(3)
+        self.setMinimumWidth(1)
         for action in self._classes:
-            layout.addWidget(tool_button(action))
+            if not presenting:
+                layout.addWidget(tool_button(action))
             action.toggled.connect(self._follow)
         self.scheme, self.problem = QComboBox(), QComboBox()
         for name, title in SCHEMES.items():
@@ -60,7 +64,3 @@ class ClassBar(QWidget):
             self.problem.clear()
             self.problem.addItems([tr("All classes"), *map(scene.problem_text, scene.problems)])
             self.problem.setCurrentIndex([None, *scene.problems].index(scene.problem))
-
-    def settle(self) -> None:
-        """Call once it has a parent."""
-        self._follow()

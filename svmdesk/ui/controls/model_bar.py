@@ -61,9 +61,11 @@ class ModelBar(QWidget):
         self.sigma.setToolTip(tooltip(tr("The RBF's width: γ = 1/(2σ²).")))
 
         layout = QHBoxLayout(self)
-        layout.setContentsMargins(10, 2, 10, 7)
+        layout.setContentsMargins(10, 4, 10, 5)
+        self.setMinimumWidth(1)  # large text must not push the window off the screen
         layout.setSpacing(14)
-        layout.addWidget(label(tr("Kernel")))
+        self._kernel_caption = label(tr("Kernel"))
+        layout.addWidget(self._kernel_caption)
         layout.addWidget(self.kernel)
         layout.addWidget(self.C, 30)
         layout.addWidget(self.hard)
@@ -76,6 +78,10 @@ class ModelBar(QWidget):
         layout.addStretch(1)
         workspace.changed.connect(self._follow)
         self._follow()
+
+    def offer_kernels(self, on: bool) -> None:
+        self.kernel.setVisible(on)
+        self._kernel_caption.setVisible(on)
 
     def _choose_kernel(self) -> None:
         kernel = self._last_used[self.kernel.currentData()]

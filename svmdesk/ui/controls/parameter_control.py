@@ -75,12 +75,12 @@ class ParameterControl(QWidget):
         self.field.accepted.connect(self._set)
         self.setToolTip(tooltip(tr(parameter.meaning)))
         symbol = label(parameter.symbol)
-        symbol.setFont(theme.font(16, bold=True))
+        symbol.setFont(theme.ui_font(16, bold=True))
         layout = QHBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
         for widget in (symbol, self.slider, self.field):
             layout.addWidget(widget)
-        self.setMaximumWidth(330)
+        self.setMaximumWidth(theme.scaled(330))
 
     def show_value(self, value: float) -> None:
         self._value = value

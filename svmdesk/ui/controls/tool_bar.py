@@ -43,7 +43,8 @@ class ToolBar(QWidget):
         super().__init__()
         self.setStyleSheet(button_style())
         layout = QHBoxLayout(self)
-        layout.setContentsMargins(10, 6, 10, 4)
+        layout.setContentsMargins(10, 5, 10, 2)
+        self.setMinimumWidth(1)
         layout.setSpacing(3)
         self.buttons = {name: tool_button(actions[name]) for group in _GROUPS for name in group}
         for group in _GROUPS:

@@ -14,7 +14,7 @@ from PySide6.QtWidgets import QApplication, QFileDialog, QMenu, QMessageBox, QWi
 from svmdesk.document import edits
 from svmdesk.document.points import Points
 from svmdesk.document.scene import Scene
-from svmdesk.formats import document_file, files
+from svmdesk.formats import document_file, files, lessons
 from svmdesk.formats.choosing import ChoiceNeeded, Choices
 from svmdesk.formats.files import FileError
 from svmdesk.formats.importing import Imported, import_data
@@ -40,6 +40,7 @@ class Documents(QObject):
         super().__init__(window)
         self._workspace, self._preferences, self._window = workspace, preferences, window
         self.path: Path | None = None  # of the document; never of imported data
+        self._untitled = ""  # the name of a document that has no file
         self._sources: list[Path] = []
         self._saved: object = None
         self.background = Background(self)
@@ -54,7 +55,11 @@ class Documents(QObject):
 
     @property
     def name(self) -> str:
-        return self.path.name if self.path else self._workspace.scene.title or tr("Untitled")
+        return (
+            self.path.name
+            if self.path
+            else self._untitled or self._workspace.scenes[0].title or tr("Untitled")
+        )
 
     def _show_title(self) -> None:
         scenes, index, name = self._workspace.scenes, self._workspace.index, self.name
@@ -86,9 +91,14 @@ class Documents(QObject):
         return self.save() if answer == _BUTTON.Save else answer == _BUTTON.Discard
 
     def _replace(
-        self, scenes: list[Scene], path: Path | None, saved: object, index: int = 0
+        self,
+        scenes: list[Scene],
+        path: Path | None,
+        saved: object,
+        index: int = 0,
+        untitled: str = "",
     ) -> None:
-        self.path, self._saved = path, saved
+        self.path, self._saved, self._untitled = path, saved, untitled
         self._workspace.open(scenes, index)
         self._workspace.complain("")
 
@@ -111,10 +121,15 @@ class Documents(QObject):
     # Opening
 
     def adopt(self, opened: Opened, index: int = 0) -> None:
-        self._replace(opened.scenes, opened.path if opened.is_document else None, None, index)
+        is_own = opened.is_document and not files.is_built_in(opened.path)
+        self._replace(opened.scenes, opened.path if is_own else None, None, index)
         self._sources += [] if opened.is_document else [opened.path]
         self._preferences.remember(opened.path)
         self._workspace.complain(" ".join(opened.remarks))
+
+    def open_lesson(self, name: str) -> None:
+        if self.may_discard():
+            self._replace(lessons.scenes_of(name), None, None, untitled=tr(lessons.LESSONS[name]))
 
     def _ask_which(self, title: str) -> Path | None:
         name, _ = QFileDialog.getOpenFileName(self._window, title, str(self._preferences.folder))
@@ -277,6 +292,7 @@ class Documents(QObject):
             self.write(path, document_file.encode(workspace.scenes))
             self.path, self._saved = path, workspace.history.position
             self._preferences.remember(path)
+            workspace.note_as_prepared()
             workspace.complain("")
             workspace.recorded.emit()
             return True

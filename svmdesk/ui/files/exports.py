@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from concurrent.futures import Future
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QSize
@@ -16,13 +17,14 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from svmdesk.analysis.outcome import Outcome
+from svmdesk.analysis.outcome import Outcome, solve_scene
 from svmdesk.document import edits
 from svmdesk.formats.exporting import EXPORTS
 from svmdesk.text import tr
 from svmdesk.ui import figures
 from svmdesk.ui.canvas.canvas import Canvas
 from svmdesk.ui.files.documents import Documents
+from svmdesk.ui.handout import Handout
 from svmdesk.ui.views.dock import Dock
 
 
@@ -116,6 +118,19 @@ class Exports:
                 if path := self._documents.ask_where(dialog.kind.currentText(), suffix):
                     self.export_figure_to(path, suffix, size, view)
         dialog.deleteLater()
+
+    def export_handout(self) -> None:
+        documents, scenes = self._documents, list(self._workspace.scenes)
+
+        def write(path: Path, prepared: Future[Handout]) -> None:
+            with documents.reporting(path.name):
+                documents.write(path, prepared.result().encode())
+
+        def draw(path: Path, solved: Future[list[Outcome]]) -> None:
+            documents.background.run(Handout(solved.result()).prepare, partial(write, path))
+
+        if path := documents.ask_where(tr("Handout"), ".pdf"):
+            documents.background.run(lambda: list(map(solve_scene, scenes)), partial(draw, path))
 
     def export_figure_to(self, path: Path, suffix: str, size: QSize, view: str) -> None:
         def write(figure: figures.Figure) -> None:

@@ -17,25 +17,28 @@ class RecoveryOffer(QWidget):
         self._restore = restore
         self._orphan: Orphan | None = None
         self.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
-        self.setStyleSheet(theme.current().style("RecoveryOffer [[ background: {selected} ]]"))
         self.message = label()
-        self.restore_button, self.discard_button = (
-            QPushButton(tr("Restore")),
-            QPushButton(tr("Discard")),
-        )
-        later = QPushButton(tr("Later"))
+        self.restore_button, self.discard_button, self._later = (QPushButton() for _ in range(3))
         self.restore_button.clicked.connect(self._accept)
         self.discard_button.clicked.connect(self._discard)
-        later.clicked.connect(self.withdraw)
+        self._later.clicked.connect(self.withdraw)
         layout = QHBoxLayout(self)
         layout.setContentsMargins(10, 5, 10, 5)
-        for widget in (self.message, self.restore_button, self.discard_button, later):
+        for widget in (self.message, self.restore_button, self.discard_button, self._later):
             layout.addWidget(widget)
         layout.addStretch()
         self._offer_next()
 
     def _offer_next(self) -> None:
         self._orphan = claim_orphan()
+        self.dress()
+
+    def dress(self) -> None:
+        """Take on the present language and theme."""
+        self.setStyleSheet(theme.current().style("RecoveryOffer [[ background: {selected} ]]"))
+        self.restore_button.setText(tr("Restore"))
+        self.discard_button.setText(tr("Discard"))
+        self._later.setText(tr("Later"))
         if self._orphan:
             time = f"{self._orphan.time:%Y-%m-%d %H:%M}"
             text, document = (

@@ -15,7 +15,7 @@ class Notes(QLabel):
         self._workspace = workspace
         self.setTextFormat(Qt.TextFormat.PlainText)
         self.setMargin(8)
-        self.setFont(theme.font(13))
+        self.setFont(theme.ui_font(13))
         self.setStyleSheet(theme.current().style(_STYLE))
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Maximum)
         self.setWordWrap(True)

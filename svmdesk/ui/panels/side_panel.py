@@ -15,7 +15,7 @@ from svmdesk.workspace.workspace import Workspace
 class SidePanel(QWidget):
     def __init__(self, workspace: Workspace, pace: Pace) -> None:
         super().__init__()
-        self._workspace = workspace
+        self._workspace, self._is_hosting, self._offers_table = workspace, False, True
         self.summary, self.table = Summary(workspace, pace), Table(workspace, pace)
         self.notes, self._count = Notes(workspace), LiveText()
         self.only_support = QCheckBox(tr("Support vectors only"))
@@ -43,7 +43,17 @@ class SidePanel(QWidget):
         self._layout.addWidget(view, 1)
 
     def make_room(self, on: bool) -> None:
-        self._listing.setVisible(not on)
+        self._is_hosting = on
+        self._arrange()
+
+    def offer_table(self, on: bool) -> None:
+        self._offers_table = on
+        self._arrange()
+
+    def _arrange(self) -> None:
+        self._listing.setVisible(self._offers_table and not self._is_hosting)
+        if self.parent():  # or it would open as a window
+            self.setVisible(self._offers_table or self._is_hosting)
 
     def _follow(self) -> None:
         count, selected = len(self._workspace.scene.points), len(self._workspace.selection)

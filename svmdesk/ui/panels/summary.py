@@ -1,7 +1,7 @@
 """The figures above the table."""
 
 from PySide6.QtCore import QEvent, QRect, Qt
-from PySide6.QtGui import QFontMetrics, QHelpEvent, QPainter, QPaintEvent
+from PySide6.QtGui import QFontMetrics, QHelpEvent, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QToolTip, QWidget
 
 from svmdesk.analysis.summary import Figure, summarize
@@ -34,6 +34,7 @@ class Summary(QWidget):
         self._workspace, self._pace = workspace, pace
         self.figures: dict[str, Figure] = {}
         self._dimmed = False
+        self._scale = 1.0
         self.setFixedHeight(3 * _ROW + 10)
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         pace.redraw.connect(self._follow)
@@ -48,10 +49,14 @@ class Summary(QWidget):
             self.setAccessibleName("; ".join(f"{f.caption} {f.text}" for f in figures.values()))
             self.update()
 
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._scale = min(theme.scale(), max(1, self.width() / 470))
+        self.setFixedHeight(round((3 * _ROW + 10) * self._scale))
+
     def _area(self, key: str) -> QRect:
         (row, start, stop), width = (
             _PLACES[len(self.figures)][list(self.figures).index(key)],
-            self.width() - _PAD,
+            self.width() / self._scale - _PAD,
         )
         return QRect(
             _PAD + round(start * width), 8 + row * _ROW, round((stop - start) * width) - 6, _ROW
@@ -60,8 +65,8 @@ class Summary(QWidget):
     def event(self, event: QEvent) -> bool:
         if isinstance(event, QHelpEvent):
             for key, figure in self.figures.items():
-                if (area := self._area(key)).contains(event.pos()):
-                    QToolTip.showText(event.globalPos(), tooltip(figure.explanation), self, area)
+                if self._area(key).contains(event.pos() / self._scale):
+                    QToolTip.showText(event.globalPos(), tooltip(figure.explanation), self)
             return True
         return super().event(event)
 
@@ -69,6 +74,7 @@ class Summary(QWidget):
         colours = theme.current()
         with QPainter(self) as painter:
             painter.fillRect(self.rect(), colours.paper)
+            painter.scale(self._scale, self._scale)
             for key, figure in self.figures.items():
                 area, missing = self._area(key), figure.text == numbers.DASH
                 painter.setPen(colours.muted)

@@ -12,7 +12,7 @@ from svmdesk.text import numbers, tr
 from svmdesk.ui.controls.number_field import NumberField, parse_coordinate
 from svmdesk.ui.pace import Pace
 from svmdesk.ui.panels.table_model import TableModel
-from svmdesk.ui.panels.table_painting import ROW_HEIGHT, Header, paint_rows
+from svmdesk.ui.panels.table_painting import Header, paint_rows, row_height
 from svmdesk.workspace.workspace import Workspace
 
 _KEY, _MODIFIER = Qt.Key, Qt.KeyboardModifier
@@ -59,7 +59,7 @@ class Table(QTableView):
         self.setModel(self.listing)
         self.verticalHeader().hide()
         self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
-        self.verticalHeader().setDefaultSectionSize(ROW_HEIGHT)
+        self.verticalHeader().setMinimumSectionSize(1)
         self.horizontalHeader().setSortIndicator(0, Qt.SortOrder.AscendingOrder)
         self.horizontalHeader().sortIndicatorChanged.connect(self.viewport().update)
         self.setSortingEnabled(True)
@@ -105,6 +105,7 @@ class Table(QTableView):
         self.viewport().update()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
+        self.verticalHeader().setDefaultSectionSize(row_height(self))
         super().resizeEvent(event)
         self._share_width()
 
@@ -201,7 +202,7 @@ class Table(QTableView):
         editor.setParent(self.viewport())
         cell = self.visualRect(self.listing.index(line, column))
         editor.move(max(0, cell.right() - editor.width() + 2), cell.top())
-        editor.setFixedHeight(ROW_HEIGHT + 1)
+        editor.setFixedHeight(row_height(self) + 1)
         self.editor, self._editing = editor, (line, column)
         editor.show()
         editor.selectAll()

@@ -7,12 +7,22 @@ from PySide6.QtWidgets import QHeaderView, QTableView, QWidget
 
 from svmdesk.text import tr
 from svmdesk.ui import marks, theme
+from svmdesk.ui.drawing import write
 from svmdesk.ui.panels.table_model import TableModel
 from svmdesk.ui.widgets import LEFT, RIGHT
 from svmdesk.workspace.workspace import Workspace
 
-FONT, ROW_HEIGHT, _PAD = 13, 24, 4
+_PAD = 4
 _TYPED = ("t", "class", "x1", "x2")
+
+
+def text_size(view: QWidget) -> int:
+    """As large as the user wants, if the columns have room for it."""
+    return min(theme.scaled(13), max(13, view.width() // 38))
+
+
+def row_height(view: QWidget) -> int:
+    return round(text_size(view) * 24 / 13)
 
 
 class Header(QHeaderView):
@@ -24,7 +34,7 @@ class Header(QHeaderView):
         self.setMinimumSectionSize(10)
 
     def sizeHint(self) -> QSize:
-        return QSize(100, ROW_HEIGHT + 4)
+        return QSize(100, theme.scaled(28))
 
     def paintSection(self, painter: QPainter, rect: QRect, section: int) -> None:
         colours, column = theme.current(), self._listing.rows.columns[section]
@@ -32,34 +42,42 @@ class Header(QHeaderView):
         sorts = section == self.sortIndicatorSection() and (section or descending)
         painter.fillRect(rect, colours.panel)
         painter.fillRect(rect.adjusted(0, rect.height() - 1, 0, 0), colours.rule)
-        painter.setFont(theme.font(FONT, bold=not sorts))
-        painter.setPen(colours.accent if sorts else colours.ink)
         side = LEFT if column.key == "role" else RIGHT
         area = rect.adjusted(2 * _PAD if column.key == "role" else 0, 0, -_PAD, 0)
-        painter.drawText(area, side, ("▴▾"[descending] if sorts else "") + text)
+        write(
+            painter,
+            QRectF(area),
+            "▴▾"[descending] * bool(sorts) + text,
+            text_size(self),
+            colours.accent if sorts else colours.ink,
+            not sorts,
+            side,
+            wrap=False,
+        )
 
 
 def paint_rows(
     painter: QPainter, view: QTableView, model: TableModel, workspace: Workspace, dimmed: bool
 ) -> None:
     colours, area, rows = theme.current(), view.viewport().rect(), model.rows
+    size, height = text_size(view), row_height(view)
     painter.fillRect(area, colours.paper)
     if (first := view.rowAt(0)) < 0:
         return
-    lines = model.order[first : first + area.height() // ROW_HEIGHT + 2]
-    tops = (view.rowViewportPosition(first) + ROW_HEIGHT * np.arange(len(lines))).tolist()
+    lines = model.order[first : first + area.height() // height + 2]
+    tops = (view.rowViewportPosition(first) + height * np.arange(len(lines))).tolist()
     ids, alpha = rows.points.ids[lines], rows.alpha[lines]
     selected = np.isin(ids, workspace.selection).tolist()
     for k, top in enumerate(tops):
         if selected[k] or ids[k] == workspace.hovered or (first + k) % 2:
             hovered = colours.hovered if ids[k] == workspace.hovered else colours.stripe
             painter.fillRect(
-                0, top, area.width(), ROW_HEIGHT, colours.selected if selected[k] else hovered
+                0, top, area.width(), height, colours.selected if selected[k] else hovered
             )
 
-    font = theme.font(FONT)
+    font = theme.font(size)
     metrics = QFontMetricsF(font)
-    baseline = round((ROW_HEIGHT + metrics.ascent() - metrics.descent()) / 2)
+    baseline = round((height + metrics.ascent() - metrics.descent()) / 2)
     quiet, wrong = (~rows.is_support[lines] | dimmed).tolist(), rows.is_error[lines].tolist()
     painter.setFont(font)
     for section, column in enumerate(rows.columns):
@@ -69,10 +87,10 @@ def paint_rows(
             for top, share in zip(tops, shares.tolist(), strict=True):
                 if share > 0:
                     length = max(1.5, share * (width - 2 * _PAD))
-                    bar = QRectF(left + width - 1 - length, top + 3, length, ROW_HEIGHT - 6)
+                    bar = QRectF(left + width - 1 - length, top + 3, length, height - 6)
                     painter.fillRect(bar, colours.bar)
         elif section == 1 and column.key != "x1":
-            centres = np.column_stack([np.full(len(tops), left + 9), np.add(tops, ROW_HEIGHT / 2)])
+            centres = np.column_stack([np.full(len(tops), left + 9), np.add(tops, height / 2)])
             marks.stamp_points(painter, centres, rows.points.t[lines], 4.0, False)
         solved, pen = column.key not in _TYPED, None
         for k, text in enumerate(rows.texts(column.key, lines)):
@@ -86,6 +104,6 @@ def paint_rows(
             if length <= width - _PAD - 1:
                 painter.drawText(QPointF(x, tops[k] + baseline), text)
             else:  # a clipped number would be false
-                painter.setFont(theme.font(max(6, int(FONT * (width - _PAD - 1) / length))))
-                painter.drawText(QRect(left - _PAD, tops[k], width, ROW_HEIGHT), RIGHT, text)
+                painter.setFont(theme.font(max(6, int(size * (width - _PAD - 1) / length))))
+                painter.drawText(QRect(left - _PAD, tops[k], width, height), RIGHT, text)
                 painter.setFont(font)

@@ -43,7 +43,7 @@ class Dock(QObject):
         self._calm = QTimer(self, singleShot=True, interval=_CALM)
         self._calm.timeout.connect(self._run)
         self.below, self.beside, self.tabs = QStackedWidget(), QStackedWidget(), QWidget()
-        self.below.setMinimumHeight(220)
+        self.below.setMinimumHeight(190)
         side.host(self.beside)
         self.tabs.setStyleSheet(theme.current().style(_TABS))
         layout = QHBoxLayout(self.tabs)
@@ -54,9 +54,12 @@ class Dock(QObject):
             tab = self.buttons[name] = QToolButton()
             tab.setCheckable(True)
             tab.setText(tr(kind.title))
-            tab.clicked.connect(partial(self._choose, name))
+            tab.clicked.connect(partial(self.choose, name))
             layout.addWidget(tab)
         layout.addStretch()
+        self.tabs.setMinimumWidth(
+            1
+        )  # in a narrow window the tabs shrink, and the window need not grow
         self.below.hide()
         self.beside.hide()
         workspace.changed.connect(self._open_as_shown)
@@ -69,7 +72,7 @@ class Dock(QObject):
     def is_busy(self) -> bool:
         return self._calm.isActive() or (self.sheet is not None and self.sheet.is_running)
 
-    def _choose(self, name: str, _checked: bool = False) -> None:
+    def choose(self, name: str, _checked: bool = False) -> None:
         if self.sheet:
             self.sheet.closed_by_user()
         self._workspace.toggle(name, SHEETS)
@@ -87,6 +90,7 @@ class Dock(QObject):
                     row.addSpacing(8 if isinstance(control, QLabel) and row.count() else 0)
                     row.addWidget(control, 100 * isinstance(control, QSlider))
                 row.addStretch(1)
+            page.setMinimumWidth(1)
             column(page, row, sheet).setStretch(1, 1)
             (self.beside if sheet.is_tall else self.below).addWidget(page)
             self._made[name] = sheet, page

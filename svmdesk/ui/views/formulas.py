@@ -5,7 +5,7 @@ from collections.abc import Hashable, Iterator
 from functools import cache
 
 from PySide6.QtCore import QByteArray, QPointF, QRectF, Qt
-from PySide6.QtGui import QPainter, QPixmap
+from PySide6.QtGui import QKeyEvent, QPainter, QPixmap
 from PySide6.QtSvg import QSvgRenderer
 
 from svmdesk.analysis.formula_values import about_point, about_regression_point
@@ -162,6 +162,15 @@ class Formulas(Sheet):
         self.viewport().setCursor(
             Qt.CursorShape.PointingHandCursor if on_link else Qt.CursorShape.ArrowCursor
         )
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """Left and Right go through the derivations."""
+        if self.outcome and (
+            by := {Qt.Key.Key_Right: 1, Qt.Key.Key_Left: -1}.get(Qt.Key(event.key()))
+        ):
+            names = ["", *(_UNFOLDED + formula.name for formula in self.outcome[0])]
+            at = next((k for k, name in enumerate(names) if self.workspace.shows(name)), 0)
+            self.workspace.toggle(names[(at + by) % len(names)] or names[at], names)
 
     def press_at(self, position: QPointF) -> None:
         for area, name in self.links:

@@ -86,7 +86,7 @@ class Loss(Sheet):
                 "Only the hinge is both convex and exactly zero beyond the margin. So points out "
                 "there have no say in the SVM, while each one tugs at logistic regression."
             )
-        with charting.charted(painter, self.chart, tr("Loss"), name) as projection:
+        with charting.charted(painter, self.chart, tr("Loss"), tr(name)) as projection:
             rect = projection.rect
             s = np.union1d(
                 np.linspace(*projection.window.x1, 40), [0, 1e-9, *kinks, *np.linspace(-2, 2, 17)]

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QPainter
+from PySide6.QtGui import QKeyEvent, QPainter
 from PySide6.QtWidgets import QSlider, QWidget
 
 from svmdesk.analysis.losses import attempt
@@ -86,6 +86,24 @@ class OwnLine(Sheet):
             label(tr("Scale w and b")),
             self.slider,
         ]
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """Left and Right turn the line; Up and Down slide it."""
+        scene, keys = self.workspace.scene, Qt.Key
+        turn, slide = {
+            keys.Key_Left: (1, 0),
+            keys.Key_Right: (-1, 0),
+            keys.Key_Up: (0, 1),
+            keys.Key_Down: (0, -1),
+        }.get(keys(event.key()), (0, 0))
+        if line := scene.view.line:
+            start, end = scene.model.space.forward(np.array([line.start, line.end])) @ [1, 1j]
+            half = (end - start) / 2 * np.exp(0.02j * turn)
+            middle = (start + end) / 2 + 0.1j * slide * self._unit() * half / abs(half)
+            ends = scene.model.space.back(
+                np.array([[z.real, z.imag] for z in (middle - half, middle + half)])
+            ).tolist()
+            self.workspace.look(line=Line(tuple(ends[0]), tuple(ends[1]), line.reach))
 
     def table(self) -> list[tuple[str, str, str]]:
         scene, report, shown = self.workspace.scene, self.workspace.report, numbers.figure

@@ -130,7 +130,7 @@ class PathView(Sheet):
             return
         if self._kept[0] is not path or self._kept[1] != projection:  # only the cursor moves often
             pixmap = QPixmap(self.size() * self.devicePixelRatioF())
-            pixmap.setDevicePixelRatio(self.devicePixelRatioF())
+            pixmap.setDevicePixelRatio(self.devicePixelRatioF() * self.magnification)
             pixmap.fill(Qt.GlobalColor.transparent)
             with QPainter(pixmap) as own:
                 own.setRenderHint(QPainter.RenderHint.Antialiasing)

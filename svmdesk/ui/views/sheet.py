@@ -126,8 +126,15 @@ class Sheet(Plot):
     # The machinery
 
     @property
+    def magnification(self) -> float:
+        """No more than there is room for."""
+        width, height = (420, 370) if self.is_tall else (1150, 205)
+        room = max(0.7, min(self.width() / width, self.height() / height))
+        return min(super().magnification, room) if self.is_interactive else 1.0
+
+    @property
     def area(self) -> QRectF:
-        return QRectF(self.viewport().rect()).adjusted(12, 8, -12, -6)
+        return self.page.adjusted(12, 8, -12, -6)
 
     @property
     def is_stale(self) -> bool:

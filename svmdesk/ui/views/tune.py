@@ -35,6 +35,7 @@ class Tune(Sheet):
         self.run = button("", lambda: self.run_wanted.emit(not self.is_running))
         self.best = button(tr("Use the best"), lambda: self.apply(*self.outcome.best))
         self.progress = QProgressBar()
+        self.progress.setAccessibleName(tr("Progress"))
         self.followed.connect(follow)
         return [self.run, self.best, self.progress]
 

@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import Qt
 
-from svmdesk.text import printable
+from svmdesk.text import printable, tr
 from svmdesk.ui import theme
 from svmdesk.ui.canvas.stage import Stage
 
@@ -16,7 +16,7 @@ def draw(stage: Stage) -> None:
     corners = (_FLAG.AlignRight | _FLAG.AlignBottom, _FLAG.AlignLeft | _FLAG.AlignTop)
     for name, symbol, corner in zip(
         stage.scene.axis_names,
-        [c.heading for c in stage.rows.columns if c.key in ("x1", "x2")],
+        [tr(c.heading) for c in stage.rows.columns if c.key in ("x1", "x2")],
         corners,
         strict=True,
     ):

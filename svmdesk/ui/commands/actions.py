@@ -1,0 +1,91 @@
+"""The commands as Qt's actions."""
+
+from typing import TYPE_CHECKING
+
+from PySide6.QtGui import QAction, QActionGroup, QKeySequence
+from PySide6.QtWidgets import QMenu
+
+from svmdesk.svm.classes import LABELS
+from svmdesk.text import tr
+from svmdesk.ui import help
+from svmdesk.ui.commands import documents, editing, viewing
+from svmdesk.ui.commands.command import CLASSES, Command
+from svmdesk.ui.commands.menus import Entry, menus
+from svmdesk.ui.marks import class_icon
+from svmdesk.ui.widgets import tooltip
+
+if TYPE_CHECKING:
+    from svmdesk.ui.window import Window
+
+
+def _key_sequences(command: Command) -> list[QKeySequence]:
+    sequences: dict[str, QKeySequence] = {}  # a key that is given twice would never fire
+    for key in command.keys:
+        bound = [QKeySequence(key)] if isinstance(key, str) else QKeySequence.keyBindings(key)
+        sequences |= {sequence.toString(): sequence for sequence in bound}
+    return list(sequences.values())
+
+
+class Actions(dict[str, QAction]):
+    def __init__(self, window: "Window") -> None:
+        super().__init__()
+        self._window, self._face = window, window.face
+        tables = (
+            *(documents.files, documents.lecturing),
+            *(editing.editing, editing.placing, editing.by_keyboard, editing.examples),
+            *(viewing.viewing, viewing.teaching, viewing.views, viewing.looks),
+        )
+        self._commands = [command for table in tables for command in table(window)]
+        for command in self._commands:
+            self[command.name] = self._action(command)
+        recent = QMenu(tr("Open &Recent"), self._face)
+        recent.aboutToShow.connect(lambda: window.files.fill_recent(recent))
+        self["recent"] = recent.menuAction()
+        for name, t in zip(CLASSES, LABELS, strict=True):
+            self[name].setIcon(class_icon(t))
+        for exclusive in (CLASSES, ("point", "brush", "erase")):
+            group = QActionGroup(self._face)
+            for name in exclusive:
+                group.addAction(self[name])
+        for title, names in menus().items():
+            window.menuBar().addMenu(self.menu(names, title))
+        window.workspace.recorded.connect(self.refresh)
+        window.workspace.pointed.connect(self.refresh)
+        self.refresh()
+
+    def _action(self, command: Command) -> QAction:
+        action = QAction(command.text, self._face, checkable=command.checked is not None)
+        action.setShortcuts(_key_sequences(command))
+        name, keys = (
+            help.plain_name(action),
+            action.shortcut().toString(QKeySequence.SequenceFormat.NativeText),
+        )
+        action.setToolTip(tooltip(f"{name} ({keys})\n{command.hint}".strip() if keys else name))
+        action.setIconText(command.short or name)
+        action.triggered.connect(lambda: self._run(command))
+        self._face.addAction(action)
+        return action
+
+    def _run(self, command: Command) -> None:
+        command.run()
+        self.refresh()
+
+    def menu(self, names: tuple[Entry, ...], title: str = "") -> QMenu:
+        menu = QMenu(title, self._face)
+        for name in names:
+            if isinstance(name, tuple):
+                menu.addMenu(self.menu(name[1], name[0]))
+            elif name:
+                menu.addAction(self[name])
+            else:
+                menu.addSeparator()
+        return menu
+
+    def refresh(self) -> None:
+        for name, t in zip(CLASSES, (1.0, -1.0), strict=False):
+            self[name].setIconText(self._window.workspace.scene.symbol(t))
+        for command in self._commands:
+            if command.enabled:
+                self[command.name].setEnabled(bool(command.enabled()))
+            if command.checked:
+                self[command.name].setChecked(bool(command.checked()))

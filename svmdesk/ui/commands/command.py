@@ -1,0 +1,23 @@
+"""A row of the tables of commands."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from PySide6.QtGui import QKeySequence
+
+from svmdesk.svm.classes import LABELS
+
+STANDARD = QKeySequence.StandardKey
+CLASSES = tuple(f"class_{k + 1}" for k in range(len(LABELS)))
+POINT_LABELS = ("label_number", "label_alpha", "label_xi")
+
+
+class Command(NamedTuple):
+    name: str
+    text: str
+    run: Callable[[], object]
+    keys: tuple[str | QKeySequence.StandardKey, ...] = ()
+    enabled: Callable[[], object] | None = None
+    checked: Callable[[], object] | None = None
+    short: str = ""  # on a button
+    hint: str = ""

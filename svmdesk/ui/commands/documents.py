@@ -1,0 +1,117 @@
+"""Commands for files, scenes, lessons and presenting."""
+
+from collections.abc import Iterator
+from functools import partial
+from typing import TYPE_CHECKING
+
+from svmdesk.document.scene import Scene
+from svmdesk.formats.exporting import EXPORTS
+from svmdesk.formats.lessons import LESSONS
+from svmdesk.text import tr
+from svmdesk.ui import presenting
+from svmdesk.ui.commands.command import STANDARD, Command
+
+if TYPE_CHECKING:
+    from svmdesk.ui.window import Window
+
+
+def files(window: "Window") -> Iterator[Command]:
+    documents, exports, space = window.files, window.exports, window.workspace
+    yield Command("new", tr("&New"), documents.new, (STANDARD.New,))
+    yield Command("open", tr("&Open…"), documents.browse, (STANDARD.Open,))
+    yield Command(
+        "import", tr("&Import with Options…"), lambda: documents.browse(with_chooser=True)
+    )
+    yield Command("save", tr("&Save"), documents.save, (STANDARD.Save,))
+    yield Command("save_as", tr("Save &As…"), documents.save_as, (STANDARD.SaveAs, "Ctrl+Shift+S"))
+    yield Command("paste", tr("&Paste Data"), documents.paste, (STANDARD.Paste,))
+    yield Command("figure", tr("Export &Figure…"), exports.export_figure, ("Ctrl+E",))
+    yield Command("copy_image", tr("Copy &Image"), exports.copy_image, ("Ctrl+Shift+C",))
+    for suffix, export in EXPORTS.items():
+        text = tr("Export {kind}…", kind=tr(export.title))
+        yield Command(f"export{suffix}", text, partial(exports.export, suffix))
+    yield Command(
+        "next_scene",
+        tr("&Next Scene"),
+        lambda: space.turn_to(space.index + 1),
+        ("PgDown",),
+        lambda: space.index + 1 < len(space.scenes),
+    )
+    yield Command(
+        "previous_scene",
+        tr("&Previous Scene"),
+        lambda: space.turn_to(space.index - 1),
+        ("PgUp",),
+        lambda: space.index > 0,
+    )
+    yield Command("handout", tr("Export &Handout…"), exports.export_handout)
+    yield Command("quit", tr("&Quit"), window.close, (STANDARD.Quit, "Ctrl+Q"))
+
+
+def lecturing(window: "Window") -> Iterator[Command]:
+    space = window.workspace
+
+    def move(by: int) -> None:
+        space.move_scene(space.index, space.index + by)
+
+    def reveal() -> None:
+        shown = space.scene.view.shown
+        space.look(
+            shown=shown - {"answer"} if "answer" in shown else shown - {"hide_answers"} | {"answer"}
+        )
+
+    yield Command(
+        "add_scene", tr("&Add a Scene"), lambda: space.add_scene(Scene()), ("Ctrl+M",), short="+"
+    )
+    yield Command(
+        "duplicate_scene",
+        tr("D&uplicate the Scene"),
+        lambda: space.add_scene(space.scene),
+        ("Ctrl+D",),
+    )
+    yield Command(
+        "rename_scene",
+        tr("&Rename the Scene"),
+        lambda: window.strip.rename(),
+        enabled=lambda: not window.is_presenting,
+    )
+    yield Command(
+        "notes", tr("&Edit the Notes"), lambda: window.strip.toggle_editing(), short=tr("Done")
+    )
+    yield Command(
+        "earlier", tr("Move the Scene Earlier"), partial(move, -1), enabled=lambda: space.index > 0
+    )
+    yield Command(
+        "later",
+        tr("Move the Scene Later"),
+        partial(move, 1),
+        enabled=lambda: space.index + 1 < len(space.scenes),
+    )
+    yield Command(
+        "delete_scene",
+        tr("&Delete the Scene"),
+        space.remove_scene,
+        enabled=lambda: len(space.scenes) > 1,
+    )
+    yield Command(
+        "present",
+        tr("Pre&sent"),
+        lambda: window.present(not window.is_presenting),
+        ("F5", "Shift+F5"),
+    )
+    yield Command("restore", tr("Restore the Scene as Prepared"), space.restore_prepared, ("R",))
+    yield Command(
+        "answer",
+        tr("Show the Ans&wer"),
+        reveal,
+        ("A",),
+        lambda: space.scene.answer,
+        partial(space.shows, "answer"),
+        tr("Answer"),
+    )
+    for name, text in presenting.CONTROLS.items():
+        yield Command(
+            name, tr(text), partial(space.toggle, name), checked=partial(space.shows, name)
+        )
+    for number, (name, title) in enumerate(LESSONS.items(), 1):
+        yield Command(name, f"&{number}  {tr(title)}", partial(window.files.open_lesson, name))

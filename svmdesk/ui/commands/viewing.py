@@ -1,0 +1,103 @@
+"""Commands that change what is shown, and how."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
+from typing import TYPE_CHECKING
+
+from svmdesk.document.scene import Scene
+from svmdesk.text import tr
+from svmdesk.ui import help, look
+from svmdesk.ui.commands.command import POINT_LABELS, STANDARD, Command
+from svmdesk.ui.views.catalogue import SHEETS
+
+if TYPE_CHECKING:
+    from svmdesk.ui.window import Window
+
+
+def viewing(window: "Window") -> Iterator[Command]:
+    canvas, space = window.canvas, window.workspace
+    yield Command("fit", tr("&Fit to Points"), canvas.fit_to_points, ("F",), short=tr("Fit"))
+    yield Command("zoom_in", tr("Zoom &In"), lambda: canvas.zoom(1.4), (STANDARD.ZoomIn, "Ctrl+="))
+    yield Command("zoom_out", tr("Zoom &Out"), lambda: canvas.zoom(1 / 1.4), (STANDARD.ZoomOut,))
+    yield Command(
+        "equal_axes",
+        tr("&Equal Axes"),
+        lambda: space.look(equal_axes=not space.scene.view.equal_axes),
+        checked=lambda: space.scene.view.equal_axes,
+    )
+
+
+def teaching(window: "Window") -> Iterator[Command]:
+    space = window.workspace
+
+    def linear() -> bool:
+        return space.scene.model.kernel.name == "linear"
+
+    for name, text, key, enabled in (
+        ("slack", tr("&Slack Segments"), "S", None),
+        ("w_arrow", tr("The &w Arrow"), "W", linear),
+        ("hulls", tr("&Convex Hulls"), "", None),
+        ("logistic", tr("&Logistic Regression"), "", linear),
+        ("probe", tr("P&robe the Terms of f"), "", None),
+        ("label_number", tr("Label Points by Number"), "", None),
+        ("label_alpha", tr("Label Points by α"), "", None),
+        ("label_xi", tr("Label Points by ξ"), "", None),
+        ("hide_answers", tr("&Hide Answers"), "H", None),
+    ):
+        toggle = partial(space.toggle, name, POINT_LABELS if name in POINT_LABELS else ())
+        yield Command(
+            name, text, toggle, (key,) if key else (), enabled, partial(space.shows, name)
+        )
+    yield Command(
+        "pin",
+        tr("Pin the &Boundary as a Ghost"),
+        lambda: space.look(
+            pinned=None
+            if space.scene.view.pinned
+            else Scene(
+                (space.scene.binary or space.scene).points,
+                replace(space.scene.model, probability=False),
+            )
+        ),
+        ("K",),
+        checked=lambda: space.scene.view.pinned,
+    )
+    yield Command(
+        "export_view",
+        tr("Export the Open &View…"),
+        lambda: window.exports.export_figure(of_view=True),
+        enabled=lambda: window.dock.sheet,
+    )
+    yield Command(
+        "copy_view",
+        tr("Copy Image of the Open View"),
+        lambda: window.exports.copy_image(of_view=True),
+        enabled=lambda: window.dock.sheet,
+    )
+
+
+def views(window: "Window") -> Iterator[Command]:
+    for name, kind in SHEETS.items():
+        yield Command(
+            f"view_{name}",
+            tr(kind.title),
+            partial(window.dock.choose, name),
+            checked=partial(window.workspace.shows, name),
+        )
+
+
+def looks(window: "Window") -> Iterator[Command]:
+    for key, (_, options) in look.OPTIONS.items():
+        for value, text in options.items():
+            chosen = partial(lambda key, value: getattr(window.look, key) == value, key, value)
+            yield Command(
+                f"{key}_{value}", tr(text), partial(window.choose_look, key, value), checked=chosen
+            )
+    yield Command(
+        "shortcuts",
+        tr("&Shortcuts"),
+        lambda: help.show_shortcuts(window.commands.values(), window),
+        ("F1",),
+    )
+    yield Command("about", tr("&About svmdesk"), lambda: help.show_about(window))

@@ -1,0 +1,82 @@
+"""A document as a PDF: a page for each scene, with its notes, its open view and its answer."""
+
+from collections.abc import Sequence
+
+from PySide6.QtCore import QRectF, QSize, QSizeF, Qt
+from PySide6.QtGui import QPageSize, QPainter
+
+from svmdesk.analysis.outcome import Outcome
+from svmdesk.text import printable, tr
+from svmdesk.ui import figures, theme
+from svmdesk.ui.drawing import write
+from svmdesk.ui.views.catalogue import SHEETS
+
+_PAGE, _MARGIN, _GAP = QSizeF(794, 1123), 50, 14  # A4
+
+
+def _lines(text: str) -> str:
+    return "\n".join(map(printable, text.splitlines()))
+
+
+class Handout:
+    """Like a figure: `prepare` may run on any thread."""
+
+    def __init__(self, outcomes: Sequence[Outcome]) -> None:
+        self._pages = []
+        for outcome in outcomes:
+            views = [name for name in SHEETS if name in outcome.scene.view.shown][:1]
+            drawn = [figures.Figure(outcome, QSize(800, 540))]
+            drawn += [figures.Figure(outcome, figures.natural_size(view), view) for view in views]
+            self._pages.append((outcome, drawn))
+
+    def prepare(self) -> "Handout":
+        for _, drawn in self._pages:
+            for figure in drawn:
+                figure.prepare()
+        return self
+
+    def _paint(self, painter: QPainter, number: int) -> None:
+        (outcome, drawn), colours = self._pages[number], theme.current()
+        scene, area = outcome.scene, QRectF(0, 0, _PAGE.width(), _PAGE.height())
+        painter.fillRect(area, colours.paper)
+        area.adjust(_MARGIN, _MARGIN, -_MARGIN, -_MARGIN)
+        area.setTop(
+            write(painter, area, f"{number + 1}. {printable(scene.title)}", 24, bold=True) + _GAP
+        )
+        if scene.notes:
+            area.setTop(
+                write(painter, area.adjusted(0, 0, 0, -420), _lines(scene.notes), 15) + _GAP
+            )
+        if scene.answer:
+            foot = area.adjusted(0, area.height() - max(90, min(len(scene.answer) // 3, 220)), 0, 0)
+            write(
+                painter,
+                foot,
+                f"{tr('Answer')}: {_lines(scene.answer)}",
+                13,
+                colours.muted,
+                align=Qt.AlignmentFlag.AlignBottom,
+            )
+            area.setBottom(foot.top())
+        if not scene.view.shown & {"hide_answers"}:
+            listed = (
+                f"{each.caption} {each.text}"
+                for each in outcome.figures.values()
+                if not each.reason
+            )
+            area.setTop(write(painter, area, "  ·  ".join(listed), 12, colours.muted) + _GAP)
+        sizes = [
+            QSizeF(figure.page) * min(1, area.width() / figure.page.width()) for figure in drawn
+        ]
+        shrink = min(1.0, (area.height() - _GAP) / sum(size.height() for size in sizes))
+        for figure, size in zip(drawn, sizes, strict=True):
+            painter.save()
+            painter.translate(area.center().x() - size.width() * shrink / 2, area.top())
+            figure.paint(painter, (size * shrink).toSize(), vector=True)
+            painter.restore()
+            area.setTop(area.top() + size.height() * shrink + _GAP)
+
+    def encode(self) -> bytes:
+        return figures.as_pdf(
+            QPageSize(QPageSize.PageSizeId.A4), _PAGE, len(self._pages), self._paint
+        )
