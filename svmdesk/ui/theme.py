@@ -6,7 +6,7 @@ from functools import cache
 from typing import Any
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QColor, QFont, QPalette, QPen
+from PySide6.QtGui import QColor, QFont, QFontDatabase, QFontInfo, QPalette, QPen
 from PySide6.QtWidgets import QApplication, QToolTip
 
 from svmdesk.svm.classes import LABELS, REST
@@ -98,8 +98,8 @@ def ui_font(pixels: int = TEXT_PIXELS, bold: bool = False) -> QFont:
 @cache
 def font(pixels: int = TEXT_PIXELS, bold: bool = False) -> QFont:
     """Sized in pixels, so that a figure looks the same on every kind of device. Shared."""
-    sized = QApplication.font()
-    sized.setFamilies([sized.family(), *_JAPANESE * (language() == "ja")])
+    sized = QFontDatabase.systemFont(QFontDatabase.SystemFont.GeneralFont)
+    sized.setFamilies([QFontInfo(sized).family(), *_JAPANESE * (language() == "ja")])
     sized.setPixelSize(pixels)
     sized.setBold(bold)
     sized.setFeature(QFont.Tag("tnum"), 1)  # digits of one width

@@ -32,7 +32,7 @@ class Banner(QWidget):
         self._action: Callable[[], None] | None = None
         self._text_area = QRect()
         self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
-        self.setFont(theme.ui_font(15))
+        self.setFont(theme.font(max(15, theme.scaled(13))))
         self.button = QPushButton(canvas)
         self.button.setStyleSheet(theme.current().style(_STYLE))
         self.button.clicked.connect(self._act)
@@ -113,13 +113,13 @@ class Banner(QWidget):
         button = self.button.sizeHint() + QSize(0, 2 if is_mode else 14)
         aside = button.width() + _PAD if self.button.text() else 0
         room = QRect(
-            0, 0, max(120, min(plot.width() - 16, theme.scaled(820)) - 2 * _PAD - aside), 1000
+            0, 0, max(120, min(plot.width() - 16, theme.scaled(900)) - 2 * _PAD - aside), 1000
         )
         size = self.fontMetrics().boundingRect(room, _WRAP, self.text).size()
         height = max(size.height(), button.height() if aside else 0) + (4 if is_mode else 16)
         self._text_area = QRect(_PAD, 0, min(size.width() + 1, room.width()), height)
         self.resize(self._text_area.width() + 2 * _PAD + aside, height)
-        self.move(plot.center().x() - self.width() // 2, 0 if is_mode else plot.top() + 26)
+        self.move(plot.center().x() - self.width() // 2, 0 if is_mode else plot.top() + theme.scaled(22))
         self.button.resize(button)
         self.button.move(
             self.geometry().right() - aside, self.y() + (height - button.height()) // 2

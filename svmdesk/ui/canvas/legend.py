@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QFontMetrics, QPainter
+from PySide6.QtGui import QFontMetrics, QPainter, QTransform
 
 from svmdesk.document.scene import Scene
 from svmdesk.text import tr
@@ -77,6 +77,12 @@ class Legend:
 
     def __init__(self, listed: list[Entry], width: float) -> None:
         metrics = QFontMetrics(theme.font(_FONT))
+        needed = _INDENT + sum(
+            _SYMBOL + _GAP + metrics.horizontalAdvance(text) for _, text in listed
+        )
+        # A little smaller is better than a second row.
+        self._shrink = width / needed if width < needed < 1.25 * width else 1.0
+        width /= self._shrink
         self._placed: list[tuple[Entry, QRectF]] = []
         self.swap_area = QRectF()
         x, y = _INDENT, 0
@@ -87,16 +93,21 @@ class Legend:
                 x, y = _INDENT, y + _ROW
             self._placed.append((entry, QRectF(x, y, length, _ROW)))
             if not entry.text:
-                self.swap_area = self._placed[-1][1]
+                self.swap_area = QTransform.fromScale(self._shrink, self._shrink).mapRect(
+                    self._placed[-1][1]
+                )
             x += length + (_GAP if entry.text else 4)
         self.height = y + _ROW + 4
 
     def draw(self, painter: QPainter, top: float, vector: bool) -> None:
+        painter.save()
+        painter.translate(0, top)
+        painter.scale(self._shrink, self._shrink)
         painter.setFont(theme.font(_FONT))
         for entry, area in self._placed:
-            area = area.translated(0, top)
             stamp_at(
                 painter, entry.stamp, np.array([[area.left() + 11, area.center().y()]]), vector
             )
             painter.setPen(theme.current().ink)
             painter.drawText(area.adjusted(_SYMBOL, 0, 8, 0), LEFT, entry.text)
+        painter.restore()

@@ -54,7 +54,8 @@ class Stage:
 
     @cached_property
     def radius(self) -> float:
-        return radius_for(len(self.scene.points))
+        squeeze = max(1.0, 400 / max(self.projection.rect.height(), 1))
+        return radius_for(round(len(self.scene.points) * squeeze**2))
 
     @property
     def is_crowded(self) -> bool:

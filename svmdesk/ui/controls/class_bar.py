@@ -23,7 +23,7 @@ class ClassBar(QWidget):
         self._classes = [actions[f"class_{k + 1}"] for k in range(2, len(LABELS))]
         self.setStyleSheet(button_style())
         layout = QHBoxLayout(self)
-        layout.setContentsMargins(10, 0, 10, 6)
+        layout.setContentsMargins(10, 2, 10, 5)
         layout.setSpacing(3)
         self.setMinimumWidth(1)
         for action in self._classes:

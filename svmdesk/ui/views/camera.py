@@ -65,7 +65,10 @@ class Camera:
                 (at, tick_text(value, steps[axis]), 16, False)
                 for at, value in zip(places[axis], values[axis], strict=True)
             ]
-            for at, text, away, bold in (*texts, (0, name, 46 if axis == 2 else 40, True)):
+            for at, text, away, bold in (
+                *texts,
+                (0, name, 40 + 4.5 * len(name) * abs(outwards[0]), True),
+            ):
                 edge[axis] = at
                 place = QPointF(*(self.project(edge[None])[0][0] + away * outwards))
                 cell = QRectF(place - QPointF(45, 12), place + QPointF(45, 12))

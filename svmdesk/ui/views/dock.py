@@ -26,6 +26,17 @@ QToolButton:checked [[ background: {paper}; border-top-color: {accent}; color: {
 _CALM = 120  # ms after an edit before a study begins again
 
 
+def _row(controls: list[QWidget]) -> QHBoxLayout:
+    row = QHBoxLayout()
+    row.setContentsMargins(12, 3, 12, 3)
+    row.setSpacing(6)
+    for control in controls:
+        row.addSpacing(8 if isinstance(control, QLabel) and row.count() else 0)
+        row.addWidget(control, 100 * isinstance(control, QSlider))
+    row.addStretch(1)
+    return row
+
+
 class Dock(QObject):
     _arrived = Signal(object)
 
@@ -81,17 +92,13 @@ class Dock(QObject):
 
     def _page(self, name: str) -> tuple[Sheet, QWidget]:
         if name not in self._made:
-            sheet, page, row = SHEETS[name](self._workspace), QWidget(), QHBoxLayout()
+            sheet, page = SHEETS[name](self._workspace), QWidget()
             sheet.run_wanted.connect(lambda on: self._run() if on else self._stop())
-            if controls := sheet.controls(self._documents):
-                row.setContentsMargins(12, 3, 12, 3)
-                row.setSpacing(8)
-                for control in controls:
-                    row.addSpacing(8 if isinstance(control, QLabel) and row.count() else 0)
-                    row.addWidget(control, 100 * isinstance(control, QSlider))
-                row.addStretch(1)
+            controls = sheet.controls(self._documents)
+            most = 4 if sheet.is_tall else 12
+            rows = [_row(controls[k : k + most]) for k in range(0, len(controls), most)]
             page.setMinimumWidth(1)
-            column(page, row, sheet).setStretch(1, 1)
+            column(page, *rows, sheet).setStretch(len(rows), 1)
             (self.beside if sheet.is_tall else self.below).addWidget(page)
             self._made[name] = sheet, page
         return self._made[name]

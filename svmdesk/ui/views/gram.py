@@ -135,6 +135,8 @@ class GramView(Sheet):
                 "No eigenvalue is negative here, but with the sigmoid other points can break "
                 "Mercer's condition."
             )
+        if values.all():
+            return tr("Mercer's condition holds: every eigenvalue is positive.")
         return tr(
             "Mercer's condition holds: {positive} eigenvalues are positive, and {zero} are zero "
             "to within rounding.",

@@ -285,6 +285,7 @@ class Smo(Sheet):
             self._draw_box(painter, move, trace.scene.model.penalty)
         self._draw_objectives(painter, trace)
         heading, text = self.story(trace)
+        text = text.replace(" = ", "\u00a0=\u00a0")
         y = write(painter, side, heading, 17, bold=True)
         write(painter, charting.below(side, y + 3).adjusted(0, 0, 0, -62), text, 15)
         cold, warm = self.outcome.cold_steps, self.outcome.warm_steps

@@ -22,9 +22,9 @@ _FRESH = 1000
 
 
 class TestPoints(Sheet):
-    name, title = "test", mark("Test points")
+    name, title, is_tall = "test", mark("Test points"), True
     does_regression = does_several = True
-    figure_size = (900, 260)
+    figure_size = (520, 380)
 
     def controls(self, documents: Documents) -> list[QWidget]:
         space, seeds = self.workspace, count()
@@ -78,13 +78,13 @@ class TestPoints(Sheet):
     def paint(self, painter: QPainter, area: QRectF) -> None:
         outcome: HeldOut = self.workspace.extra(self.name)
         captions = tr("Training error"), tr("Test error")
-        for half, caption, marked in zip(
-            columns(area, 1, 1, gap=40), captions, outcome[1:], strict=True
-        ):
+        upper = area.adjusted(0, 0, 0, -area.height() / 2 - 4)
+        halves = upper, upper.translated(0, area.height() / 2 + 4)
+        for half, caption, marked in zip(halves, captions, outcome[1:], strict=True):
             if not len(marked.points):
                 continue
             if outcome.scene.model.is_regression:
-                y = write(painter, below(half, area.top() + 14), caption, 16, theme.current().muted)
+                y = write(painter, below(half, half.top() + 14), caption, 16, theme.current().muted)
                 y = write(painter, below(half, y), numbers.figure(marked.squared_error), 42)
                 write(
                     painter,
@@ -93,10 +93,10 @@ class TestPoints(Sheet):
                     16,
                 )
                 continue
-            figures, matrix = columns(half, 1, 1.7)
+            figures, matrix = columns(half, 1, 1.9, gap=0)
             wrong, n = np.count_nonzero(marked.is_wrong), len(marked.points)
-            y = write(painter, below(figures, area.top() + 14), caption, 16, theme.current().muted)
-            y = write(painter, below(figures, y), f"{100 * wrong / n:.1f}%", 42)
+            y = write(painter, below(figures, half.top() + 14), caption, 16, theme.current().muted)
+            y = write(painter, below(figures, y), f"{100 * wrong / n:.1f}%", 38)
             write(painter, below(figures, y), tr("{errors:,} of {n:,}", errors=wrong, n=n), 16)
             self._matrix(painter, matrix, marked, outcome)
 
@@ -105,10 +105,10 @@ class TestPoints(Sheet):
         truths = present(np.r_[scene.points.t, scene.test_points.t])
         answers = truths + [0.0] * bool((marked.predicted == 0).any())
         width, height = (
-            min(80.0, (area.width() - 80) / len(answers)),
+            min(80.0, (area.width() - 50) / len(answers)),
             min(52.0, (area.height() - 44) / len(truths)),
         )
-        corner = QRectF(area.left() + 80, area.top() + 42, width, height)
+        corner = QRectF(area.left() + 50, area.top() + 42, width, height)
         write(
             painter,
             QRectF(corner.left(), area.top(), width * len(answers), 20),
@@ -119,7 +119,7 @@ class TestPoints(Sheet):
         )
         write(
             painter,
-            QRectF(area.left(), area.top() + 20, 72, 20),
+            QRectF(area.left(), area.top() + 20, 44, 20),
             tr("true"),
             13,
             colours.muted,
@@ -150,7 +150,7 @@ class TestPoints(Sheet):
                 if not j:
                     write(
                         painter,
-                        QRectF(area.left(), cell.top(), 72, height),
+                        QRectF(area.left(), cell.top(), 44, height),
                         scene.symbol(truth),
                         14,
                         bold=True,

@@ -29,7 +29,7 @@ def draw(stage: Stage) -> None:
         if visible := clipped(boundary, rect):
             tag(painter, text, visible.pointAt(0.88), inside=rect)
         return
-    middle, ink = room.pointAt(0.88), theme.current().ink
+    middle, ink = room.pointAt(0.96), theme.current().ink
     line = QLineF(middle - QPointF(*half), middle + QPointF(*half))
     if line.length() > 14:
         painter.setPen(theme.pen(ink, 1.4))

@@ -1,5 +1,6 @@
 """w at its true length, standing on the boundary."""
 
+import numpy as np
 from PySide6.QtCore import QLineF
 
 from svmdesk.ui import theme
@@ -13,7 +14,10 @@ def draw(stage: Stage) -> None:
         return
     if (w := report.fit.w) is None:
         return
-    foot, colour = field.boundary[0][[0, -1]].mean(axis=0), theme.current().accent
+    ends = field.boundary[0][[0, -1]]
+    ends = ends if (ends[1] - ends[0]) @ [-w[1], w[0]] > 0 else ends[::-1]
+    # Towards the end that the margin's width does not use.
+    foot, colour = np.array([0.6, 0.4]) @ ends, theme.current().accent
     tip = foot + w * report.scene.model.space.scale
     arrow = QLineF(stage.projection.point(*foot), stage.projection.point(*tip))
     length = max(arrow.length(), 1e-9)
