@@ -15,8 +15,24 @@ SHIFT, CTRL = Qt.KeyboardModifier.ShiftModifier, Qt.KeyboardModifier.ControlModi
 class Driver:
     def __init__(self, window, qtbot):
         self.window, self.qtbot = window, qtbot
-        self.space, self.canvas, self.table = window.workspace, window.canvas, window.side.table
-        self._handle = window.windowHandle()
+        self.space, self._handle = window.workspace, window.windowHandle()
+        self.canvas, self.table = window.canvas, window.side.table
+
+    def refurnished(self):
+        """Wait for the widgets that a change of look brings."""
+        self.wait(lambda: self.window.canvas is not self.canvas)
+        self.canvas, self.table = self.window.canvas, self.window.side.table
+        QTest.qWait(20)
+        self.settle()
+
+    def open_view(self, name):
+        self.click(self.window.dock.buttons[name])
+        QTest.qWait(1)
+        self.settle()
+        return self.window.dock.sheet
+
+    def in_view(self, place):
+        return self.within(self.window.dock.sheet.viewport(), place.toPoint())
 
     @property
     def points(self):
@@ -31,10 +47,16 @@ class Driver:
         raise AssertionError("gave up waiting")
 
     def settle(self):
-        self.wait(lambda: not self.window.files.background.waiting and self.space.is_settled)
+        self.wait(
+            lambda: (
+                not (self.window.files.background.waiting or self.window.dock.is_busy)
+                and self.space.is_settled
+            )
+        )
 
     def at(self, x1, x2):
-        return self.within(self.canvas.viewport(), self.canvas.projection.point(x1, x2).toPoint())
+        place = self.canvas.projection.point(x1, x2) * self.canvas.magnification
+        return self.within(self.canvas.viewport(), place.toPoint())
 
     def point(self, row):
         return self.at(*self.points.X[row])

@@ -1,11 +1,18 @@
 """Independent answers. Nothing here shares code with svmdesk's solver."""
 
 import math
+import re
 
 import clarabel
 import numpy as np
 from scipy import sparse
 from sklearn.datasets import make_moons
+
+
+def numbers_in(text):
+    """As a reader would find them."""
+    found = re.findall(r"−?[0-9]+(?:,[0-9]{3})*(?:\.[0-9]+)?(?:e−?[0-9]+)?", text)
+    return [float(each.replace("−", "-").replace(",", "")) for each in found]
 
 
 def moons(n, seed=0):

@@ -6,12 +6,17 @@ import sys
 from pathlib import Path
 from xml.etree import ElementTree
 
+import numpy as np
 import pytest
+from oracles import moons
 from PySide6.QtGui import QImage
+from sklearn.model_selection import StratifiedKFold, cross_val_score
+from sklearn.svm import SVC
 
 from svmdesk import __version__
 from svmdesk.cli import main
-from svmdesk.ui import theme
+from svmdesk.formats import lessons
+from svmdesk.ui import handout, theme
 
 DOCUMENT = Path(__file__).parent / "fixtures/version1.svmdesk"
 
@@ -146,3 +151,48 @@ def test_a_pdf_has_a_page_for_each_scene(run, qapp):
     for options, pages in (("", 2), ("--scene 2", 1)):
         assert run(f"render -o out.pdf {options}", DOCUMENT)[0] == 0
         assert len(re.findall(rb"/Type /Page\b", Path("out.pdf").read_bytes())) == pages
+
+
+def test_trace(run):
+    result = strict(run("solve three.csv -C inf --trace --json")[1])
+    assert result["trace"] == [{"i": 0, "j": 2, "dual": pytest.approx(0.25)}]
+    assert result["trace_truncated"] is False
+
+
+def test_tune(run):
+    X, t = moons(50)
+    np.savetxt("moons.csv", np.c_[X, t], delimiter=",")
+    result = strict(run("tune moons.csv --C-grid 10,0.1 --gamma-grid 0.3,2,9 --json")[1])
+    folds = StratifiedKFold(5, shuffle=True, random_state=0)
+    expected = [
+        [cross_val_score(SVC(C=C, gamma=g, tol=1e-8), X, t, cv=folds).mean() for g in (0.3, 2, 9)]
+        for C in (10, 0.1)
+    ]
+    np.testing.assert_allclose(result["accuracy"], expected)
+    assert result["best"]["accuracy"] == pytest.approx(np.max(expected))
+    assert np.shape(strict(run("tune moons.csv --kernel linear --json")[1])["accuracy"]) == (11, 1)
+    assert "Best: C = " in run("tune moons.csv --kernel poly --degree-grid 2,3")[1]
+    assert (run("tune three.csv")[0], run("tune moons.csv --C-grid 0")[0]) == (1, 2)
+
+
+def test_the_other_tasks(run):
+    Path("abc.csv").write_text("0,0,a\n1,0,a\n5,5,c\n6,5,c\n0,7,b\n1,8,b\n")
+    for scheme in ("ovo", "ovr"):
+        points = strict(run(f"solve abc.csv --json --multiclass {scheme}")[1])["points"]
+        assert [point["prediction"] for point in points] == list("aaccbb")
+    Path("line.csv").write_text("x,y\n0,1\n1,3\n2,5\n3,7\n")
+    result = strict(run("solve line.csv --json --task regression --epsilon 0 -C 100")[1])
+    assert [point["prediction"] for point in result["points"]] == pytest.approx([1, 3, 5, 7])
+    assert run("solve line.csv --task regression -C inf")[0] == 2
+    points = strict(run("solve three.csv --json --probability")[1])["points"]
+    assert points[1]["probability"] > points[0]["probability"] > 0.5 > points[2]["probability"]
+
+
+def test_a_lesson_renders_as_a_handout_with_its_notes(run, qapp, monkeypatch):
+    written, real = [], handout.write
+    monkeypatch.setattr(
+        handout, "write", lambda *args, **more: written.append(args[2]) or real(*args, **more)
+    )
+    assert run("render -o handout.pdf", lessons.path_of("2-dual"))[0] == 0
+    assert len(re.findall(rb"/Type /Page\b", Path("handout.pdf").read_bytes())) == 3
+    assert {scene.notes for scene in lessons.scenes_of("2-dual")} <= set(written)

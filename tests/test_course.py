@@ -150,3 +150,12 @@ def test_numbers_read_well():
     assert np.isnan([numbers.typed(text) for text in ("1,000", "10²", "")]).all()
     for value in (0.1, -1e-7, 1e11, 1234567.0, 1 / 3):
         assert numbers.typed(numbers.exact(value)) == value
+
+
+@pytest.mark.parametrize(
+    "column",
+    [[1.6, 0.2, 3e6], [1700000000, 1700000020, 1700000010.5], [1.0000001, 1.0000002, 1.0000004]],
+)
+def test_the_table_tells_coordinates_apart(column):
+    rows = solve_scene(Scene(Points.of(np.c_[column, [0, 1, 2]], [1, -1, 1]))).rows
+    assert [float(text) for text in rows.texts("x1", np.arange(3))] == column

@@ -224,6 +224,10 @@ def explain_regression(scene: Scene, fit: "Regression") -> tuple[Notice, ...]:
     details = [
         each for each in _details(scene, fit.doubled) if fit.epsilon or each.key != "not_unique"
     ]
+    if scene.model.scaling:
+        details.append(
+            Notice("z_scores", tr("ε, the residuals and the slack are in z-scores of the target."))
+        )
     if fit.beta.any():
         return tuple(details)
     text = tr("A flat tube holds every point, so there are no support vectors and f is just b.")

@@ -26,7 +26,14 @@ class Handout:
         for outcome in outcomes:
             views = [name for name in SHEETS if name in outcome.scene.view.shown][:1]
             drawn = [figures.Figure(outcome, QSize(800, 540))]
-            drawn += [figures.Figure(outcome, figures.natural_size(view), view) for view in views]
+            drawn += [
+                figures.Figure(
+                    outcome,
+                    figures.natural_size(view) if SHEETS[view].is_tall else QSize(980, 330),
+                    view,
+                )
+                for view in views
+            ]
             self._pages.append((outcome, drawn))
 
     def prepare(self) -> "Handout":

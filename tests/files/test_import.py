@@ -226,3 +226,19 @@ def test_a_huge_file_is_refused_unread(tmp_path):
         file.truncate(100_000_001)
     with pytest.raises(FileError, match="100 MB"):
         open_file(path, Choices())
+
+
+@pytest.mark.parametrize(
+    "first", ["<0.1,<0.2,pass\n", "x,y,class\n1.5cm,2kg,fail\n", "x,y,class\nlow,low,fail\n"]
+)
+def test_a_spoilt_first_row_is_not_taken_for_a_header(first):
+    with pytest.raises(FileError, match=r"Row \d, column 1.*is not a number"):
+        read(first + BODY)
+
+
+def test_what_might_be_a_slip_is_pointed_out():
+    assert "'pas' has just one point, in row" in read(CLEAN + "1,1,pas\n").remarks[0]
+    assert "only numbers the columns" in read("0,1,2\n3,4,1\n5,6,2\n").remarks[0]
+    assert read("2019,2020,class\n" + BODY).scene.axis_names == ("2019", "2020")
+    with pytest.raises(FileError, match="not a workbook"):
+        read(CLEAN, sheet="two")

@@ -1,3 +1,4 @@
+import os
 import subprocess
 import sys
 from pathlib import Path
@@ -190,3 +191,22 @@ def test_work_is_recovered_after_a_kill_and_never_from_a_living_window(
     app.wait(lambda: not app.window.files.recovery._background.waiting)
     app.window.close()
     assert not list((tmp_path / "home/recovery").iterdir())
+
+
+def test_a_file_gets_the_suffix_of_its_kind(app, answer, tmp_path):
+    answer(path=tmp_path / "lecture.v2")
+    app.window.commands["save_as"].trigger()
+    assert app.window.files.path == tmp_path / "lecture.v2.svmdesk"
+
+
+def test_recovered_work_belongs_to_its_file(open_window, tmp_path):
+    first = open_window()
+    first.window.files.save_to(path := tmp_path / "week6.svmdesk")
+    os.utime(path, (0, 0))
+    first.click(first.at(3, 2))
+    first.wait(lambda: any((tmp_path / "home").glob("recovery/*.origin")))
+    first.window.files.recovery._lock.unlock()  # as when its process dies
+    second = open_window()
+    assert second.window.offer.message.text().startswith("week6.svmdesk")
+    second.window.offer.restore_button.click()
+    assert (second.window.files.path, len(second.points)) == (path, 15)

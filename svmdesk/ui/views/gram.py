@@ -19,7 +19,7 @@ _STRIP, _TITLE = 7, 24
 
 
 class GramView(Sheet):
-    name, title, is_tall = "gram", mark("Gram matrix"), True
+    name, title, is_tall = "gram", mark("Gram"), True
     does_regression = does_several = True
     figure_size = (620, 500)
 

@@ -30,7 +30,7 @@ def _figure(value: float) -> str:
 
 
 class Smo(Sheet):
-    name, title = "smo", mark("SMO steps")
+    name, title = "smo", mark("SMO")
 
     def build(self) -> None:
         self.box, self.objectives = self.add_chart(), self.add_chart()

@@ -15,7 +15,7 @@ _CAPTIONS = 175  # pixels
 
 
 class Worked(Sheet):
-    name, title = "worked", mark("Worked solution")
+    name, title = "worked", mark("Worked")
 
     def obstacle(self) -> str:
         return super().obstacle() or (
