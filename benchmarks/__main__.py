@@ -8,7 +8,7 @@ os.environ["OPENBLAS_NUM_THREADS"] = "1"  # as in the application; LIBSVM uses o
 
 
 def main():
-    from benchmarks import files, process, solver, window
+    from benchmarks import files, process, solver, tasks, window
 
     parts = {
         "moons": solver.moons,
@@ -16,6 +16,9 @@ def main():
         "edits": solver.edits,
         "field": solver.field,
         "window": window.dragging,
+        "views": window.views,
+        "tasks": tasks.tasks,
+        "tuning": tasks.tuning,
         "process": process.indications,
         "files": files.files,
     }

@@ -16,7 +16,7 @@ from PySide6.QtWidgets import QApplication
 from svmdesk.document import edits
 from svmdesk.document.points import Points
 from svmdesk.document.scene import Model, Scene
-from svmdesk.svm.kernels import RBF
+from svmdesk.svm.kernels import RBF, Linear
 from svmdesk.ui.app import application, prepare
 from svmdesk.ui.window import Window
 from svmdesk.workspace.results import Stage
@@ -40,10 +40,16 @@ def pause(seconds):
 class Watched(Window):
     """Notes when each frame has been painted and handed to the X server, and what it showed."""
 
-    def __init__(self, path):
+    def __init__(self, path, view=""):
         self.frames, self._drawn = [], None
         rows = np.load(path)
-        super().__init__([Scene(Points.of(rows[:, :2], rows[:, 2]), Model(RBF(0.5)))])
+        kernel = Linear() if view in ("line", "logistic", "hulls") else RBF(0.5)
+        scene = Scene(
+            Points.of(rows[:, :2], rows[:, 2]), Model(kernel, probability=view == "probability")
+        )
+        if view == "test":
+            scene = replace(scene, test_points=Points.of(rows[:1000, :2] + 0.1, rows[:1000, 2]))
+        super().__init__([edits.set_view(scene, shown=frozenset(view.split()))])
         self.resize(1280, 800)
         draw = self.canvas.draw
 
@@ -90,8 +96,10 @@ class Watched(Window):
         return lambda k: centre + QPointF(math.cos(k / 5), math.sin(k / 5)) * 16
 
 
-def drag(path):
-    window = Watched(path)
+def drag(path, view=""):
+    window = Watched(path, view)
+    if view not in ("tune", "race", "path") or len(window.workspace.scene.points) <= 200:
+        wait(lambda: not window.dock.is_busy)  # otherwise the drag begins while it is at work
     place, frames = window.grab_support_vector(), window.frames
     latencies, steps = [], []
     for k in range(60):  # one move at a time, until its solution is on the screen
@@ -127,6 +135,34 @@ def drag(path):
         "point": np.percentile(shown, [50, 99]).tolist(),
         "rate": (len(starts) - 1) / (starts[-1] - starts[0]),
     }
+
+
+def turn(path):
+    """The time to paint the lift from a new side."""
+    window = Watched(path, "lift")
+    sheet, times = window.dock.sheet, []
+    for k in range(120):
+        began = time.perf_counter()
+        sheet.drag_to(QPointF(3 * k, 0))
+        QApplication.processEvents()
+        times.append(time.perf_counter() - began)
+    window.shut_down()
+    return np.percentile(times, [50, 99]).tolist()
+
+
+def scrub(path):
+    """From a jump of the scrubber to the frame that shows that step."""
+    window = Watched(path, "smo")
+    wait(lambda: not window.dock.is_busy)
+    sheet, space, times = window.dock.sheet, window.workspace, []
+    for position in np.random.default_rng(0).permutation(sheet.trace.steps)[:60].tolist():
+        began = time.perf_counter()
+        sheet.go_to(position)
+        wait(lambda: space.result.job.moment is space.moment)
+        QApplication.processEvents()
+        times.append(time.perf_counter() - began)
+    window.shut_down()
+    return np.percentile(times, [50, 99]).tolist()
 
 
 def _memory(name):

@@ -11,6 +11,7 @@ from matplotlib.figure import Figure
 from benchmarks.common import heading, ms, peer, points, ratio, row, typical
 from benchmarks.display import probe, x_display
 from svmdesk import RBF
+from svmdesk.ui.views.catalogue import SHEETS
 
 
 @contextmanager
@@ -58,3 +59,27 @@ def dragging(seed):
                 *map(ms, ours["point"]),
                 f"{ours['rate']:.0f}",
             )
+
+
+def views(seed):
+    sizes = (200, 2000, 20000)
+    heading(
+        "Dragging with a view open: move to solved frame, and frames a second",
+        "View",
+        *(f"{n:,} points" for n in sizes),
+    )
+    with x_display() as environment:
+        for view in (*SHEETS, "slack", "hulls", "logistic"):
+            cells = []
+            for n in sizes:
+                with saved_moons(n, seed) as path:
+                    ours = probe(environment, "drag", path, view)
+                cells.append(f"{ms(ours['latency'])}, {ours['rate']:.0f}")
+            row(view, *cells)
+        heading("Within a view", "Work", "Points", "Median", "99th percentile")
+        for title, name, n in (
+            ("A frame of turning the lift", "turn", 500),
+            ("A jump of the SMO scrubber", "scrub", 200),
+        ):
+            with saved_moons(n, seed) as path:
+                row(title, n, *map(ms, probe(environment, name, path)))

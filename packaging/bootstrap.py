@@ -3,6 +3,7 @@
 python3 packaging/bootstrap.py run    the application
 python3 packaging/bootstrap.py test   the tests
 python3 packaging/bootstrap.py bench  the benchmarks
+python3 packaging/bootstrap.py build  the stand-alone application, into dist/
 """
 
 import ctypes.util
@@ -18,7 +19,13 @@ ROOT = Path(__file__).resolve().parent.parent
 VENV = ROOT / ".venv"
 PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 LOCK = ROOT / "packaging" / "constraints.txt"
-MODULES = {"run": "svmdesk", "test": "pytest", "bench": "benchmarks"}
+# Each command's extra packages, and the module that it runs.
+COMMANDS = {
+    "run": ("", ["svmdesk"]),
+    "test": ("[dev]", ["pytest"]),
+    "bench": ("[dev]", ["benchmarks"]),
+    "build": ("[build]", ["PyInstaller", "--noconfirm", "packaging/svmdesk.spec"]),
+}
 
 # What Qt needs on Linux: each library, and its package on Debian and Ubuntu.
 LIBRARIES = {
@@ -40,6 +47,13 @@ def install_system_packages(command):
     missing = [package for name, package in LIBRARIES.items() if not ctypes.util.find_library(name)]
     if not any(Path("/usr/share/fonts").rglob("*.[ot]t[fc]")):
         missing.append("fonts-dejavu-core")
+    wants_japanese = os.environ.get("LANG", "").startswith("ja")
+    if (
+        wants_japanese
+        and shutil.which("fc-list")
+        and not subprocess.check_output(["fc-list", ":lang=ja"])
+    ):
+        missing.append("fonts-noto-cjk")
     if command == "bench" and not shutil.which("Xvfb"):
         missing.append("xvfb")
     if not shutil.which("apt-get"):
@@ -70,18 +84,19 @@ def install_python_packages(extras):
 
 
 def main(command="", *arguments):
-    if command not in MODULES:
+    if command not in COMMANDS:
         sys.exit(__doc__)
     if sys.version_info < (3, 11):  # noqa: UP036
         sys.exit("svmdesk needs Python 3.11 or newer.")
+    extras, module = COMMANDS[command]
     try:
         if sys.platform == "linux":
             install_system_packages(command)
-        install_python_packages("" if command == "run" else "[dev]")
+        install_python_packages(extras)
     except subprocess.CalledProcessError as error:
         sys.exit(f"Set-up failed at: {shlex.join(map(str, error.cmd))}")
     folder = None if command == "run" else ROOT
-    sys.exit(subprocess.call([PYTHON, "-m", MODULES[command], *arguments], cwd=folder))
+    sys.exit(subprocess.call([PYTHON, "-m", *module, *arguments], cwd=folder))
 
 
 if __name__ == "__main__":

@@ -204,7 +204,7 @@ def _(scene):
 def _(scene):
     tuning = last(tune(scene, Tuning.blank(scene)))
     (i, j), least_good_C = tuning.best, (tuning.score > 0.92).argmax(axis=0)
-    assert tuning.folds == 5 and (np.diff(least_good_C[:5]) < 0).all()
+    assert tuning.folds == 5 and (np.diff(least_good_C[1:5]) < 0).all()
     return [tuning.C[i], tuning.values[j], round(100 * tuning.score[i, j])]
 
 

@@ -138,9 +138,14 @@ _REGRESSION = (
 )
 
 
+_IN_Z_SCORES = tuple(
+    c._replace(heading="t−f (z)") if c.key == "residual" else c for c in _REGRESSION
+)
+
+
 def columns_for(scene: Scene) -> tuple[Column, ...]:
     if scene.model.is_regression:
-        return _REGRESSION
+        return _IN_Z_SCORES if scene.model.scaling else _REGRESSION
     if scene.has_several_classes:
         return _SUB_PROBLEM if scene.problem else _SEVERAL
     return _WITH_PROBABILITY if scene.model.probability else COLUMNS

@@ -64,8 +64,8 @@ def extras_for(request: Request) -> Generator[object, None, dict[str, Any]]:
         extras["formulas"] = regression_values(outcome.regression, outcome.figures)
     if "gram" in shown:
         extras["gram"] = gram_of(scene.binary or scene)
-    if scene.view.pinned:
-        extras["pinned"] = yield from _pinned_field(request, scene.view.pinned)
+    if (pinned := scene.view.pinned) and pinned.model.is_regression == scene.model.is_regression:
+        extras["pinned"] = yield from _pinned_field(request, pinned)
     surfaces: dict[str, Surface | None] = {}
     if "logistic" in shown and report:
         surfaces["logistic"] = logistic_surface(report.scene)

@@ -27,16 +27,9 @@ def explanations(outcome: Outcome, only_urgent: bool = False) -> Iterator[str]:
 
 def _heading(outcome: Outcome) -> Iterator[tuple[str, str]]:
     scene, model = outcome.scene, outcome.scene.model
-    settings = [
-        f"{p.symbol} = {numbers.exact(model.kernel.values[p.name])}"
-        for p in model.kernel.parameters
-    ]
-    margin = tr("Hard margin") if model.hard else f"C = {numbers.exact(model.C)}"
     yield tr("Status"), tr(STATUS_NAMES[outcome.fit.status])
-    yield tr("Kernel"), ", ".join([tr(model.kernel.title), *settings, margin])
-    if outcome.regression:
-        yield "ε", numbers.exact(model.epsilon)
-    elif outcome.ensemble or scene.has_class_names:
+    yield tr("Kernel"), model.description
+    if outcome.ensemble or (scene.has_class_names and not outcome.regression):
         title = tr(SCHEMES[model.multiclass]) if outcome.ensemble else tr("Classes")
         yield (
             title,

@@ -130,5 +130,6 @@ def take_points(scene: Scene, other: Scene) -> Scene:
 def substitute(scene: Scene, other: Scene) -> Scene:
     """Put `other` in this scene's place. Its points are new ones, and notes and views stay."""
     points = Points.of(other.points.X, other.points.t, scene.points.next_id)
-    other = replace(other, points=points, notes=scene.notes, answer=scene.answer)
+    title = scene.title if scene.notes or scene.answer else other.title
+    other = replace(other, points=points, title=title, notes=scene.notes, answer=scene.answer)
     return set_view(other, shown=scene.view.shown)

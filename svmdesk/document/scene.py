@@ -55,6 +55,21 @@ class Model:
         return math.inf if self.hard else self.C
 
     @property
+    def description(self) -> str:
+        values = {p.symbol: self.kernel.values[p.name] for p in self.kernel.parameters}
+        values |= ({} if self.hard else {"C": self.C}) | (
+            {"ε": self.epsilon} if self.is_regression else {}
+        )
+        flags = [tr("Hard margin")] * self.hard + [tr("standardized")] * bool(self.scaling)
+        return ", ".join(
+            [
+                tr(self.kernel.title),
+                *(f"{k} = {numbers.exact(v)}" for k, v in values.items()),
+                *flags,
+            ]
+        )
+
+    @property
     def space(self) -> Scaling:
         """From the user's units to those that the model trains in."""
         return self.scaling or Scaling()

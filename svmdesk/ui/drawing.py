@@ -167,6 +167,7 @@ def write(
     wrap: bool = True,
 ) -> float:
     """Wrapped text, set smaller where it would overflow. Return the y of its lower edge."""
+    text = text.replace("。 ", "。")  # Japanese sentences join without a space
     flags = align.value | Qt.TextFlag.TextWordWrap.value * wrap
     while True:
         painter.setFont(theme.font(size, bold))

@@ -73,6 +73,7 @@ class Figure:
         space = self._workspace = Workspace(jobs.append, [scene])
         self._view: Plot = SHEETS[view](space) if view in SHEETS else Picture(space, Pace(space))
         self._view.is_interactive = False
+        self.wrong_task = ""  # why the view has nothing to show, if so
         self._study: Iterator[object] = iter(())
         if live:
             space.rival, space.spotlight = live.rival, live.spotlight._replace(term="")
@@ -85,6 +86,7 @@ class Figure:
         self._result = Result(jobs[-1], Stage.DRAFT, outcome)
         if isinstance(self._view, Sheet):
             space.accept(self._result)
+            self.wrong_task = self._view.wrong_task()
             self._view.outcome_key = self._view.study_key()
             if sheet:
                 self._view.imitate(sheet)
@@ -182,4 +184,7 @@ def encode_figures(figures: Sequence[Figure], suffix: str) -> bytes:
 
 
 def encode(outcomes: Sequence[Outcome], suffix: str, size: QSize, view: str = "canvas") -> bytes:
-    return encode_figures([Figure(outcome, size, view).prepare() for outcome in outcomes], suffix)
+    figures = [Figure(outcome, size, view) for outcome in outcomes]
+    if all(figure.wrong_task for figure in figures):
+        raise FileError(figures[0].wrong_task)
+    return encode_figures([figure.prepare() for figure in figures], suffix)

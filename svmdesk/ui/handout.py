@@ -24,7 +24,12 @@ class Handout:
     def __init__(self, outcomes: Sequence[Outcome]) -> None:
         self._pages = []
         for outcome in outcomes:
-            views = [name for name in SHEETS if name in outcome.scene.view.shown][:1]
+            shown = outcome.scene.view.shown
+            views = [
+                name
+                for name in SHEETS
+                if name in shown and (name == "line" or "hide_answers" not in shown)
+            ][:1]
             drawn = [figures.Figure(outcome, QSize(800, 540))]
             drawn += [
                 figures.Figure(
@@ -65,13 +70,15 @@ class Handout:
                 align=Qt.AlignmentFlag.AlignBottom,
             )
             area.setBottom(foot.top())
-        if not scene.view.shown & {"hide_answers"}:
-            listed = (
+        listed = [f"{tr('Kernel')}: {scene.model.description}"]
+        if "hide_answers" not in scene.view.shown:
+            listed += [
                 f"{each.caption} {each.text}"
                 for each in outcome.figures.values()
                 if not each.reason
-            )
-            area.setTop(write(painter, area, "  ·  ".join(listed), 12, colours.muted) + _GAP)
+            ]
+        summary = "  ·  ".join(part.replace(" ", "\u00a0") for part in listed)
+        area.setTop(write(painter, area, summary, 12, colours.muted) + _GAP)
         sizes = [
             QSizeF(figure.page) * min(1, area.width() / figure.page.width()) for figure in drawn
         ]

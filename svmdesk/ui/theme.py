@@ -18,7 +18,7 @@ _JAPANESE = ["Noto Sans CJK JP", "Hiragino Sans", "Yu Gothic UI"]  # or kanji ma
 
 
 class _chosen:
-    name, scale = "light", 1.0
+    name, scale, widget_scale = "light", 1.0, 1.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -87,7 +87,8 @@ def scale() -> float:
 
 
 def scaled(pixels: float) -> int:
-    return round(pixels * _chosen.scale)
+    """For widgets, which grow only as far as the screen can hold their rows."""
+    return round(pixels * _chosen.widget_scale)
 
 
 def ui_font(pixels: int = TEXT_PIXELS, bold: bool = False) -> QFont:
@@ -100,7 +101,7 @@ def font(pixels: int = TEXT_PIXELS, bold: bool = False) -> QFont:
     """Sized in pixels, so that a figure looks the same on every kind of device. Shared."""
     sized = QFontDatabase.systemFont(QFontDatabase.SystemFont.GeneralFont)
     sized.setFamilies([QFontInfo(sized).family(), *_JAPANESE * (language() == "ja")])
-    sized.setPixelSize(pixels)
+    sized.setPixelSize(max(pixels, 5))
     sized.setBold(bold)
     sized.setFeature(QFont.Tag("tnum"), 1)  # digits of one width
     return sized
@@ -120,6 +121,10 @@ def faded(colour: QColor, opacity: float) -> QColor:
 
 def apply(name: str, text_scale: float) -> None:
     _chosen.name, _chosen.scale = name, text_scale
+    screen = QApplication.primaryScreen().size()
+    _chosen.widget_scale = min(
+        text_scale, max(1, min(screen.width() / 1000, screen.height() / 600))
+    )
     font.cache_clear()
     theme, role = current(), QPalette.ColorRole
     palette = QPalette(theme.panel, theme.panel)
@@ -137,4 +142,8 @@ def apply(name: str, text_scale: float) -> None:
         palette.setColor(QPalette.ColorGroup.Disabled, each, theme.faint)
     QApplication.setPalette(palette)
     QToolTip.setPalette(palette)
+    # Fusion outlines a check box with a darker Window, which is too faint to see.
+    palette.setColor(role.Window, theme.muted if theme.paper.lightness() < 128 else theme.faint)
+    for kind in ("QCheckBox", "QMenu"):
+        QApplication.setPalette(palette, kind)  # type: ignore[arg-type]
     QApplication.setFont(ui_font())

@@ -152,6 +152,8 @@ class Window(QMainWindow):
         self.look = self.look._replace(**{key: value})
         self.preferences.set(key, value)
         self._refurnish_soon()
+        if key in ("language", "symbol"):
+            QTimer.singleShot(0, self, self.files.follow_language)
 
     def present(self, on: bool) -> None:
         if on == self.is_presenting:

@@ -55,7 +55,7 @@ def test_predictions_are_scikit_learns(count, kernel, scheme):
         (scene.points.X, outcome.predictions),
         (NODES, predict(scene, outcome.fit, NODES)),
     ):
-        # A point on two margins ties exactly under one-vs-rest, and there LIBSVM's rounding decides.
+        # A point on two margins ties exactly under one-vs-rest, where LIBSVM's rounding decides.
         is_clear = np.diff(np.sort(theirs.decision_function(X)))[:, -1] > (
             2e-4 if scheme == "ovr" else -1
         )
@@ -90,11 +90,12 @@ def test_the_regions_show_the_predictions_and_the_disputes(scheme):
     assert disputed.any() and np.array_equal(tint >= DISPUTED, disputed)
     assert np.array_equal(np.array(LABELS)[tint % DISPUTED], outcome.fit.predict(nodes))
     on_border = np.concatenate(field.boundary)
+    # Every vertex is within two pixels of a change of class.
+    turns = np.arange(32) * np.pi / 16
     around = [
-        outcome.fit.predict(on_border + step)
-        for step in 0.12 * np.array([[1, 1], [1, -1], [-1, 1], [-1, -1]])
+        outcome.fit.predict(on_border + step) for step in 0.2 * np.c_[np.cos(turns), np.sin(turns)]
     ]
-    assert (np.ptp(around, axis=0) > 0).mean() > 0.95
+    assert np.ptp(around, axis=0).all()
 
 
 def test_an_edit_solves_only_the_sub_problems_that_it_touches():
@@ -227,7 +228,8 @@ def test_the_sigmoid_is_fitted_to_cross_validated_values():
 
 TASKS = {
     "ovo": PRESETS["iris"].scene(),
-    "ovr": blobs(8, RBF(0.3), "ovr")[0],
+    "ovr": edits.set_model(PRESETS["iris"].scene(), multiclass="ovr"),
+    "eight classes": blobs(8, RBF(0.3))[0],
     "sub-problem": edits.set_view(PRESETS["iris"].scene(), problem=(1.0, 2.0)),
     "regression": SINE,
     "standardized regression": edits.standardize(

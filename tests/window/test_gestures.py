@@ -164,7 +164,7 @@ def test_each_of_coincident_points_can_be_reached(open_window):
 def test_an_empty_canvas_says_what_to_do_next(app):
     app.click(app.window.tool_bar.buttons["clear"])
     app.settle()
-    assert "Click to place a +1 point" in app.window.banner.text
+    assert "Click to place a point of class +1" in app.window.banner.text
     app.click(app.within(app.window.banner))  # the sentence is not in the way
     app.settle()
     assert "to place a −1 point" in app.window.banner.text

@@ -88,9 +88,8 @@ def test_the_look_changes_at_once_keeps_the_work_and_is_remembered(open_window):
     )
     assert app.window.side.summary.figures["width"].caption == "マージン幅"
     assert app.window.side.summary.figures["balance"].caption == "Σαy"
-    assert (
-        QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel).buttons()[0].text() == "キャンセル"
-    )
+    box = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
+    assert box.buttons()[0].text() == "キャンセル"
     app.key("Ctrl+Z")
     assert len(app.points) == 14
     app.window.close()

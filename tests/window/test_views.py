@@ -60,7 +60,7 @@ def test_a_view_copes_with_every_kind_of_scene(app, name, monkeypatch):
 @pytest.mark.parametrize("name", SHEETS)
 def test_a_view_is_saved_and_exports_a_figure(app, name, tmp_path, monkeypatch):
     monkeypatch.setattr("svmdesk.analysis.race.BUDGET", 0.003)
-    app.space.edit(lambda scene: edits.hold_out(scene, 0.2, 0))
+    app.space.edit(lambda scene: edits.set_model(edits.hold_out(scene, 0.2, 0), probability=True))
     sheet = app.open_view(name)
     assert not sheet.obstacle()
     app.window.files.save_to(tmp_path / "a.svmdesk")
@@ -215,3 +215,10 @@ def test_several_classes_by_number_keys_and_a_change_of_task_is_one_step(app):
     assert app.space.outcome.regression and len(app.column(3)) == 17
     app.key("Ctrl+Z")
     assert app.points.labels == [1, -1, 2] and not app.space.scene.model.is_regression
+
+
+@pytest.mark.parametrize("name", ["line", "probability", "tune"])
+def test_opening_a_view_is_no_edit_and_hides_nothing_where_it_does_not_apply(open_window, name):
+    app = open_window(PRESETS["sine"].scene())
+    app.open_view(name)
+    assert app.space.field and not app.space.history.can_undo

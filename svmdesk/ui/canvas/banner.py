@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QPushButton, QWidget
 from svmdesk.text import tr
 from svmdesk.ui import theme
 from svmdesk.ui.canvas.canvas import Canvas
+from svmdesk.ui.canvas.layers.own_line import own_line
 from svmdesk.ui.widgets import LEFT
 from svmdesk.workspace.results import Stage
 from svmdesk.workspace.workspace import failure_text
@@ -54,7 +55,7 @@ class Banner(QWidget):
             return tr("Click to place a point.")
         if not len(scene.points):
             return tr(
-                "Click to place a {chosen} point, and right-click to place a {other} point.",
+                "Click to place a point of class {chosen}, and right-click for class {other}.",
                 chosen=scene.symbol(chosen),
                 other=scene.symbol(other),
             )
@@ -79,7 +80,7 @@ class Banner(QWidget):
             if (report := workspace.report) and (report.fit.kkt_violation or 0) <= 1e-6:
                 text = tr("Stepping through SMO: the KKT conditions now hold.")
             self._show(text, tr("Leave"), partial(workspace.show_moment, None))
-        elif workspace.hides_answers and not (workspace.shows("line") or workspace.scene.answer):
+        elif workspace.hides_answers and not (own_line(workspace.scene) or workspace.scene.answer):
             self._show(
                 tr("The answers are hidden."),
                 tr("Reveal"),

@@ -44,6 +44,11 @@ class Picture(Plot):
         self._follow_view()
 
     @property
+    def magnification(self) -> float:
+        """No more than there is room for."""
+        return min(super().magnification, max(1, min(self.width() / 480, self.height() / 250)))
+
+    @property
     def projection(self) -> Projection:
         return self.chart.projection
 

@@ -54,6 +54,10 @@ def lecturing(window: "Window") -> Iterator[Command]:
     def move(by: int) -> None:
         space.move_scene(space.index, space.index + by)
 
+    def restore() -> None:
+        space.restore_prepared()
+        window.choose_label(1.0)
+
     def reveal() -> None:
         shown = space.scene.view.shown
         space.look(
@@ -99,7 +103,7 @@ def lecturing(window: "Window") -> Iterator[Command]:
         lambda: window.present(not window.is_presenting),
         ("F5", "Shift+F5"),
     )
-    yield Command("restore", tr("Restore the Scene as Prepared"), space.restore_prepared, ("R",))
+    yield Command("restore", tr("Restore the Scene as Prepared"), restore, ("R",))
     yield Command(
         "answer",
         tr("Show the Ans&wer"),

@@ -121,8 +121,13 @@ def editing(window: "Window") -> Iterator[Command]:
 def placing(window: "Window") -> Iterator[Command]:
     canvas = window.canvas
 
-    def classifies() -> bool:
-        return not window.workspace.scene.model.is_regression
+    def is_offered(t: float) -> bool:
+        """A stray digit must not rearrange a presentation."""
+        space = window.workspace
+        is_quiet = window.is_presenting and not (
+            space.scene.has_several_classes or space.shows("with_tools")
+        )
+        return not space.scene.model.is_regression and not (is_quiet and t > 1)
 
     other = tr("Right-click or Shift+click places the other class.")
     for number, t in enumerate(LABELS, 1):
@@ -134,7 +139,7 @@ def placing(window: "Window") -> Iterator[Command]:
             text,
             partial(window.choose_label, t),
             (str(number),),
-            classifies,
+            partial(is_offered, t),
             chosen,
             str(number),
             other,

@@ -40,7 +40,7 @@ class Documents(QObject):
         super().__init__(window)
         self._workspace, self._preferences, self._window = workspace, preferences, window
         self.path: Path | None = None  # of the document; never of imported data
-        self._untitled = ""  # the name of a document that has no file
+        self._lesson = ""  # the built-in one that is open
         self._sources: list[Path] = []
         self._saved: object = None
         self.background = Background(self)
@@ -58,7 +58,9 @@ class Documents(QObject):
         return (
             self.path.name
             if self.path
-            else self._untitled or self._workspace.scenes[0].title or tr("Untitled")
+            else tr(lessons.LESSONS.get(self._lesson, ""))
+            or self._workspace.scenes[0].title
+            or tr("Untitled")
         )
 
     def _show_title(self) -> None:
@@ -96,9 +98,9 @@ class Documents(QObject):
         path: Path | None,
         saved: object,
         index: int = 0,
-        untitled: str = "",
+        lesson: str = "",
     ) -> None:
-        self.path, self._saved, self._untitled = path, saved, untitled
+        self.path, self._saved, self._lesson = path, saved, lesson
         self._workspace.open(scenes, index)
         self._workspace.complain("")
 
@@ -129,7 +131,16 @@ class Documents(QObject):
 
     def open_lesson(self, name: str) -> None:
         if self.may_discard():
-            self._replace(lessons.scenes_of(name), None, None, untitled=tr(lessons.LESSONS[name]))
+            self._replace(lessons.scenes_of(name), None, None, lesson=name)
+
+    def follow_language(self) -> None:
+        """A lesson that is as it came is shown in the new language."""
+        if self._lesson and not (
+            self.path or self._workspace.history.can_undo or self._workspace.history.can_redo
+        ):
+            self._replace(
+                lessons.scenes_of(self._lesson), None, None, self._workspace.index, self._lesson
+            )
 
     def _ask_which(self, title: str) -> Path | None:
         name, _ = QFileDialog.getOpenFileName(self._window, title, str(self._preferences.folder))

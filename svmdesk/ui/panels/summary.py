@@ -50,7 +50,7 @@ class Summary(QWidget):
             self.update()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        self._scale = min(theme.scale(), max(1, self.width() / 470))
+        self._scale = min(theme.scaled(100) / 100, max(1, self.width() / 470))
         self.setFixedHeight(round((3 * _ROW + 10) * self._scale))
 
     def _area(self, key: str) -> QRect:

@@ -89,7 +89,7 @@ def paint_rows(
                     length = max(1.5, share * (width - 2 * _PAD))
                     bar = QRectF(left + width - 1 - length, top + 3, length, height - 6)
                     painter.fillRect(bar, colours.bar)
-        elif section == 1 and column.key != "x1":
+        elif section == 1 and column.key != "x1" and width > 2.5 * size:
             centres = np.column_stack([np.full(len(tops), left + 9), np.add(tops, height / 2)])
             marks.stamp_points(painter, centres, rows.points.t[lines], 4.0, False)
         solved, pen = column.key not in _TYPED, None

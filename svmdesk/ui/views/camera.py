@@ -72,6 +72,7 @@ class Camera:
                 edge[axis] = at
                 place = QPointF(*(self.project(edge[None])[0][0] + away * outwards))
                 cell = QRectF(place - QPointF(45, 12), place + QPointF(45, 12))
+                cell.moveLeft(max(cell.left(), 5 * len(text) - 45))
                 write(
                     painter,
                     cell,

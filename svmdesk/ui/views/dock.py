@@ -98,7 +98,9 @@ class Dock(QObject):
             most = 4 if sheet.is_tall else 12
             rows = [_row(controls[k : k + most]) for k in range(0, len(controls), most)]
             page.setMinimumWidth(1)
-            column(page, *rows, sheet).setStretch(len(rows), 1)
+            column(bar := QWidget(), *rows)
+            column(page, bar, sheet).setStretch(1, 1)
+            sheet.followed.connect(lambda: bar.setEnabled(not sheet.wrong_task()))
             (self.beside if sheet.is_tall else self.below).addWidget(page)
             self._made[name] = sheet, page
         return self._made[name]

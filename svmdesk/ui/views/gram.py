@@ -58,7 +58,13 @@ class GramView(Sheet):
             square.width() / len(gram.K),
             np.abs(gram.K).max() or 1,
         )
-        write(painter, area, tr("K, class by class"), 14, bold=True)
+        write(
+            painter,
+            area,
+            "K" if self.workspace.scene.model.is_regression else tr("K, class by class"),
+            14,
+            bold=True,
+        )
         palette = shades(np.linspace(-1, 1, 255), colours.rival, colours.paper, colours.own)
         image = image_of(palette.take((127.5 + 127 / peak * gram.K).astype(np.uint8)))
         # Viewers of vector files smooth a small image.

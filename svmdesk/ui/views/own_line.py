@@ -44,7 +44,8 @@ class OwnLine(Sheet):
         self.workspace.look(line=Line(start, end, self._unit()))
 
     def opened_by_user(self) -> None:
-        self.workspace.look(shown=self.workspace.scene.view.shown | {"hide_answers"})
+        if not self.obstacle():
+            self.workspace.look(shown=self.workspace.scene.view.shown | {"hide_answers"})
 
     def closed_by_user(self) -> None:
         self.workspace.look(shown=self.workspace.scene.view.shown - {"hide_answers"})

@@ -38,16 +38,12 @@ class Probability(Sheet):
         )
         return [self.switch]
 
-    def opened_by_user(self) -> None:
-        if self.workspace.scene.binary is self.workspace.scene:
-            self._switch(True)
-
     def obstacle(self) -> str:
         scene, outcome = self.workspace.scene, self.workspace.outcome
         if scene.binary is not scene:
             return tr("Probabilities are for two classes.")
         if not scene.model.probability:
-            return tr("Probabilities are switched off.")
+            return tr("Tick the box above to turn f into a probability, by Platt scaling.")
         return super().obstacle() or ("" if outcome and outcome.platt else tr("Not solved yet."))
 
     def dots(self) -> Matrix:

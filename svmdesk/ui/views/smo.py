@@ -152,7 +152,8 @@ class Smo(Sheet):
 
     def _move(self) -> Move | None:
         """The step just taken or, at the start, the first one to come."""
-        return self.trace.move(max(self.position, 1)) if self.trace and self.trace.steps else None
+        has_steps = self.trace and self.trace.steps and not self.is_finished
+        return self.trace.move(max(self.position, 1)) if self.trace and has_steps else None
 
     def _columns(self, area: QRectF) -> list[QRectF]:
         square = area.height() + 14
@@ -166,6 +167,7 @@ class Smo(Sheet):
         if not (trace := self.trace):
             return
         side = 1.0
+        self.box.setVisible(self._move() is not None)
         if move := self._move():
             # Where C is far off, the step would be a speck in the whole box.
             C, used = trace.scene.model.penalty, max(*move.start, *move.end)
@@ -213,31 +215,56 @@ class Smo(Sheet):
             painter.setPen(theme.pen(colours.rival, 2))
             painter.setBrush(Qt.BrushStyle.NoBrush)
             edge = projection.rect.adjusted(6, 6, -6, -6)
-            painter.drawEllipse(
-                at(move.best) if edge.contains(at(move.best)) else QPointF(-99, -99), 6, 6
-            )
+            if edge.contains(best := at(move.best)):
+                painter.drawEllipse(best, 6, 6)
+                tag(
+                    painter,
+                    tr("best"),
+                    best + QPointF(8, 6),
+                    (1, 1),
+                    projection.rect,
+                    colours.rival,
+                    12,
+                )
 
     def _draw_objectives(self, painter: QPainter, trace: Trace) -> None:
-        colours, entries = theme.current(), trace.entries
+        colours, entries, report = theme.current(), trace.entries, self.workspace.report
         with charting.charted(
             painter, self.objectives, tr("Primal and dual"), tr("steps")
         ) as projection:
-            steps = np.unique(
-                np.r_[np.linspace(0, trace.steps, 150).round(), self.position]
-            ).astype(int)
-            key = projection.rect.adjusted(max(0, projection.rect.width() - 230), 0, 0, 0)
-            primal = tr("Primal, scaled to be feasible") if trace.scene.model.hard else tr("Primal")
-            for name, caption, colour in (
-                ("primal", primal, colours.rival),
-                ("dual", tr("Dual"), colours.own),
-            ):
-                charting.curve(
-                    painter, projection, theme.pen(colour, 2), steps * 1.0, entries[name][steps]
+            # Finish leaves the recorded path, and goes straight to the optimum.
+            last = self.position if self.is_finished else trace.steps
+            steps = np.unique(np.r_[np.linspace(0, last, 150).round(), self.position]).astype(int)
+            pens = {"primal": theme.pen(colours.rival, 2), "dual": theme.pen(colours.own, 2)}
+            values = {name: entries[name][self.position] for name in pens}
+            if self.is_finished and report:
+                values = {name: getattr(report.fit, name) or np.nan for name in pens}
+            for name, pen in pens.items():
+                x, y = (
+                    np.r_[steps, self.position, trace.steps],
+                    np.r_[entries[name][steps], values[name], values[name]],
                 )
-                value = entries[name][self.position]
-                text = f"{caption}  {numbers.figure(value) if value == value else numbers.DASH}"
-                key.setTop(charting.key_entry(painter, key, theme.pen(colour, 2), text, 13))
+                charting.curve(
+                    painter,
+                    projection,
+                    pen,
+                    *(each[: None if self.is_finished else -2] for each in (x * 1.0, y)),
+                )
             charting.cursor(painter, projection, self.position)
+            primal = tr("Primal, scaled to be feasible") if trace.scene.model.hard else tr("Primal")
+            for k, (caption, (name, value)) in enumerate(
+                zip((primal, tr("Dual")), values.items(), strict=True)
+            ):
+                text = f"{caption}  {numbers.figure(value) if value == value else numbers.DASH}"
+                tag(
+                    painter,
+                    text,
+                    projection.rect.topRight() + QPointF(0, 20 * k),
+                    (-1, 1),
+                    None,
+                    pens[name].color(),
+                    14,
+                )
 
     def story(self, trace: Trace) -> tuple[str, str]:
         """A heading, and why the step is as it is."""
@@ -251,7 +278,7 @@ class Smo(Sheet):
                     "system."
                 )
             return tr("Finished from step {k:,}", k=self.position), text
-        total = f"{trace.steps:,}" if trace.is_complete else f"> {trace.steps:,}"
+        total = f"{trace.steps:,}" + "+" * (not trace.is_complete)
         heading = tr("Step {k:,} of {total}", k=max(self.position, 1) if move else 0, total=total)
         if not move:
             return heading, tr("The start is already the optimum, so there is no step to take.")
@@ -264,7 +291,7 @@ class Smo(Sheet):
         text = tr(
             "i = #{i} breaks the KKT conditions most, and of its partners j = #{j} promises the "
             "greatest gain. "
-            "αⱼ may run from L = {low} to H = {high}, and is best at {best} (pink ring).",
+            "αⱼ may run from L = {low} to H = {high}, and is best at {best}.",
             i=i,
             j=j,
             low=_figure(ends[0]),
@@ -290,18 +317,14 @@ class Smo(Sheet):
         write(painter, charting.below(side, y + 3).adjusted(0, 0, 0, -62), text, 15)
         cold, warm = self.outcome.cold_steps, self.outcome.warm_steps
         counts = tr(
-            "The whole solver: {cold}.",
+            "With exact steps, the solver needs {cold}.",
             cold=trn("{n} step from α = 0", "{n} steps from α = 0", cold),
         )
         if warm is not None:
             counts = tr(
-                "Steps for the last edit: {warm:,} from the solution before it, {cold:,} from α "
-                "= 0.",
-                warm=warm,
-                cold=cold,
+                "With exact steps, the whole of the last edit takes {warm:,} from the solution "
+                "before it, and {cold:,} from α = 0."
             )
-        elif self.is_warm and not trace.stepper.is_warm:
-            counts = tr("No earlier solution is near enough to help, so this starts from α = 0.")
         counts += (
             " "
             + tr("Red circles on the canvas mark points that still break the conditions.")

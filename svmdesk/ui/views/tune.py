@@ -21,6 +21,7 @@ from svmdesk.ui.widgets import CENTRE, LEFT, RIGHT, button
 
 class Tune(Sheet):
     name, title, is_tall, restarts = "tune", mark("Tune"), True, False
+    does_regression = does_several = True
     figure_size = (620, 500)
 
     def controls(self, documents: Documents) -> list[QWidget]:

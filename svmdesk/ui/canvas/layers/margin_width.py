@@ -1,13 +1,13 @@
 """With the linear kernel, a double arrow from margin to margin, labelled with its length."""
 
 import numpy as np
-from PySide6.QtCore import QLineF, QPointF
+from PySide6.QtCore import QLineF, QPointF, QRectF
 
 from svmdesk.text import tr
 from svmdesk.ui import theme
 from svmdesk.ui.canvas.stage import Stage
 from svmdesk.ui.drawing import arrow_head, tag
-from svmdesk.ui.projection import clipped
+from svmdesk.ui.projection import clipped, within
 
 
 def draw(stage: Stage) -> None:
@@ -29,12 +29,20 @@ def draw(stage: Stage) -> None:
         if visible := clipped(boundary, rect):
             tag(painter, text, visible.pointAt(0.88), inside=rect)
         return
-    middle, ink = room.pointAt(0.96), theme.current().ink
+    side, ink = half / np.abs(half).max(), theme.current().ink
+
+    def hidden_by(place: tuple[float, int]) -> int:
+        card = QRectF(0, 0, 116, 42)
+        card.moveCenter(room.pointAt(place[0]) + QPointF(*(half + side * [53, 16])) * place[1])
+        is_cut = not rect.adjusted(-12, -12, 12, 12).contains(card)
+        return int(np.count_nonzero(within(card, stage.pixels))) + is_cut
+
+    along, end = min(((0.96, 1), (0.96, -1), (0.04, 1), (0.04, -1)), key=hidden_by)
+    middle, half, side = room.pointAt(along), end * half, end * side
     line = QLineF(middle - QPointF(*half), middle + QPointF(*half))
     if line.length() > 14:
         painter.setPen(theme.pen(ink, 1.4))
         painter.drawLine(line.pointAt(5 / line.length()), line.pointAt(1 - 5 / line.length()))
         arrow_head(painter, line.p1(), line.p2(), ink, min(10, line.length() / 2.5))
         arrow_head(painter, line.p2(), line.p1(), ink, min(10, line.length() / 2.5))
-    side = half / np.abs(half).max()
     tag(painter, text, line.p2() + QPointF(*side) * 5, (side[0], side[1]), rect)

@@ -1,0 +1,89 @@
+"""Several classes, regression, probabilities and tuning, beside scikit-learn."""
+
+from functools import partial
+from statistics import median
+
+import numpy as np
+from sklearn.calibration import CalibratedClassifierCV
+from sklearn.datasets import make_blobs
+from sklearn.model_selection import GridSearchCV, StratifiedKFold
+from sklearn.multiclass import OneVsRestClassifier
+from sklearn.svm import SVR
+
+from benchmarks.common import describe, heading, ms, peer, points, ratio, row, timed, typical
+from svmdesk import RBF, Linear
+from svmdesk.analysis.outcome import Outcome
+from svmdesk.analysis.tasks import fitting
+from svmdesk.analysis.tuning import Tuning, tune
+from svmdesk.document import edits
+from svmdesk.document.points import Points
+from svmdesk.document.presets import GENERATORS
+from svmdesk.document.scene import Model, Scene
+from svmdesk.solver.slices import finish
+from svmdesk.svm.classes import LABELS
+
+
+def _tasks(n, kernel, seed):
+    """(name, our scene, the peer's call)."""
+    X, y = make_blobs(n, centers=[[0, 2], [2, 0], [0, -2], [-2, 0]], random_state=seed)
+    several, svc = Scene(Points.of(X, np.array(LABELS)[y]), Model(kernel)), peer(kernel, 1)
+    yield "4 classes, one-vs-one", several, partial(svc.fit, X, y)
+    ovr = edits.set_model(several, multiclass="ovr")
+    yield "4 classes, one-vs-rest", ovr, partial(OneVsRestClassifier(svc).fit, X, y)
+    sine = edits.set_kernel(GENERATORS["sine"].scene(n, 0.3, seed), kernel)
+    svr, X = (
+        SVR(kernel=kernel.name, C=sine.model.C, epsilon=sine.model.epsilon, **kernel.values),
+        sine.points.X,
+    )
+    yield "regression", sine, partial(svr.fit, X[:, :1], X[:, 1])
+    X, t = points("moons", n, seed)
+    platt = CalibratedClassifierCV(svc, ensemble=False)
+    yield (
+        "probabilities",
+        Scene(Points.of(X, t), Model(kernel, probability=True)),
+        partial(platt.fit, X, t),
+    )
+
+
+def _fit(scene, start=None):
+    return finish(fitting(scene, start))
+
+
+def tasks(seed):
+    heading("The other tasks", "Task", "Points", "Model", "scikit-learn", "Cold", "", "Drag", "")
+    rng = np.random.default_rng(seed)
+    for n, kernel in ((n, kernel) for n in (200, 2000) for kernel in (Linear(), RBF(0.5))):
+        for name, scene, theirs in _tasks(n, kernel, seed):
+            theirs, (cold, machine), drags = typical(theirs)[0], typical(partial(_fit, scene)), []
+            for _ in range(31):
+                outcome = Outcome.of(scene, machine)
+                assert outcome.fit.status == "optimal", "not exact, so not timed"
+                point = rng.choice(np.flatnonzero(outcome.rows.is_support))
+                scene = edits.move(
+                    scene, [point], scene.points.X[point] + rng.normal(scale=0.05, size=2)
+                )
+                seconds, machine = timed(partial(_fit, scene, machine))
+                drags.append(seconds)
+            times = ms(cold), ratio(theirs / cold), ms(median(drags)), ratio(theirs / median(drags))
+            row(name, f"{n:,}", describe(kernel, scene.model.C), ms(theirs), *times)
+
+
+def tuning(seed):
+    heading(
+        "Tuning an RBF on the default grid",
+        "Points",
+        "GridSearchCV",
+        "Ours",
+        "",
+        "Largest difference in accuracy",
+    )
+    for n in (200, 2000):
+        scene = Scene(Points.of(*points("moons", n, seed)), Model(RBF()))
+        blank, folds = Tuning.blank(scene), StratifiedKFold(5, shuffle=True, random_state=0)
+        search = GridSearchCV(
+            peer(RBF(), 1), {"C": blank.C, "gamma": blank.values}, cv=folds, refit=False
+        )
+        theirs, _ = timed(partial(search.fit, scene.points.X, scene.points.t))
+        ours, maps = timed(partial(list, filter(None, tune(scene, blank))))
+        gap = np.abs(maps[-1].score.ravel() - search.cv_results_["mean_test_score"]).max()
+        row(f"{n:,}", ms(theirs), ms(ours), ratio(theirs / ours), f"{gap:.4f}")

@@ -1,0 +1,55 @@
+# The stand-alone application. `python3 packaging/bootstrap.py build` runs this.
+import re
+import shutil
+import sys
+from pathlib import Path
+
+from PyInstaller.utils.hooks import collect_data_files, collect_submodules, copy_metadata
+from PySide6.QtGui import QImage
+
+from svmdesk import __version__
+from svmdesk.ui.help import LIBRARIES
+
+HERE = Path(SPECPATH)
+ROOT = HERE.parent
+UNUSED_MODULES = [
+    *("matplotlib", "PIL", "pandas", "tkinter", "pytest", "_pytest", "hypothesis", "mypy"),
+    *("openpyxl", "setuptools", "pygments", "rich", "pyqtgraph.opengl", "pyqtgraph.examples"),
+    *("PySide6.QtNetwork", "PySide6.QtQml", "PySide6.QtQuick", "PySide6.QtDBus"),
+]
+UNUSED_FILES = re.compile(
+    r"Qt6?(Quick|Qml|Pdf|VirtualKeyboard|EglFS|EglFs|Network)|opengl32sw|__pycache__"
+    r"|plugins.(egldeviceintegrations|generic|networkinformation|tls)"
+    r"|platforms.libq(eglfs|linuxfb|minimal|vkkhr|vnc)|libqgtk3|lib(gtk|gdk)"
+    r"|translations.(?!qtbase_ja)|pyqtgraph.(colors.maps|icons.peegee)"
+    r"|sklearn.datasets.(images|tests|data.(?!iris))"
+)
+
+# Each library's own licence files travel with its metadata.
+notices = [entry for name in LIBRARIES for entry in copy_metadata(name, recursive=True)]
+analysis = Analysis(
+    [str(HERE / "launcher.py")],
+    pathex=[str(ROOT)],
+    datas=[
+        (str(ROOT / "resources"), "svmdesk/resources"),
+        *notices,
+        *(entry for name in ("ziamath", "ziafont", "latex2mathml", "chardet") for entry in collect_data_files(name)),
+    ],
+    hiddenimports=[name for package in ("svmdesk", "chardet", "ziamath") for name in collect_submodules(package)],
+    excludes=UNUSED_MODULES,
+    # numba finds its cache by the source file, and `jit` names the cache after the sources.
+    module_collection_mode={"svmdesk.solver": "py"},
+)
+binaries, datas = ([entry for entry in part if not UNUSED_FILES.search(entry[0])] for part in (analysis.binaries, analysis.datas))
+
+icon = Path(workpath) / {"win32": "icon.ico", "darwin": "icon.icns"}.get(sys.platform, "icon.png")
+QImage(str(ROOT / "resources/icon.svg")).save(str(icon))
+program = EXE(PYZ(analysis.pure), analysis.scripts, exclude_binaries=True, name="svmdesk", console=False, argv_emulation=True, icon=None if sys.platform == "linux" else str(icon))
+folder = COLLECT(program, binaries, datas, name="svmdesk")
+
+if sys.platform == "darwin":
+    kind = {"CFBundleTypeName": "svmdesk document", "CFBundleTypeExtensions": ["svmdesk"], "CFBundleTypeRole": "Editor"}
+    BUNDLE(folder, name="svmdesk.app", icon=str(icon), version=__version__, info_plist={"CFBundleDocumentTypes": [kind], "NSHighResolutionCapable": True})
+else:
+    for extra in (HERE / ("windows" if sys.platform == "win32" else "linux")).iterdir():
+        shutil.copy(extra, Path(DISTPATH) / "svmdesk")
