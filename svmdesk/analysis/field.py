@@ -47,7 +47,7 @@ class Surface(NamedTuple):
     space: Scaling
     resolution: float = 0.0  # of f
     anchors: Matrix = np.empty((0, 2))  # points that the margins must not miss, in user units
-    saturates: bool = True  # the tint is deepest from |f| = 1, and not just at the peak
+    is_decision: bool = True  # if not, it has no curves, and its tint is deepest at its peak
     sigmoid: tuple[float, float] | None = None  # Platt's slope and shift: the tint shows P
     tube: float | None = None  # in regression, ε; f is then a curve over x₁
 
@@ -183,7 +183,11 @@ def field(surface: Surface, viewport: Viewport, step: float) -> Generator[None, 
     margin = 1 - surface.resolution
     for level in (0.0, margin, -margin, *([-shift / slope] if slope else [])):
         yield
-        line = contours.lines(level)[0][0] if surface.function.weights.any() else None
+        line = (
+            contours.lines(level)[0][0]
+            if surface.function.weights.any() and surface.is_decision
+            else None
+        )
         passes = 5 if step == 1 or planar else 2
         curves.append([] if line is None else _split(thinned(np.asarray(line), pixel, passes)))
     if step == 1:
@@ -192,7 +196,7 @@ def field(surface: Surface, viewport: Viewport, step: float) -> Generator[None, 
     (boundary, positive, negative, *even), peak = curves, float(np.abs(f).max())
     # With a small C, f never nears ±1; the classes must show all the same.
     tint, band = (
-        _tint(f, min(1.0, peak) if surface.saturates else peak),
+        _tint(f, min(1.0, peak) if surface.is_decision else peak),
         (-1, 255) if peak < 1 else (0, 254),
     )
     if surface.sigmoid:

@@ -49,5 +49,5 @@ def kernel_surface(scene: Scene, point: int) -> Surface | None:
         return None
     x = scene.model.space.forward(scene.points.X[[row]])[0]
     return Surface(
-        Decision.kernel_at(scene.model.kernel.form, x), scene.model.space, saturates=False
+        Decision.kernel_at(scene.model.kernel.form, x), scene.model.space, is_decision=False
     )

@@ -16,7 +16,7 @@ from svmdesk.svm.kernels import Kernel, Polynomial
 QUADRATIC = Polynomial(2, 1.0, 0.0)
 MOST_POINTS = 1500
 LEVELS = (-1.0, 0.0, 1.0)
-_CELLS, _FINE = 22, 4  # of the surface along each axis, and contour cells to each
+_CELLS, _FINE = 18, 4  # of the surface along each axis, and contour cells to each
 
 
 class Lift(NamedTuple):

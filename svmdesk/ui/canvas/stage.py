@@ -48,6 +48,12 @@ class Stage:
     def field(self) -> Field | None:
         return self.workspace.field
 
+    @property
+    def kernel_row(self) -> Field | None:
+        """K(x, ·), which takes the tint's place."""
+        applies = self.shows("gram") and len(self.workspace.selection)
+        return self.workspace.extra("kernel_row") if applies else None
+
     def shows(self, overlay: str) -> bool:
         """Whether an overlay is switched on, or lit by a hovered formula."""
         return overlay in self.scene.view.shown or overlay == self.workspace.spotlight.term

@@ -10,7 +10,8 @@ from svmdesk.analysis.gram import Gram
 from svmdesk.document.scene import Window
 from svmdesk.text import mark, numbers, tr, trn
 from svmdesk.ui import theme
-from svmdesk.ui.drawing import image_of, segments, shades, write
+from svmdesk.ui.canvas.layers.tint import kernel_palette
+from svmdesk.ui.drawing import image_of, segments, write
 from svmdesk.ui.views import charting
 from svmdesk.ui.views.sheet import Sheet
 from svmdesk.workspace.workspace import Spotlight
@@ -65,7 +66,7 @@ class GramView(Sheet):
             14,
             bold=True,
         )
-        palette = shades(np.linspace(-1, 1, 255), colours.rival, colours.paper, colours.own)
+        palette = kernel_palette(colours, 1.0)
         image = image_of(palette.take((127.5 + 127 / peak * gram.K).astype(np.uint8)))
         # Viewers of vector files smooth a small image.
         painter.drawImage(
@@ -109,7 +110,8 @@ class GramView(Sheet):
         with charting.charted(
             painter, self.chart, tr("Eigenvalues"), tr("|λ|, in order")
         ) as projection:
-            width = max(1.2, min(8.0, 0.7 / projection.pixel[0]))
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+            width = max(1.0, min(8.0, 0.7 / projection.pixel[0]))
             for sign, colour in ((1, colours.own), (-1, colours.bad)):
                 ranks = np.flatnonzero(np.sign(gram.eigenvalues) == sign)
                 tops = projection.to_pixels(

@@ -28,7 +28,6 @@ from svmdesk.ui.canvas.layers import (
 LAYERS = (
     tint.draw,
     tube.draw,
-    kernel_row.draw,
     band.draw,
     axis_names.draw,
     hulls.draw,
@@ -50,5 +49,5 @@ LAYERS = (
     margin_width.draw,
     w_arrow.draw,
     own_line.draw,
-    kernel_row.draw_caption,
+    kernel_row.draw,
 )

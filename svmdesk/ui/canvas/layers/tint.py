@@ -1,6 +1,5 @@
 """The pale colour of the predicted class, and the grid over it."""
 
-from collections.abc import Hashable
 from functools import cache, lru_cache
 
 import numpy as np
@@ -17,38 +16,43 @@ from svmdesk.ui.canvas.stage import Stage
 from svmdesk.ui.drawing import image_of, polygon, shades
 from svmdesk.ui.plot import draw_grid
 
+_LEVELS = (np.arange(255) - 127) / 127
+
 
 @cache
-def _palette(colours: theme.Theme, sides: Pair | None, is_deep: bool) -> NDArray[np.uint32]:
-    """An RGB value for each level of `Field.tint`. With no sides, the tint is by class."""
-    if sides is None:
-        tints = colours.tints[:DISPUTED]
-        return np.concatenate(
-            [
-                shades(np.array([share]), c, c, colours.disputed)
-                for share in (0, 0.62)
-                for c in tints
-            ]
-        )
-    level = (np.arange(255) - 127) / 127
-    positive, negative = map(colours.of_class if is_deep else colours.tint_of, sides)
-    # A probability is shaded in proportion, and deeply enough to be read.
-    strength = 0.36 * level if is_deep else np.sign(level) * np.abs(level) ** 0.7
-    return shades(strength, negative, colours.paper, positive)
-
-
-def _style(stage: Stage, field: Field) -> tuple[theme.Theme, Pair | None, bool]:
-    outcome = stage.workspace.outcome
-    return (
-        theme.current(),
-        None if field.is_by_class else stage.scene.sides,
-        bool(outcome and outcome.platt),
+def _by_class(colours: theme.Theme) -> NDArray[np.uint32]:
+    tints = colours.tints[:DISPUTED]
+    return np.concatenate(
+        [shades(np.array([share]), c, c, colours.disputed) for share in (0, 0.62) for c in tints]
     )
 
 
+@cache
+def _by_side(colours: theme.Theme, sides: Pair, is_probability: bool) -> NDArray[np.uint32]:
+    positive, negative = map(colours.of_class if is_probability else colours.tint_of, sides)
+    # A probability is shaded in proportion, and deeply enough to be read.
+    strength = 0.36 * _LEVELS if is_probability else np.sign(_LEVELS) * np.abs(_LEVELS) ** 0.7
+    return shades(strength, negative, colours.paper, positive)
+
+
+@cache
+def kernel_palette(colours: theme.Theme, depth: float) -> NDArray[np.uint32]:
+    return shades(depth * _LEVELS, colours.rival, colours.paper, colours.own)
+
+
+def _palette(stage: Stage, field: Field) -> NDArray[np.uint32]:
+    """An RGB value for each level of `Field.tint`."""
+    outcome, colours = stage.workspace.outcome, theme.current()
+    if field is stage.kernel_row:
+        return kernel_palette(colours, 0.38)
+    if field.is_by_class:
+        return _by_class(colours)
+    return _by_side(colours, stage.scene.sides, bool(outcome and outcome.platt))
+
+
 @lru_cache(maxsize=1)
-def _image(field: Field, *style: Hashable) -> QImage:
-    return image_of(_palette(*style).take(field.tint))
+def _image(field: Field, palette: bytes) -> QImage:
+    return image_of(np.frombuffer(palette, np.uint32).take(field.tint))
 
 
 def spread(stage: Stage, field: Field, image: QImage) -> None:
@@ -65,7 +69,7 @@ def spread(stage: Stage, field: Field, image: QImage) -> None:
 
 def _draw_bands(stage: Stage, field: Field) -> None:
     """For vector files: nested regions, each painted over the paler one, so that no seam shows."""
-    painter, palette = stage.painter, _palette(*_style(stage, field))
+    painter, palette = stage.painter, _palette(stage, field)
     area = stage.projection.area(field.viewport.window)
     painter.setPen(Qt.PenStyle.NoPen)
     for level, outlines in tint_regions(field):
@@ -77,8 +81,9 @@ def _draw_bands(stage: Stage, field: Field) -> None:
 
 
 def draw(stage: Stage) -> None:
-    if stage.field and stage.vector:
-        _draw_bands(stage, stage.field)
-    elif stage.field:
-        spread(stage, stage.field, _image(stage.field, *_style(stage, stage.field)))
+    field = stage.kernel_row or stage.field
+    if field and stage.vector:
+        _draw_bands(stage, field)
+    elif field:
+        spread(stage, field, _image(field, _palette(stage, field).tobytes()))
     draw_grid(stage.painter, stage.projection, stage.projection.tick_steps)
