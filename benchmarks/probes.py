@@ -15,6 +15,7 @@ from PySide6.QtWidgets import QApplication
 
 from svmdesk.document import edits
 from svmdesk.document.points import Points
+from svmdesk.document.presets import GENERATORS
 from svmdesk.document.scene import Model, Scene
 from svmdesk.svm.kernels import RBF, Linear
 from svmdesk.ui.app import application, prepare
@@ -49,6 +50,11 @@ class Watched(Window):
         )
         if view == "test":
             scene = replace(scene, test_points=Points.of(rows[:1000, :2] + 0.1, rows[:1000, 2]))
+        if view == "classes":
+            t = np.where(rows[:, 0] > 0, rows[:, 2], np.where(rows[:, 2] > 0, 2, 3))
+            scene = replace(scene, points=Points.of(rows[:, :2], t))
+        if view == "regression":
+            scene = GENERATORS["sine"].scene(len(rows), 0.3, 0)
         super().__init__([edits.set_view(scene, shown=frozenset(view.split()))])
         self.resize(1280, 800)
         draw = self.canvas.draw
@@ -87,7 +93,12 @@ class Watched(Window):
         free = np.flatnonzero(rows.role == 2)
         held = free[np.abs(rows.points.X[free]).sum(axis=1).argmin()]
         start = self.canvas.projection.point(*rows.points.X[held])
-        others = rows.points.X[(rows.points.t != rows.points.t[held]) & rows.is_support]
+        is_other = rows.points.t != rows.points.t[held]
+        others = (
+            rows.points.X[is_other & rows.is_support]
+            if is_other.any()
+            else rows.points.X[[held]] * [1, 0] + [0, 2.8]
+        )
         nearest = others[((others - rows.points.X[held]) ** 2).sum(axis=1).argsort()[:9]]
         centre = self.canvas.projection.point(*nearest.mean(axis=0))
         self.send(QEvent.Type.MouseButtonPress, start)
@@ -108,7 +119,7 @@ def drag(path, view=""):
         window.send(QEvent.Type.MouseMove, place(k))
         wait(lambda: frames and frames[-1][2])
         latencies.append(frames[-1][0] - began)
-        steps.append(window.workspace.report.fit.steps)
+        steps.append(window.workspace.outcome.fit.steps)
         pause(0.005)
     assert np.median(steps) > 0, "the dragged point must be a support vector"
 

@@ -69,7 +69,7 @@ def views(seed):
         *(f"{n:,} points" for n in sizes),
     )
     with x_display() as environment:
-        for view in (*SHEETS, "slack", "hulls", "logistic"):
+        for view in (*SHEETS, "slack", "hulls", "logistic", "classes", "regression"):
             cells = []
             for n in sizes:
                 with saved_moons(n, seed) as path:

@@ -47,6 +47,11 @@ class Points:
         """Those that occur, in the order of the classes."""
         return present(self.t)
 
+    @cached_property
+    def has_further_classes(self) -> bool:
+        """Any but +1 and −1."""
+        return bool(np.count_nonzero(self.t > 1))
+
     def rows(self, ids: ArrayLike) -> Indices:
         """The row of each id, or −1 where there is no such point."""
         wanted = np.asarray(ids, np.int64).reshape(-1)

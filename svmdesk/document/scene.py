@@ -146,7 +146,7 @@ class Scene:
 
     @property
     def has_several_classes(self) -> bool:
-        return not self.model.is_regression and max(self.points.labels, default=1) > 1
+        return not self.model.is_regression and self.points.has_further_classes
 
     @property
     def problems(self) -> list[Pair]:

@@ -10,6 +10,7 @@ from svmdesk.text import mark
 LABELS = (1.0, -1.0, 2.0, 3.0, 4.0, 5.0, 6.0, 7.0)
 REST = 0.0  # in a sub-problem, the label of all other classes together
 SCHEMES = {"ovo": mark("One-vs-one"), "ovr": mark("One-vs-rest")}
+_SIGNS = np.array([-1.0, 1.0])
 _PLACES = np.array([8, 0, 2, 3, 4, 5, 6, 7, 1])
 
 
@@ -19,7 +20,7 @@ def places(t: Vector) -> Indices:
 
 
 def present(t: Vector) -> list[float]:
-    return [LABELS[k] for k in np.flatnonzero(np.bincount(places(t)))]
+    return [LABELS[k] for k in np.bincount(places(t)).nonzero()[0].tolist()]
 
 
 def sub_problems(labels: list[float], scheme: str) -> list[tuple[float, float]]:
@@ -32,5 +33,6 @@ def sub_problems(labels: list[float], scheme: str) -> list[tuple[float, float]]:
 def part_for(t: Vector, problem: tuple[float, float]) -> tuple[Indices, Vector]:
     """The rows that take part in a sub-problem, and their labels in it."""
     first, second = problem
-    rows = np.arange(len(t)) if second == REST else np.flatnonzero((t == first) | (t == second))
-    return rows, np.where(t[rows] == first, 1.0, -1.0)
+    is_first = t == first
+    rows = np.arange(len(t)) if second == REST else (is_first | (t == second)).nonzero()[0]
+    return rows, _SIGNS.take(is_first[rows])
