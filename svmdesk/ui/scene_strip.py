@@ -39,7 +39,7 @@ class SceneStrip(QWidget):
         self, workspace: Workspace, actions: Mapping[str, QAction], menu: QMenu, presenting: bool
     ) -> None:
         super().__init__()
-        self._workspace, self._presenting, self._is_asked_for = workspace, presenting, False
+        self._workspace, self._is_asked_for = workspace, False
         self._shown: object = None
         self._typing = object()  # what is typed at one sitting is undone as one
         self.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)

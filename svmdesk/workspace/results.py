@@ -1,17 +1,15 @@
 """What crosses between the GUI thread and the worker. All of it is immutable."""
 
 import dataclasses
-from collections.abc import Callable, Generator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 from enum import Enum, auto
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from svmdesk.analysis.field import Field, Surface, Viewport
 from svmdesk.analysis.outcome import Outcome
 from svmdesk.document.scene import Scene
-
-if TYPE_CHECKING:
-    from svmdesk.svm.fit import Fit
+from svmdesk.workspace.overlays import Moment
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,9 +19,7 @@ class Job:
     scene: Scene
     viewport: Viewport | None
     focus: tuple[int, ...] = ()  # selected ids, where an open view depends on them
-    moment: "Callable[[], Generator[object, None, Fit]] | None" = (
-        None  # to show in place of the solution
-    )
+    moment: Moment | None = None
     rival: Surface | None = None  # another method's boundary
 
     @property

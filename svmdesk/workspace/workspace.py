@@ -1,16 +1,16 @@
 """The state that every view shares. All of it belongs to the GUI thread."""
 
-from collections.abc import Callable, Collection, Generator, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import replace
 from itertools import repeat
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from svmdesk.analysis.columns import columns_for
 from svmdesk.analysis.extras import FOLLOW_SELECTION
-from svmdesk.analysis.field import Field, Surface, Viewport
+from svmdesk.analysis.field import Field, Viewport
 from svmdesk.analysis.outcome import Outcome
 from svmdesk.analysis.report import Report
 from svmdesk.analysis.rows import Rows
@@ -20,55 +20,10 @@ from svmdesk.solver.types import Indices
 from svmdesk.svm.limits import TooManyPoints
 from svmdesk.text import tr
 from svmdesk.workspace.events import Event
+from svmdesk.workspace.gesture import Edit, Gesture
 from svmdesk.workspace.history import Entry, History, Move
+from svmdesk.workspace.overlays import Moment, Rival, Spotlight
 from svmdesk.workspace.results import Job, Result, Stage
-
-if TYPE_CHECKING:
-    from svmdesk.svm.fit import Fit
-
-Edit = Callable[[Scene], Scene]
-Moment = Callable[[], Generator[object, None, "Fit"]]
-
-
-class Spotlight(NamedTuple):
-    """What a view is pointing at on the canvas."""
-
-    term: str = ""  # an overlay, shown for as long as its term is hovered
-    points: tuple[int, ...] = ()
-    names: tuple[str, ...] = ()
-
-
-class Rival(NamedTuple):
-    """Another method's boundary."""
-
-    name: str
-    surface: Surface
-
-
-class Gesture:
-    """A drag or a slider move: many edits that are undone as one. Any other edit ends it."""
-
-    def __init__(self, workspace: "Workspace") -> None:
-        self._workspace, self.before = workspace, workspace.scene
-
-    @property
-    def is_active(self) -> bool:
-        return self._workspace.gesture is self
-
-    def edit(self, edit: Edit) -> None:
-        if self.is_active:
-            self._workspace._show(self._workspace._attempt(edit))
-
-    def end(self) -> None:
-        if self.is_active:
-            workspace, workspace.gesture = self._workspace, None
-            before = replace(self.before, view=workspace.scene.view)
-            workspace.history.record(workspace.index, before, workspace.scene)
-            workspace.recorded.emit()
-
-    def abort(self) -> None:
-        self.edit(lambda scene: replace(self.before, view=scene.view))
-        self.end()
 
 
 class Workspace:

@@ -13,7 +13,8 @@ from svmdesk.text import numbers, tr
 from svmdesk.ui import theme
 from svmdesk.ui.controls.number_field import NumberField
 from svmdesk.ui.widgets import label, set_quietly, tooltip
-from svmdesk.workspace.workspace import Gesture, Workspace
+from svmdesk.workspace.gesture import Gesture
+from svmdesk.workspace.workspace import Workspace
 
 _NOTCHES_PER_DECADE = 20
 

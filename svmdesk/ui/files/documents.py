@@ -24,7 +24,8 @@ from svmdesk.ui.background import Background
 from svmdesk.ui.files.chooser import Chooser
 from svmdesk.ui.files.recovery import Orphan, Recovery
 from svmdesk.ui.preferences import Preferences
-from svmdesk.workspace.workspace import Edit, Workspace
+from svmdesk.workspace.gesture import Edit
+from svmdesk.workspace.workspace import Workspace
 
 _BUTTON = QMessageBox.StandardButton
 _NEVER_SAVED = object()

@@ -2,19 +2,30 @@
 
 import math
 from collections.abc import Sequence
+from functools import lru_cache
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainter
 
 from svmdesk.solver.types import Matrix, Vector
 from svmdesk.ui import theme
-from svmdesk.ui.drawing import polygon, segments, write
+from svmdesk.ui.drawing import polygon, segments
 from svmdesk.ui.plot import tick_text
 from svmdesk.ui.projection import multiples, round_step
 from svmdesk.ui.widgets import CENTRE
 
 _SQUASH = np.array([1, 1, 0.8])
+
+
+@lru_cache(maxsize=6)
+def _scale(low: float, high: float) -> list[tuple[float, str]]:
+    """Ticks, as places from −1 to 1 with their texts."""
+    step = round_step((high - low) / 5)
+    return [
+        (2 * (value - low) / (high - low) - 1, tick_text(value, step))
+        for value in multiples(step, low, high).tolist()
+    ]
 
 
 class Camera:
@@ -35,50 +46,47 @@ class Camera:
 
     def draw_box(self, painter: QPainter, box: Matrix, names: Sequence[str] | None) -> None:
         """The three far walls with their grids and, if there are names, the axes' scales."""
-        colours, far = theme.current(), np.where(self.eye > 0, -1.0, 1.0)
-        steps = [round_step((high - low) / 5) for low, high in box.T]
-        values = [multiples(step, *ends) for step, ends in zip(steps, box.T, strict=True)]
-        places = [np.interp(each, ends, [-1, 1]) for each, ends in zip(values, box.T, strict=True)]
+        colours, far = theme.current(), np.where(self.eye > 0, -1.0, 1.0).tolist()
+        scales = [_scale(low, high) for low, high in box.T.tolist()]
+        walls, lines = [], []
         for axis in range(3):
-            wall = np.roll(
-                [[far[axis], u, v] for u, v in ((-1, -1), (-1, 1), (1, 1), (1, -1))], axis, 1
-            )
-            painter.setPen(theme.pen(colours.faint))
+            # Points are written as (this axis, the next, the one after), and turned into place.
+            wall = [[far[axis], u, v] for u, v in ((-1, -1), (-1, 1), (1, 1), (1, -1))]
+            grid = [[far[axis], at, end] for at, _ in scales[axis - 2] for end in (-1, 1)]
+            grid += [[far[axis], end, at] for at, _ in scales[axis - 1] for end in (-1, 1)]
+            walls += [point[-axis:] + point[:-axis] for point in wall]
+            lines += [point[-axis:] + point[:-axis] for point in grid]
+        painter.setPen(theme.pen(colours.faint))
+        for axis, corners in enumerate(self.project(np.array(walls))[0].reshape(3, 4, 2)):
             painter.setBrush(colours.panel if axis == 2 else colours.stripe)
-            painter.drawPolygon(polygon(self.project(wall)[0]))
-            for along, other in ((axis - 1, axis - 2), (axis - 2, axis - 1)):
-                starts = np.full((len(places[along]), 3), far[axis])
-                starts[:, along], starts[:, other] = places[along], -1
-                ends = starts + 2 * np.eye(3)[other]
-                segments(
-                    painter, theme.pen(colours.rule), self.project(starts)[0], self.project(ends)[0]
-                )
+            painter.drawPolygon(polygon(corners))
+        ends = self.project(np.array(lines))[0]
+        segments(painter, theme.pen(colours.rule), ends[::2], ends[1::2])
         for axis, name in enumerate(names or ()):
             # The floor's two near edges, and the upright edge that is furthest to the left.
-            edge = np.array([-far[0], -far[1], far[2]])
-            if axis == 2:
-                edge = -np.sign(self._axes[:, 0] + 1e-9)
-            edge[axis] = 0
-            outwards = self.project(edge[None] * [1, 1, 0])[0][0] - self._centre
-            outwards /= max(float(np.hypot(*outwards)), 1e-9)
-            texts = [
-                (at, tick_text(value, steps[axis]), 16, False)
-                for at, value in zip(places[axis], values[axis], strict=True)
-            ]
-            for at, text, away, bold in (
-                *texts,
-                (0, name, 40 + 4.5 * len(name) * abs(outwards[0]), True),
-            ):
-                edge[axis] = at
-                place = QPointF(*(self.project(edge[None])[0][0] + away * outwards))
-                cell = QRectF(place - QPointF(45, 12), place + QPointF(45, 12))
-                cell.moveLeft(max(cell.left(), 5 * len(text) - 45))
-                write(
-                    painter,
-                    cell,
-                    text,
-                    15 if bold else 11,
-                    colours.ink if bold else colours.muted,
-                    bold,
-                    CENTRE,
-                )
+            edge = (
+                np.array([-far[0], -far[1], far[2]])
+                if axis < 2
+                else -np.sign(self._axes[:, 0] + 1e-9)
+            )
+            self._label(painter, edge, axis, [(0.0, name), *scales[axis]])
+
+    def _label(
+        self, painter: QPainter, edge: Vector, axis: int, texts: list[tuple[float, str]]
+    ) -> None:
+        """The first text is the axis's name."""
+        colours, along = theme.current(), np.tile(edge, (len(texts), 1))
+        along[:, axis] = [at for at, _ in texts]
+        outwards = (along[0] * [1, 1, 0]) @ self._axes[:, :2]
+        dx, dy = (outwards / max(float(np.hypot(*outwards)), 1e-9)).tolist()
+        for k, ((x, y), (_, text)) in enumerate(
+            zip(self.project(along)[0].tolist(), texts, strict=True)
+        ):
+            away = 16 if k else 40 + 4.5 * len(text) * abs(dx)
+            painter.setFont(theme.font(11) if k else theme.font(15, bold=True))
+            painter.setPen(colours.muted if k else colours.ink)
+            painter.drawText(
+                QRectF(max(x + away * dx, 5 * len(text)) - 60, y + away * dy - 12, 120, 24),
+                CENTRE,
+                text,
+            )

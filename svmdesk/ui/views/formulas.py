@@ -17,7 +17,7 @@ from svmdesk.ui.drawing import write
 from svmdesk.ui.views.charting import below, columns
 from svmdesk.ui.views.sheet import Sheet
 from svmdesk.ui.widgets import LEFT, RIGHT
-from svmdesk.workspace.workspace import Spotlight
+from svmdesk.workspace.overlays import Spotlight
 
 _GAP, _FOOT = 5, 24
 _UNFOLDED = "derive_"

@@ -1,11 +1,12 @@
 """The lift: the points in three dimensions, where a flat plane parts them."""
 
 import math
+from functools import lru_cache
 from typing import Self
 
 import numpy as np
 from PySide6.QtCore import QEasingCurve, QPointF, QRectF, Qt, QVariantAnimation
-from PySide6.QtGui import QColor, QKeyEvent, QPainter
+from PySide6.QtGui import QBrush, QColor, QKeyEvent, QPainter
 from PySide6.QtWidgets import QWidget
 
 from svmdesk.analysis.lift import (
@@ -35,6 +36,11 @@ _TURNS = {
     Qt.Key.Key_Up: (0, -12),
     Qt.Key.Key_Down: (0, 12),
 }
+
+
+@lru_cache(maxsize=1024)
+def _brush(rgba: int) -> QBrush:
+    return QBrush(QColor.fromRgba(rgba))
 
 
 class LiftView(Sheet):
@@ -135,8 +141,9 @@ class LiftView(Sheet):
         painter.save()
         painter.setRenderHint(QPainter.RenderHint.Antialiasing, not self.is_interactive)
         painter.setPen(theme.pen(theme.faded(colours.ink, 0.16)))
-        for k in depth[::4].argsort().tolist():
-            painter.setBrush(QColor.fromRgba(int(fills[k])))
+        order = depth[::4].argsort()
+        for k, fill in zip(order.tolist(), fills[order].tolist(), strict=True):
+            painter.setBrush(_brush(fill))
             painter.drawConvexPolygon(outline.mid(4 * k, 4))
         painter.restore()
 

@@ -20,7 +20,7 @@ from svmdesk.ui.projection import Projection
 from svmdesk.ui.views import charting
 from svmdesk.ui.views.sheet import Sheet
 from svmdesk.ui.widgets import button, label
-from svmdesk.workspace.workspace import Gesture
+from svmdesk.workspace.gesture import Gesture
 
 _SPAN = float(LOG_C[0]), float(LOG_C[-1])
 _MOST_SEGMENTS = 5000

@@ -6,21 +6,21 @@ from functools import partial
 from typing import Self
 
 import numpy as np
-from PySide6.QtCore import QLineF, QPointF, QRectF, Qt, QTimer
+from PySide6.QtCore import QPointF, QRectF, Qt, QTimer
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QComboBox, QSlider, QWidget
 
 from svmdesk.analysis.trace import MOST_STEPS, Move, Trace, stepping_through
 from svmdesk.document.scene import Window
-from svmdesk.solver.types import Vector
 from svmdesk.text import mark, numbers, tr, trn
 from svmdesk.ui import theme
-from svmdesk.ui.drawing import arrow_head, tag, write
+from svmdesk.ui.drawing import write
 from svmdesk.ui.files.documents import Documents
 from svmdesk.ui.views import charting
 from svmdesk.ui.views.sheet import Sheet
+from svmdesk.ui.views.smo_charts import draw_box, draw_objectives
 from svmdesk.ui.widgets import button, set_quietly
-from svmdesk.workspace.workspace import Spotlight
+from svmdesk.workspace.overlays import Spotlight
 
 _SPEEDS = (1, 3, 10, 100, 1000)  # steps a second
 
@@ -186,86 +186,6 @@ class Smo(Sheet):
             Window((0, max(trace.steps, 5)), (min(0, trace.entries["dual"][0]), top))
         )
 
-    def _draw_box(self, painter: QPainter, move: Move, C: float) -> None:
-        colours = theme.current()
-        with charting.charted(painter, self.box, "αⱼ", "αᵢ", grid=False) as projection:
-            far = 4 * projection.window.x1[1]
-
-            def at(distance: float) -> QPointF:
-                place: Vector = move.start + min(max(distance, -far), far) * move.direction
-                return projection.point(*place)
-
-            painter.setPen(theme.pen(colours.faint))
-            painter.setBrush(colours.hovered)
-            painter.drawRect(projection.area(Window(*[(0, min(C, far))] * 2)))
-            painter.setPen(theme.pen(colours.faint, 1, (4, 3)))
-            painter.drawLine(at(-far), at(far))
-            painter.setPen(theme.pen(colours.ink, 1.5))
-            painter.drawLine(at(move.room[0]), at(move.room[1]))
-            for name, end in zip("LH" if move.direction[1] > 0 else "HL", move.room, strict=True):
-                aside = QPointF(-move.direction.prod() * 11, -11)
-                tag(painter, name, at(end) + aside, size=13)
-            taken = QLineF(at(0), projection.point(*move.end))
-            painter.setPen(theme.pen(colours.accent, 3.5))
-            painter.drawLine(taken)
-            arrow_head(painter, taken.p2(), at(-far), colours.accent, 12)
-            painter.setBrush(colours.paper)
-            painter.setPen(theme.pen(colours.accent, 2))
-            painter.drawEllipse(taken.p1(), 3.5, 3.5)
-            painter.setPen(theme.pen(colours.rival, 2))
-            painter.setBrush(Qt.BrushStyle.NoBrush)
-            edge = projection.rect.adjusted(6, 6, -6, -6)
-            if edge.contains(best := at(move.best)):
-                painter.drawEllipse(best, 6, 6)
-                tag(
-                    painter,
-                    tr("best"),
-                    best + QPointF(8, 6),
-                    (1, 1),
-                    projection.rect,
-                    colours.rival,
-                    12,
-                )
-
-    def _draw_objectives(self, painter: QPainter, trace: Trace) -> None:
-        colours, entries, report = theme.current(), trace.entries, self.workspace.report
-        with charting.charted(
-            painter, self.objectives, tr("Primal and dual"), tr("steps")
-        ) as projection:
-            # Finish leaves the recorded path, and goes straight to the optimum.
-            last = self.position if self.is_finished else trace.steps
-            steps = np.unique(np.r_[np.linspace(0, last, 150).round(), self.position]).astype(int)
-            pens = {"primal": theme.pen(colours.rival, 2), "dual": theme.pen(colours.own, 2)}
-            values = {name: entries[name][self.position] for name in pens}
-            if self.is_finished and report:
-                values = {name: getattr(report.fit, name) or np.nan for name in pens}
-            for name, pen in pens.items():
-                x, y = (
-                    np.r_[steps, self.position, trace.steps],
-                    np.r_[entries[name][steps], values[name], values[name]],
-                )
-                charting.curve(
-                    painter,
-                    projection,
-                    pen,
-                    *(each[: None if self.is_finished else -2] for each in (x * 1.0, y)),
-                )
-            charting.cursor(painter, projection, self.position)
-            primal = tr("Primal, scaled to be feasible") if trace.scene.model.hard else tr("Primal")
-            for k, (caption, (name, value)) in enumerate(
-                zip((primal, tr("Dual")), values.items(), strict=True)
-            ):
-                text = f"{caption}  {numbers.figure(value) if value == value else numbers.DASH}"
-                tag(
-                    painter,
-                    text,
-                    projection.rect.topRight() + QPointF(0, 20 * k),
-                    (-1, 1),
-                    None,
-                    pens[name].color(),
-                    14,
-                )
-
     def story(self, trace: Trace) -> tuple[str, str]:
         """A heading, and why the step is as it is."""
         report, move = self.workspace.report, self._move()
@@ -309,8 +229,9 @@ class Smo(Sheet):
         if not (trace := self.trace):
             return
         if move := self._move():
-            self._draw_box(painter, move, trace.scene.model.penalty)
-        self._draw_objectives(painter, trace)
+            draw_box(painter, self.box, move, trace.scene.model.penalty)
+        finished = self.workspace.report if self.is_finished else None
+        draw_objectives(painter, self.objectives, trace, self.position, finished)
         heading, text = self.story(trace)
         text = text.replace(" = ", "\u00a0=\u00a0")
         y = write(painter, side, heading, 17, bold=True)

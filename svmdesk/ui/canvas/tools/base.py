@@ -9,7 +9,7 @@ from PySide6.QtGui import QMouseEvent, QPainter
 
 from svmdesk.solver.types import Indices, Matrix
 from svmdesk.ui import theme
-from svmdesk.workspace.workspace import Gesture
+from svmdesk.workspace.gesture import Gesture
 
 if TYPE_CHECKING:
     from svmdesk.ui.canvas.canvas import Canvas
