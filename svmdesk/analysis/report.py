@@ -14,9 +14,10 @@ from svmdesk.analysis.rows import Role, Rows
 from svmdesk.analysis.summary import Figure, summarize
 from svmdesk.document.scene import Scene
 from svmdesk.svm.kernels import Linear
+from svmdesk.svm.posing import Posed, as_columns
 
 if TYPE_CHECKING:
-    from svmdesk.svm.fit import Checkpoint, Fit
+    from svmdesk.svm.fit import Fit
     from svmdesk.svm.training import Progress
 
 
@@ -43,10 +44,14 @@ class Report:
         return Surface(self.fit.function, self.scene.model.space, self.fit.resolution, free)
 
 
-def training(
-    scene: Scene, start: "Fit | Checkpoint | None" = None
-) -> "Generator[Progress | None, None, Fit]":
+def posed_of(scene: Scene) -> Posed:
+    """A scene was checked as it was made, so this is quicker than `pose`."""
+    model, points = scene.model, as_columns(scene.training_points)
+    t = scene.points.t.copy()
+    return Posed(model.kernel, float(model.penalty), points, t, scene.points.ids, None, t)
+
+
+def training(scene: Scene, start: object = None) -> "Generator[Progress | None, None, Fit]":
     from svmdesk.svm.training import train
 
-    model, points = scene.model, scene.points
-    return train(scene.training_points, points.t, model.kernel, model.penalty, start, points.ids)
+    return train(posed_of(scene), start)

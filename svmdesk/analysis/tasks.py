@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, TypeAlias
 
 import numpy as np
 
-from svmdesk.analysis.report import training
+from svmdesk.analysis.report import posed_of, training
 from svmdesk.document.scene import Scene
 from svmdesk.solver.types import Matrix, Vector
 
@@ -24,27 +24,20 @@ def fitting(
     scene: Scene, start: Start = None
 ) -> "Generator[Progress | None, None, Machine | Platt]":
     """In slices. A start from another task is passed over."""
-    from svmdesk.svm.ensemble import Ensemble, train_ensemble
-    from svmdesk.svm.fit import Checkpoint, Fit
-    from svmdesk.svm.platt import Platt, train_platt
-    from svmdesk.svm.regression import Regression, train_regression
-
-    model, (t, ids) = scene.model, (scene.points.t, scene.points.ids)
+    model = scene.model
     if model.is_regression:
-        Z, last = (
-            scene.training_points,
-            start if isinstance(start, Regression | Checkpoint) else None,
-        )
-        return train_regression(Z[:, :1], Z[:, 1], model.kernel, model.C, model.epsilon, last, ids)
+        from svmdesk.svm.regression import train_regression
+
+        return train_regression(posed_of(scene), model.epsilon, start)
     if scene.has_several_classes:
-        several = start if isinstance(start, Ensemble) else None
-        return train_ensemble(
-            scene.training_points, t, model.kernel, model.penalty, model.multiclass, several, ids
-        )
+        from svmdesk.svm.ensemble import train_ensemble
+
+        return train_ensemble(posed_of(scene), model.multiclass, start)
     if model.probability:
-        platt = start if isinstance(start, Platt) else None
-        return train_platt(scene.training_points, t, model.kernel, model.penalty, platt, ids)
-    return training(scene, start if isinstance(start, Fit | Checkpoint) else None)
+        from svmdesk.svm.platt import train_platt
+
+        return train_platt(posed_of(scene), start)
+    return training(scene, start)
 
 
 def truth(scene: Scene, X: Matrix, t: Vector) -> Vector:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from svmdesk.analysis.report import training
+from svmdesk.analysis.report import posed_of, training
 from svmdesk.document.scene import Scene
 from svmdesk.solver.slices import quietly
 from svmdesk.solver.types import Vector
@@ -85,13 +85,9 @@ class Trace(NamedTuple):
 
 
 def stepper_for(scene: Scene, start: "Fit | None" = None) -> "Stepper":
-    from svmdesk.svm.posing import pose
     from svmdesk.svm.stepping import Stepper
 
-    model, points = scene.model, scene.points
-    return Stepper(
-        pose(scene.training_points, points.t, model.kernel, model.penalty, points.ids), start
-    )
+    return Stepper(posed_of(scene), start)
 
 
 def _objectives(scene: Scene, beta: Vector, g: Vector, b: float) -> tuple[float, float]:

@@ -53,3 +53,11 @@ def entry(function: Function) -> Function:
         return cast(Function, numba.njit(signature, cache=True, **_COMMON)(function))
     finally:
         numba.config.CACHE_DIR = users_cache
+
+
+def trusting_entry(function: Function) -> Function:
+    """An `entry` that skips numba's check of the arguments, which on a small scene costs as
+    much as the work. For the steps of every solve, which see only arrays made by `set_up`.
+    """
+    checking: Any = entry(function)
+    return cast(Function, checking.get_overload(*checking.signatures))

@@ -8,7 +8,7 @@ from svmdesk.solver.arithmetic import dot
 from svmdesk.solver.exact import exact_step
 from svmdesk.solver.gradient import forget, push
 from svmdesk.solver.gram import row_cost
-from svmdesk.solver.jit import allocating, entry, inner
+from svmdesk.solver.jit import allocating, entry, inner, trusting_entry
 from svmdesk.solver.optimality import energy, largest_magnitude, offset, survey_free
 from svmdesk.solver.pair import pair_step
 from svmdesk.solver.types import DOT, EPS, FINE, GAUSSIAN, Basis, Block, Iterate, Problem, Tally
@@ -81,7 +81,7 @@ def _has_drifted(problem: Problem, iterate: Iterate) -> bool:
     return rounding > _MOST_DRIFT and drift > allowance * energy(iterate.beta, problem.size)
 
 
-@entry
+@trusting_entry
 def run(problem: Problem, iterate: Iterate, basis: Basis, least_gap: float, budget: int) -> int:
     """Work for about `budget` units, or until the gap is `least_gap` or as small as need be."""
     beta, g, lo, hi, size = iterate.beta, iterate.g, problem.lo, problem.hi, problem.size

@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from svmdesk.solver.arithmetic import bits, clip, dot, exact_sum
-from svmdesk.solver.jit import allocating, entry, inner
+from svmdesk.solver.jit import allocating, inner, trusting_entry
 from svmdesk.solver.least_norm import invariants, project
 from svmdesk.solver.optimality import energy, is_free, largest_magnitude, offset, survey_free
 from svmdesk.solver.types import (
@@ -124,7 +124,7 @@ def _cancel_sum(problem: Problem, beta: Vector, margin: Indices) -> None:
         beta[finest] = clip(beta[finest] - exact_sum(beta), problem.lo[finest], problem.hi[finest])
 
 
-@entry
+@trusting_entry
 def choose(
     problem: Problem, iterate: Iterate, least_norm: bool, centre: Vector, beta: Vector
 ) -> tuple[bool, bool, bool]:
@@ -158,7 +158,7 @@ def choose(
     return changed, unique, delicate
 
 
-@entry
+@trusting_entry
 def judge(
     problem: Problem, iterate: Iterate, centre: Vector
 ) -> tuple[float, float, float, float, float, float]:

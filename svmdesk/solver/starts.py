@@ -6,7 +6,7 @@ import numpy as np
 
 from svmdesk.solver.arithmetic import clip, two_sum
 from svmdesk.solver.gram import accumulate, kernel_row, row_cost
-from svmdesk.solver.jit import allocating, entry, inline, inner
+from svmdesk.solver.jit import allocating, entry, inline, inner, trusting_entry
 from svmdesk.solver.optimality import energy, is_free
 from svmdesk.solver.types import DOT, Indices, Iterate, Mask, Problem, Vector
 from svmdesk.solver.working_set import restore_sum
@@ -69,7 +69,7 @@ def _carry_gradient(
     now.tally[0]["drift"] = drift + (0.0 if ratio == 1 else 4 * energy(now.pushed, new.size))
 
 
-@entry
+@trusting_entry
 def carry(
     old: Problem, was: Iterate, new: Problem, now: Iterate, source: Indices, ratio: float
 ) -> bool:

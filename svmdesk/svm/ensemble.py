@@ -12,8 +12,7 @@ from svmdesk.solver.types import Vector
 from svmdesk.svm import classes
 from svmdesk.svm.family import Family, Key, Split, train_family
 from svmdesk.svm.fit import Fit
-from svmdesk.svm.kernels import Kernel
-from svmdesk.svm.posing import pose
+from svmdesk.svm.posing import Posed
 from svmdesk.svm.status import Status
 
 _WORST_FIRST = (Status.NOT_SEPARABLE, Status.PRECISION_LIMIT, Status.STATIONARY, Status.OPTIMAL)
@@ -95,17 +94,7 @@ def _split(scheme: str) -> Split:
     }
 
 
-def train_ensemble(
-    X: ArrayLike,
-    t: Vector,
-    kernel: Kernel,
-    C: float,
-    scheme: str,
-    start: Ensemble | None = None,
-    ids: ArrayLike | None = None,
-) -> Generator[None, None, Ensemble]:
-    """`t` holds labels from `classes.LABELS`."""
-    posed = pose(X, t, kernel, C, ids, signed=False)
-    return Ensemble(
-        (yield from train_family(posed, _split(scheme), start.family if start else None))
-    )
+def train_ensemble(posed: Posed, scheme: str, start: object) -> Generator[None, None, Ensemble]:
+    """`posed.t` holds labels from `classes.LABELS`."""
+    family = start.family if isinstance(start, Ensemble) else None
+    return Ensemble((yield from train_family(posed, _split(scheme), family)))

@@ -9,10 +9,11 @@ from svmdesk.solver.slices import quietly
 from svmdesk.solver.types import Indices, Vector
 from svmdesk.svm.fit import Fit
 from svmdesk.svm.posing import Posed
-from svmdesk.svm.training import train_posed
+from svmdesk.svm.training import train
 
 Key = tuple[float, float]
 Split = Callable[[Vector], dict[Key, tuple[Indices, Vector]]]  # labels → each problem's rows and t
+Part = tuple[Indices, Vector, Indices]  # rows, t and ids
 
 
 class Member(NamedTuple):
@@ -25,6 +26,7 @@ class Member(NamedTuple):
 class Family(NamedTuple):
     posed: Posed  # of all the points
     split: Split
+    parts: dict[Key, Part]
     members: dict[Key, Member]
 
 
@@ -32,25 +34,33 @@ def _is_same(a: Vector | Indices | None, b: Vector | Indices | None) -> bool:
     return a is b or (a is not None and b is not None and a.tobytes() == b.tobytes())
 
 
-def train_family(posed: Posed, split: Split, start: Family | None) -> Generator[None, None, Family]:
-    kernel, C, points, labels, ids = posed[:5]
-    old = start.members if start else {}
+def _parts(posed: Posed, split: Split, start: Family | None) -> dict[Key, Part]:
     if (
         start
         and start.split is split
-        and _is_same(labels, start.posed.t)
-        and _is_same(ids, start.posed.ids)
+        and _is_same(posed.t, start.posed.t)
+        and _is_same(posed.ids, start.posed.ids)
     ):
-        parts = {key: (rows, was.t, was.ids) for key, (rows, was, *_) in old.items()}
-    else:
-        names = np.arange(len(labels)) if ids is None else ids
-        parts = {key: (rows, t, names[rows]) for key, (rows, t) in split(labels).items()}
-    members, same_model = {}, start is not None and start.posed[:2] == (kernel, C)
-    for key, (rows, t, own_ids) in parts.items():
-        part, was = Posed(kernel, C, points.take(rows, axis=1), t, own_ids, None, t), old.get(key)
-        if was and same_model and all(map(_is_same, part[2:5], was.posed[2:5])):
+        return start.parts
+    ids = np.arange(len(posed.t)) if posed.ids is None else posed.ids
+    return {key: (rows, t, ids[rows]) for key, (rows, t) in split(posed.t).items()}
+
+
+def train_family(posed: Posed, split: Split, start: Family | None) -> Generator[None, None, Family]:
+    kernel, C, parts = posed.kernel, posed.C, _parts(posed, split, start)
+    members, old = {}, start.members if start else {}
+    same_model = start is not None and start.posed[:2] == (kernel, C)
+    for key, (rows, t, ids) in parts.items():
+        points, was = posed.points.take(rows, axis=1), old.get(key)
+        if (
+            was
+            and same_model
+            and points.tobytes() == was.posed.points.tobytes()
+            and _is_same(t, was.posed.t)
+            and _is_same(ids, was.posed.ids)
+        ):
             members[key] = Member(rows, was.posed, was.fit, False)
         else:
-            fit = yield from quietly(train_posed(part, was.fit._checkpoint if was else None))
-            members[key] = Member(rows, part, fit)
-    return Family(posed, split, members)
+            part = Posed(kernel, C, points, t, ids, None, t)
+            members[key] = Member(rows, part, (yield from quietly(train(part, was and was.fit))))
+    return Family(posed, split, parts, members)

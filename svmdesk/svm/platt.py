@@ -5,14 +5,12 @@ from collections.abc import Generator
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from svmdesk.solver.logistic import fit_logistic
 from svmdesk.solver.types import Indices, Vector
 from svmdesk.svm.family import Family, Key, train_family
 from svmdesk.svm.fit import Fit
-from svmdesk.svm.kernels import Kernel
-from svmdesk.svm.posing import pose
+from svmdesk.svm.posing import Posed
 
 FOLDS, ENOUGH = 5, 10  # points in each class
 _WHOLE = (0.0, 0.0)
@@ -63,16 +61,9 @@ def _sigmoid_for(values: Vector, t: Vector) -> tuple[float, float]:
     return 0.0, math.log(share / (1 - share))
 
 
-def train_platt(
-    X: ArrayLike,
-    t: ArrayLike,
-    kernel: Kernel,
-    C: float,
-    start: Platt | None = None,
-    ids: ArrayLike | None = None,
-) -> Generator[None, None, Platt]:
-    posed = pose(X, t, kernel, C, ids)
-    family = yield from train_family(posed, _folds, start.family if start else None)
+def train_platt(posed: Posed, start: object) -> Generator[None, None, Platt]:
+    last = start.family if isinstance(start, Platt) else None
+    family = yield from train_family(posed, _folds, last)
     whole, *folds = family.members.values()
     if whole.fit.f is None:
         return Platt(family, np.empty(0))

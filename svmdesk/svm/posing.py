@@ -17,7 +17,7 @@ class Posed(NamedTuple):
     kernel: Kernel
     C: float
     points: Matrix  # (d, n)
-    t: Vector
+    t: Vector  # ±1, or the class codes from which a task makes its own problems
     ids: Indices | None  # None for the row numbers
     order: Indices | None  # the caller's row for each variable, if they were rearranged
     y: Vector  # what f is compared with: for two classes, t
@@ -58,10 +58,7 @@ def _identities(ids: ArrayLike, n: int) -> Indices:
     return given.astype(np.int64)
 
 
-def pose(
-    X: ArrayLike, t: ArrayLike, kernel: Kernel, C: float, ids: ArrayLike | None, signed: bool = True
-) -> Posed:
-    """If not `signed`, t holds class codes or targets, for a task to make its own problems from."""
+def pose(X: ArrayLike, t: ArrayLike, kernel: Kernel, C: float, ids: ArrayLike | None) -> Posed:
     if not isinstance(kernel, Kernel):
         raise ValueError(f"kernel must be Linear(), Polynomial(), RBF() or Sigmoid(): {kernel!r}")
     if not (isinstance(C, float | Real) and C > 0):
@@ -71,10 +68,7 @@ def pose(
     points = as_columns(X)
     n = points.shape[1]
     check_count(n)
-    labels, names = (
-        _labels(t, n) if signed else np.array(t, float),
-        None if ids is None else _identities(ids, n),
-    )
+    labels, names = _labels(t, n), None if ids is None else _identities(ids, n)
     return Posed(kernel, float(C), points, labels, names, None, labels)
 
 

@@ -11,11 +11,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from svmdesk.solver.types import Mask, Vector
-from svmdesk.svm.fit import Checkpoint, Fit
-from svmdesk.svm.kernels import Kernel
-from svmdesk.svm.posing import Posed, pose
+from svmdesk.svm.fit import Fit
+from svmdesk.svm.posing import Posed
 from svmdesk.svm.status import Status
-from svmdesk.svm.training import Progress, train_posed
+from svmdesk.svm.training import Progress, train
 
 _SIDES = np.array([1.0, -1.0])
 
@@ -80,19 +79,14 @@ class Regression:
 
 
 def train_regression(
-    X: ArrayLike,
-    target: Vector,
-    kernel: Kernel,
-    C: float,
-    epsilon: float,
-    start: Regression | Checkpoint | None = None,
-    ids: ArrayLike | None = None,
+    plane: Posed, epsilon: float, start: object
 ) -> Generator[Progress | None, None, Regression]:
-    single, n = pose(X, target, kernel, C, ids, signed=False), len(target)
-    t = np.empty((n, 2))
+    """The last coordinate of the points is the target."""
+    inputs, target = plane.points[:-1], plane.points[-1]
+    t = np.empty((len(target), 2))
     t[:] = _SIDES
-    names = None if single.ids is None else (2 * single.ids[:, None] + np.arange(2)).ravel()
-    y = (single.t[:, None] - epsilon * t).ravel()
-    posed = Posed(kernel, single.C, single.points.repeat(2, axis=1), t.ravel(), names, None, y)
-    checkpoint = start.doubled._checkpoint if isinstance(start, Regression) else start
-    return Regression((yield from train_posed(posed, checkpoint)), single.t, epsilon)
+    names = None if plane.ids is None else (2 * plane.ids[:, None] + np.arange(2)).ravel()
+    y = (target[:, None] - epsilon * t).ravel()
+    posed = Posed(plane.kernel, plane.C, inputs.repeat(2, axis=1), t.ravel(), names, None, y)
+    last = start.doubled if isinstance(start, Regression) else start
+    return Regression((yield from train(posed, last)), target, epsilon)

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from svmdesk.solver import driver
+from svmdesk.solver.box import fill_box, has_both_signs
 from svmdesk.solver.driver import Solution
 from svmdesk.solver.gram import fill_sizes
 from svmdesk.solver.slices import finish
@@ -77,13 +78,14 @@ def set_up(
 ) -> tuple[Space, float, Problem, Iterate | None] | None:
     """The space, the box, the problem and a warm start if there is one. None on overflow."""
     space, features = choose_space(posed.kernel.form, posed.points)
-    size = np.empty(len(posed.t))
+    n = len(posed.t)
+    lo, hi, size = np.empty(n), np.empty(n), np.empty(n)
     largest = fill_sizes(space.form, features, size)
     if not largest < _OVERFLOW:
         return None
     box = _box(posed.C, size, largest)
-    hi = np.maximum(posed.t * box, 0.0)
-    problem = Problem(space.form, features, posed.y, hi - box, hi, size)
+    fill_box(posed.t, box, lo, hi)
+    problem = Problem(space.form, features, posed.y, lo, hi, size)
     if not start:
         return space, box, problem, None
     sources = sources_of(start.posed, posed)
@@ -140,28 +142,16 @@ def _hard_margin(posed: Posed, start: Checkpoint | None) -> Generator[Progress |
     return fit or (yield from slices)
 
 
-def train(
-    X: ArrayLike,
-    t: ArrayLike,
-    kernel: Kernel,
-    C: float,
-    start: Fit | Checkpoint | None = None,
-    ids: ArrayLike | None = None,
-) -> Generator[Progress | None, None, Fit]:
-    """`solve` in slices of a few milliseconds. To cancel, stop iterating."""
-    if isinstance(start, Fit):
-        start = start._checkpoint
-    elif not (start is None or isinstance(start, Checkpoint)):
-        raise ValueError(f"start must be an earlier fit or None, not {type(start).__name__}")
-    return train_posed(pose(X, t, kernel, C, ids), start)
+def train(posed: Posed, start: object = None) -> Generator[Progress | None, None, Fit]:
+    """`solve` in slices of a few milliseconds. To cancel, stop iterating.
 
-
-def train_posed(posed: Posed, start: Checkpoint | None) -> Generator[Progress | None, None, Fit]:
-    if not 0 < np.count_nonzero(posed.t > 0) < len(posed.t):
+    A start that is neither a fit nor a checkpoint, such as another task's, is passed over.
+    """
+    if not has_both_signs(posed.t):
         return Fit(Status.NEEDS_TWO_CLASSES, posed)
-    return (
-        yield from (_hard_margin if math.isinf(posed.C) else _optimize_repeatably)(posed, start)
-    )
+    last = start._checkpoint if isinstance(start, Fit) else start
+    optimize = _hard_margin if math.isinf(posed.C) else _optimize_repeatably
+    return (yield from optimize(posed, last if isinstance(last, Checkpoint) else None))
 
 
 def solve(
@@ -178,4 +168,6 @@ def solve(
     C = math.inf is the hard margin. `start` is any earlier fit, to which rows are matched by
     `ids` (by default the row number). It affects the time and never the answer's truth.
     """
-    return finish(train(X, t, kernel, C, start, ids))
+    if not (start is None or isinstance(start, Fit)):
+        raise ValueError(f"start must be an earlier fit or None, not {type(start).__name__}")
+    return finish(train(pose(X, t, kernel, C, ids), start))

@@ -8,7 +8,9 @@ from sklearn.svm import SVC
 from svmdesk import RBF, Linear, Polynomial, Sigmoid, solve
 from svmdesk.solver import driver
 from svmdesk.solver.gram import kernel_matrix
+from svmdesk.solver.slices import finish
 from svmdesk.solver.types import Iterate, Problem
+from svmdesk.svm.posing import pose
 from svmdesk.svm.training import train
 
 CONVEX = [Linear(), RBF(0.5), RBF(20), Polynomial(3), Polynomial(2, 0.5, 0)]
@@ -98,8 +100,9 @@ def test_single_pair_steps_climb_to_the_optimum():
 @pytest.mark.parametrize("slices_done", [1, 2, 4])
 def test_an_abandoned_solve_is_a_sound_start(slices_done):
     X, t = moons(2200)
-    slices = train(X, t, RBF(30), 1000)
+    slices = train(pose(X, t, RBF(30), 1000, None))
     for _ in range(slices_done):
         progress = next(slices)
     X[0] += 1
-    assert_kkt(solve(X, t, RBF(30), 1000, start=progress.as_start()), X, t, 1000)
+    fit = finish(train(pose(X, t, RBF(30), 1000, None), progress.as_start()))
+    assert_kkt(fit, X, t, 1000)
