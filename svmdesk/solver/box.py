@@ -1,10 +1,10 @@
 """The bounds on β, for variables that each lie on one side of zero."""
 
-from svmdesk.solver.jit import trusting_entry
+from svmdesk.solver.jit import lean_entry
 from svmdesk.solver.types import Vector
 
 
-@trusting_entry
+@lean_entry
 def has_both_signs(t: Vector) -> bool:
     """If not, Σβ = 0 leaves nothing to choose."""
     positives = 0
@@ -13,7 +13,7 @@ def has_both_signs(t: Vector) -> bool:
     return 0 < positives < len(t)
 
 
-@trusting_entry
+@lean_entry
 def fill_box(t: Vector, box: float, lo: Vector, hi: Vector) -> None:
     for i in range(len(t)):
         hi[i] = box if t[i] > 0 else 0.0

@@ -45,8 +45,9 @@ def warm_start(old: State, problem: Problem, source: Indices, ratio: float) -> I
     was = old.problem
     if was.form.kind != problem.form.kind or len(was.points) != len(problem.points):
         return None
-    iterate = Iterate.zero(problem)
-    return iterate if starts.carry(was, old.iterate, problem, iterate, source, ratio) else None
+    iterate, kept = Iterate.zero(problem), np.empty(len(source), bool)
+    carried = starts.carry(was, old.iterate, problem, iterate, source, kept, ratio)
+    return iterate if carried else None
 
 
 def starts_directly(problem: Problem) -> bool:

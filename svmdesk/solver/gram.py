@@ -3,7 +3,7 @@
 import numpy as np
 
 from svmdesk.solver.arithmetic import add_scaled, exp_negative, muladd, span, tanh, two_sum
-from svmdesk.solver.jit import allocating, entry, inline, inner, trusting_entry
+from svmdesk.solver.jit import allocating, entry, inline, inner, lean_entry
 from svmdesk.solver.types import GAUSSIAN, POWER, TANH, Block, Form, Indices, Matrix, Vector
 
 _TILE = 256
@@ -65,7 +65,7 @@ def fill_diagonal(form: Form, points: Matrix, out: Vector) -> None:
     _finish(form, out, len(out))
 
 
-@trusting_entry
+@lean_entry
 def fill_sizes(form: Form, points: Matrix, out: Vector) -> float:
     """Fill `Problem.size` and return its maximum, which is infinite if the kernel overflows."""
     # A sigmoid can be zero on the diagonal and large off it.

@@ -41,7 +41,7 @@ def _numba_type(hint: Any) -> Any:
     return {int: numba.int64, float: numba.float64, bool: numba.boolean}[hint]
 
 
-def entry(function: Function) -> Function:
+def entry(function: Function, **options: object) -> Function:
     """Compile for Python callers, now and for the annotated types alone.
 
     So no solve ever stops half-way to compile a path that it is the first to take.
@@ -50,14 +50,17 @@ def entry(function: Function) -> Function:
     signature = tuple(_numba_type(hint) for name, hint in hints.items() if name != "return")
     users_cache, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(_CACHE)
     try:
-        return cast(Function, numba.njit(signature, cache=True, **_COMMON)(function))
+        return cast(Function, numba.njit(signature, cache=True, **_COMMON, **options)(function))
     finally:
         numba.config.CACHE_DIR = users_cache
 
 
-def trusting_entry(function: Function) -> Function:
-    """An `entry` that skips numba's check of the arguments, which on a small scene costs as
-    much as the work. For the steps of every solve, which see only arrays made by `set_up`.
+def lean_entry(function: Function) -> Function:
+    """An `entry` for the steps of every solve, where on a small scene numba's bookkeeping would
+    cost more than the work.
+
+    Its arguments are not checked, so arrays must be contiguous and of the annotated type. They
+    are not reference-counted either, so whatever allocates must be an `allocating` callee.
     """
-    checking: Any = entry(function)
+    checking: Any = entry(function, _nrt=False)
     return cast(Function, checking.get_overload(*checking.signatures))

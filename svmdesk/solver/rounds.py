@@ -8,7 +8,7 @@ from svmdesk.solver.arithmetic import dot
 from svmdesk.solver.exact import exact_step
 from svmdesk.solver.gradient import forget, push
 from svmdesk.solver.gram import row_cost
-from svmdesk.solver.jit import allocating, entry, inner, trusting_entry
+from svmdesk.solver.jit import allocating, entry, inner, lean_entry
 from svmdesk.solver.optimality import energy, largest_magnitude, offset, survey_free
 from svmdesk.solver.pair import pair_step
 from svmdesk.solver.types import DOT, EPS, FINE, GAUSSIAN, Basis, Block, Iterate, Problem, Tally
@@ -81,7 +81,44 @@ def _has_drifted(problem: Problem, iterate: Iterate) -> bool:
     return rounding > _MOST_DRIFT and drift > allowance * energy(iterate.beta, problem.size)
 
 
-@trusting_entry
+@allocating
+def _round(
+    problem: Problem,
+    iterate: Iterate,
+    basis: Basis,
+    free: int,
+    b: float,
+    i: int,
+    j: int,
+    tolerance: float,
+    budget: int,
+) -> int:
+    """Choose a working set and solve it, where i and j are the worst violators."""
+    beta, g, tally, crowded = iterate.beta, iterate.g, iterate.tally[0], free > MOST_FREE
+    guide, guide_b = (iterate.guide, 0.0) if tally["guided"] else (g, b)
+    tally["b"], tally["guided"] = b, False
+    if crowded:
+        basis.length[0], tolerance = 0, max(tolerance / 2, tally["gap"] / 100)
+    if crowded and problem.form.kind == GAUSSIAN:
+        chosen = neighbourhoods(problem, iterate, i, j, _NEIGHBOURS)
+    else:
+        room = 0 if crowded else free
+        chosen = most_violating(problem, beta, guide, guide_b, basis, room, tally["reach"])
+        tally["reach"] = max(tally["reach"], min(2 * tally["reach"], 256))
+
+    block = gather(problem, iterate, chosen, len(chosen))
+    for k in range(basis.length[0]):
+        basis.members[k] = k
+    work = _solve_block(block, basis, iterate.tally, tolerance, budget)
+    for k in range(basis.length[0]):
+        basis.members[k] = chosen[basis.members[k]]
+    for k in range(len(chosen)):
+        beta[chosen[k]] = block.beta[k]
+    restore_sum(problem, beta, g, b)
+    return work
+
+
+@lean_entry
 def run(problem: Problem, iterate: Iterate, basis: Basis, least_gap: float, budget: int) -> int:
     """Work for about `budget` units, or until the gap is `least_gap` or as small as need be."""
     beta, g, lo, hi, size = iterate.beta, iterate.g, problem.lo, problem.hi, problem.size
@@ -96,8 +133,7 @@ def run(problem: Problem, iterate: Iterate, basis: Basis, least_gap: float, budg
         free, _, grain = survey_free(beta, g, lo, hi, size)
         b, i, j = offset(beta, g, lo, hi, size)
         tally["gap"] = gap = g[i] - g[j] if i >= 0 and j >= 0 else 0.0
-        crowded = free > MOST_FREE
-        tolerance = max(least_gap, _COARSE if crowded else FINE)
+        tolerance = max(least_gap, _COARSE if free > MOST_FREE else FINE)
         if not gap > tolerance + 2 * grain or _is_stuck(problem, iterate, free):
             tally["b"] = b
             if not _has_drifted(problem, iterate):
@@ -108,27 +144,7 @@ def run(problem: Problem, iterate: Iterate, basis: Basis, least_gap: float, budg
             return BASIS_FULL
         if work >= budget:
             return UNFINISHED
-
-        guide, guide_b = (iterate.guide, 0.0) if tally["guided"] else (g, b)
-        tally["b"], tally["guided"] = b, False
-        if crowded:
-            basis.length[0], tolerance = 0, max(tolerance / 2, gap / 100)
-        if crowded and problem.form.kind == GAUSSIAN:
-            chosen = neighbourhoods(problem, iterate, i, j, _NEIGHBOURS)
-        else:
-            room = 0 if crowded else free
-            chosen = most_violating(problem, beta, guide, guide_b, basis, room, tally["reach"])
-            tally["reach"] = max(tally["reach"], min(2 * tally["reach"], 256))
-
-        block = gather(problem, iterate, chosen, len(chosen))
-        for k in range(basis.length[0]):
-            basis.members[k] = k
-        work += _solve_block(block, basis, iterate.tally, tolerance, budget)
-        for k in range(basis.length[0]):
-            basis.members[k] = chosen[basis.members[k]]
-        for k in range(len(chosen)):
-            beta[chosen[k]] = block.beta[k]
-        restore_sum(problem, beta, g, b)
+        work += _round(problem, iterate, basis, free, b, i, j, tolerance, budget)
 
 
 @entry

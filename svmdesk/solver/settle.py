@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from svmdesk.solver.arithmetic import bits, clip, dot, exact_sum
-from svmdesk.solver.jit import allocating, inner, trusting_entry
+from svmdesk.solver.jit import allocating, inner, lean_entry
 from svmdesk.solver.least_norm import invariants, project
 from svmdesk.solver.optimality import energy, is_free, largest_magnitude, offset, survey_free
 from svmdesk.solver.types import (
@@ -124,15 +124,10 @@ def _cancel_sum(problem: Problem, beta: Vector, margin: Indices) -> None:
         beta[finest] = clip(beta[finest] - exact_sum(beta), problem.lo[finest], problem.hi[finest])
 
 
-@trusting_entry
-def choose(
+@allocating
+def _choose(
     problem: Problem, iterate: Iterate, least_norm: bool, centre: Vector, beta: Vector
 ) -> tuple[bool, bool, bool]:
-    """Turn `beta`, a copy of the iterate's, into the one to show.
-
-    Return whether it changed, whether it is the only optimal one, and whether it is delicate:
-    so ill-determined that another start might show another.
-    """
     kind, margin = problem.form.kind, _on_margin(problem, iterate)
     least_norm &= len(beta) <= LEAST_NORM_UP_TO
     unique, delicate = True, False
@@ -158,7 +153,19 @@ def choose(
     return changed, unique, delicate
 
 
-@trusting_entry
+@lean_entry
+def choose(
+    problem: Problem, iterate: Iterate, least_norm: bool, centre: Vector, beta: Vector
+) -> tuple[bool, bool, bool]:
+    """Turn `beta`, a copy of the iterate's, into the one to show.
+
+    Return whether it changed, whether it is the only optimal one, and whether it is delicate:
+    so ill-determined that another start might show another.
+    """
+    return _choose(problem, iterate, least_norm, centre, beta)
+
+
+@lean_entry
 def judge(
     problem: Problem, iterate: Iterate, centre: Vector
 ) -> tuple[float, float, float, float, float, float]:

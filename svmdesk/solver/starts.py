@@ -6,7 +6,7 @@ import numpy as np
 
 from svmdesk.solver.arithmetic import clip, two_sum
 from svmdesk.solver.gram import accumulate, kernel_row, row_cost
-from svmdesk.solver.jit import allocating, entry, inline, inner, trusting_entry
+from svmdesk.solver.jit import allocating, entry, inline, inner, lean_entry
 from svmdesk.solver.optimality import energy, is_free
 from svmdesk.solver.types import DOT, Indices, Iterate, Mask, Problem, Vector
 from svmdesk.solver.working_set import restore_sum
@@ -69,17 +69,23 @@ def _carry_gradient(
     now.tally[0]["drift"] = drift + (0.0 if ratio == 1 else 4 * energy(now.pushed, new.size))
 
 
-@trusting_entry
+@lean_entry
 def carry(
-    old: Problem, was: Iterate, new: Problem, now: Iterate, source: Indices, ratio: float
+    old: Problem,
+    was: Iterate,
+    new: Problem,
+    now: Iterate,
+    source: Indices,
+    kept: Mask,
+    ratio: float,
 ) -> bool:
     """Fill the zero iterate `now` from `was`, or return False if too little would carry over.
 
     Variable i was `source[i]`, or is new if that is −1. The box has grown by `ratio`.
+    `kept` receives whether each variable's point is where it was.
     """
     n, tally, b = len(source), now.tally[0], was.tally[0]["b"]
-    known = 0
-    kept, changes, pressed = np.empty(n, np.bool_), len(was.g), False
+    known, changes, pressed = 0, len(was.g), False
     for i in range(n):
         kept[i] = source[i] >= 0
         known += kept[i]
