@@ -50,7 +50,7 @@ class Points:
     @cached_property
     def has_further_classes(self) -> bool:
         """Any but +1 and −1."""
-        return bool(np.count_nonzero(self.t > 1))
+        return bool(len(self.t) and self.t[self.t.argmax()] > 1)
 
     def rows(self, ids: ArrayLike) -> Indices:
         """The row of each id, or −1 where there is no such point."""

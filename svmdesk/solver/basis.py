@@ -4,7 +4,7 @@ import math
 
 from svmdesk.solver.arithmetic import add_scaled, dot, muladd, span
 from svmdesk.solver.gram import slot_of
-from svmdesk.solver.jit import inner
+from svmdesk.solver.jit import inline, inner
 from svmdesk.solver.types import Basis, Block, Matrix, Vector
 
 
@@ -23,7 +23,7 @@ def solve_upper(R: Matrix, x: Vector, order: int) -> None:
         x[k] = (x[k] - dot(R[k], x, k + 1, order)) / R[k, k]
 
 
-@inner
+@inline
 def new_column(block: Block, basis: Basis, j: int) -> float:
     """Put into `basis.scratch` the column that j would add to R, and return its squared pivot."""
     first, order, column = basis.members[0], basis.length[0] - 1, basis.scratch
@@ -37,7 +37,7 @@ def new_column(block: Block, basis: Basis, j: int) -> float:
     return pivot
 
 
-@inner
+@inline
 def append(basis: Basis, j: int, pivot: float) -> None:
     """Make j a member, given the results of `new_column`."""
     order = basis.length[0] - 1

@@ -14,7 +14,7 @@ from svmdesk.solver.optimality import is_free
 from svmdesk.solver.types import EPS, Basis, Block, Mask
 
 
-@inner
+@inline
 def _direction_from_scratch(basis: Basis, sign: float, outsider: float) -> None:
     """Move the other members by sign·R⁻¹scratch, and let the first keep Σβ at zero."""
     order, direction = basis.length[0] - 1, basis.direction
@@ -26,7 +26,7 @@ def _direction_from_scratch(basis: Basis, sign: float, outsider: float) -> None:
         direction[0] -= direction[k + 1]
 
 
-@inner
+@inline
 def _advance(block: Block, basis: Basis, count: int, step: float) -> tuple[float, int]:
     """Move `count` members along the direction, by `step` or to the first bound.
 
@@ -54,7 +54,7 @@ def _pay(block: Block, i: int) -> None:
     block.owed[i] = 0.0
 
 
-@inner
+@inline
 def _admit(block: Block, basis: Basis, j: int) -> int:
     """Make j a member or, if the curvature is not positive with it, descend to a bound."""
     work = 0
@@ -86,7 +86,7 @@ def _admit(block: Block, basis: Basis, j: int) -> int:
     return work
 
 
-@inner
+@inline
 def _newton(block: Block, basis: Basis, budget: int) -> int:
     """Level g over the members, dropping each one that meets a bound on the way."""
     moving = basis.length[0]

@@ -94,19 +94,14 @@ def row_cost(form: Form, points: Matrix) -> int:
     return len(points) + (4 if form.kind >= GAUSSIAN else form.degree if form.kind == POWER else 0)
 
 
-@inner
-def _make_row(block: Block, j: int) -> None:
-    q = len(block.beta)
-    block.slot[j] = block.slot[q]
-    block.slot[q] += 1
-    kernel_row(block.form, block.points, j, block.points, 0, q, block.rows[block.slot[j]])
-
-
 @inline
 def slot_of(block: Block, j: int) -> int:
     """Where in `block.rows` variable j's kernel row is, after computing it if need be."""
     if block.slot[j] < 0:
-        _make_row(block, j)
+        q = len(block.beta)
+        block.slot[j] = block.slot[q]
+        block.slot[q] += 1
+        kernel_row(block.form, block.points, j, block.points, 0, q, block.rows[block.slot[j]])
     slot: int = block.slot[j]
     return slot
 

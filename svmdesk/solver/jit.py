@@ -24,7 +24,8 @@ def _internal(**options: object) -> Callable[[Function], Function]:
     return cast(Callable[[Function], Function], compile_)
 
 
-# For compiled callers only. Reference counting is off wherever nothing is allocated.
+# For compiled callers only. Reference counting is off wherever nothing is allocated. A call
+# copies seven words for each array in its arguments, so loops call `inline` functions.
 allocating = _internal(_nrt=True)
 inner = _internal(_nrt=False)
 inline = _internal(_nrt=False, forceinline=True)

@@ -2,7 +2,7 @@
 
 from svmdesk.solver.arithmetic import NO_KEY, index_of, key, muladd
 from svmdesk.solver.gram import slot_of
-from svmdesk.solver.jit import inline, inner
+from svmdesk.solver.jit import inline
 from svmdesk.solver.optimality import extremes
 from svmdesk.solver.types import Block, Vector
 
@@ -15,7 +15,7 @@ def _curvature(block: Block, i: int, j: int, row: Vector) -> float:
     return curvature
 
 
-@inner
+@inline
 def pair_step(block: Block, near: float, tolerance: float) -> tuple[int, int, float]:
     """Raise β_i and lower β_j by the best amount. Return i, j and the gap before the step.
 
