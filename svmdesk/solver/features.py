@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from svmdesk.solver.jit import entry
+from svmdesk.solver.jit import entry, lean_entry
 from svmdesk.solver.types import Indices, Matrix, Vector
 
 
@@ -24,7 +24,7 @@ def monomials(points: Matrix, parent: Indices, axis: Indices, weight: Vector) ->
     return out
 
 
-@entry
+@lean_entry
 def recentre(points: Matrix, centre: Vector, out: Matrix) -> None:
     """Choose a centre near points that are far from the origin, and subtract it exactly."""
     for k in range(len(points)):

@@ -8,7 +8,7 @@ from svmdesk.solver.arithmetic import clip, two_sum
 from svmdesk.solver.gram import accumulate, kernel_row, row_cost
 from svmdesk.solver.jit import allocating, entry, inline, inner, lean_entry
 from svmdesk.solver.optimality import energy, is_free
-from svmdesk.solver.types import DOT, Indices, Iterate, Mask, Problem, Vector
+from svmdesk.solver.types import DOT, Indices, Iterate, Mask, Matrix, Problem, Vector
 from svmdesk.solver.working_set import restore_sum
 
 _WIDEST = 900
@@ -49,7 +49,8 @@ def _carry_gradient(
         if kept[i]:
             j = source[i]
             stays[j], now.pushed[i] = True, ratio * was.pushed[j]
-            if was.pushed[j] == was.beta[j] and abs(now.pushed[i] / now.beta[i] - 1) < 1e-15:
+            lags = now.pushed[i] != now.beta[i] and was.pushed[j] == was.beta[j]
+            if lags and abs(now.pushed[i] / now.beta[i] - 1) < 1e-15:
                 now.pushed[i] = now.beta[i]
             same = ratio == 1 and new.y[i] == old.y[j]
             now.g[i] = was.g[j] if same else new.y[i] - ratio * (old.y[j] - was.g[j])
@@ -67,6 +68,16 @@ def _carry_gradient(
         if not kept[i]:
             now.g[i], now.g_low[i] = new.y[i] - _value_at(new, now.pushed, i, row), 0.0
     now.tally[0]["drift"] = drift + (0.0 if ratio == 1 else 4 * energy(now.pushed, new.size))
+
+
+@lean_entry
+def have_stayed(points: Matrix, chosen: Indices, old: Matrix) -> bool:
+    """Whether the chosen columns of `points` are `old`, which has as many."""
+    for k in range(len(points)):
+        for i in range(len(chosen)):
+            if points[k, chosen[i]] != old[k, i]:
+                return False
+    return True
 
 
 @lean_entry

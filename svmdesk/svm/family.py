@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from svmdesk.solver.slices import quietly
+from svmdesk.solver.starts import have_stayed
 from svmdesk.solver.types import Indices, Vector
 from svmdesk.svm.fit import Fit
 from svmdesk.svm.posing import Posed
@@ -51,16 +52,16 @@ def train_family(posed: Posed, split: Split, start: Family | None) -> Generator[
     members, old = {}, start.members if start else {}
     same_model = start is not None and start.posed[:2] == (kernel, C)
     for key, (rows, t, ids) in parts.items():
-        points, was = posed.points.take(rows, axis=1), old.get(key)
+        was = old.get(key)
         if (
             was
             and same_model
-            and points.tobytes() == was.posed.points.tobytes()
             and _is_same(t, was.posed.t)
             and _is_same(ids, was.posed.ids)
+            and have_stayed(posed.points, rows, was.posed.points)
         ):
             members[key] = Member(rows, was.posed, was.fit, False)
         else:
-            part = Posed(kernel, C, points, t, ids, None, t)
+            part = Posed(kernel, C, posed.points.take(rows, 1), t, ids, None, t)
             members[key] = Member(rows, part, (yield from quietly(train(part, was and was.fit))))
     return Family(posed, split, parts, members)
