@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 
 from svmdesk.document.scene import Scene
-from svmdesk.solver.types import Matrix, Problem, Vector
+from svmdesk.solver.types import Matrix, State, Vector
 from svmdesk.text import mark, tr
 
 if TYPE_CHECKING:
@@ -45,27 +45,27 @@ def _smo(scene: Scene, stepper: "Stepper", exact_steps: bool) -> Iterator[Attemp
 
     problem = stepper.problem
 
-    def start(budget: int) -> Iterator[driver.State]:
-        return driver.minimize(
-            problem, None if exact_steps else driver.plain_start(problem), budget=budget
-        )
+    def start(budget: int) -> Callable[[], Reached | None]:
+        state = problem.copy()
+        if not exact_steps:
+            driver.plain_start(state)
+        slices = driver.minimize(state, not exact_steps, budget=budget)
 
-    def advance(slices: Iterator[driver.State]) -> Reached | None:
-        try:
-            iterate, is_last = next(slices).iterate, False
-        except StopIteration as end:
-            iterate, is_last = end.value, True
-        is_sample = len(iterate.beta) < len(problem.y)
-        return None if is_sample else Reached(iterate.steps, is_last, iterate.beta)
+        def advance() -> Reached | None:
+            reached = next(slices, None)
+            is_sample = reached is not None and reached is not state
+            return None if is_sample else Reached(state.steps, reached is None, state.beta)
+
+        return advance
 
     if driver.starts_directly(problem) or not exact_steps:
         n = len(problem.y)  # the work of a look at every variable, and of `cap` pair steps:
         budgets = (61 * n + cap * (8 * n + 400) for cap in _caps(1.3))
         for budget in itertools.takewhile(lambda budget: budget < driver.SLICE // 3, budgets):
-            yield Attempt(partial(lambda work: advance(start(work)), budget))
-    slices = start(driver.SLICE // 3)
+            yield Attempt(partial(lambda work: start(work)(), budget))
+    advance = start(driver.SLICE // 3)
     while True:
-        yield Attempt(partial(advance, slices), resumes=True)
+        yield Attempt(advance, resumes=True)
 
 
 def projection(v: Vector, lo: Vector, hi: Vector) -> Vector:
@@ -82,7 +82,7 @@ def projection(v: Vector, lo: Vector, hi: Vector) -> Vector:
     return beta
 
 
-def _gram(problem: Problem) -> Matrix:
+def _gram(problem: State) -> Matrix:
     from svmdesk.solver.gram import kernel_matrix
 
     return kernel_matrix(problem.form, problem.points, problem.points)

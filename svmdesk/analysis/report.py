@@ -46,9 +46,8 @@ class Report:
 
 def posed_of(scene: Scene) -> Posed:
     """A scene was checked as it was made, so this is quicker than `pose`."""
-    model, points = scene.model, as_columns(scene.training_points)
-    t = scene.points.t.copy()
-    return Posed(model.kernel, float(model.penalty), points, t, scene.points.ids, None, t)
+    model, t, columns = scene.model, scene.points.t, as_columns(scene.training_points)
+    return Posed(model.kernel, float(model.penalty), columns, t, scene.points.ids, None, t)
 
 
 def training(scene: Scene, start: object = None) -> "Generator[Progress | None, None, Fit]":

@@ -109,13 +109,13 @@ def tracing(scene: Scene, start: "Fit | None" = None) -> Generator[Trace | None,
 
     stepper, entries = stepper_for(scene, start), np.zeros(MOST_STEPS + 1, _ENTRY)
     state = yield from stepper.state_at(stepper.first_beta)
-    beta, g, before = state.iterate.beta, state.iterate.g, stepper.first_beta.copy()
+    beta, g, before = state.beta, state.g, stepper.first_beta.copy()
     b = (yield from stepper.fit_at(beta)).offset
     entries[0] = 0, 0, 0, 0, *_objectives(scene, beta, g, b)
     for k in range(1, MOST_STEPS + 1):
         if not (pair := pair_step(state)):
             return Trace(scene, stepper, entries[:k], True)
-        (i, j), b = pair, state.iterate.tally[0]["b"]
+        (i, j), b = pair, state.tally[0]["b"]
         values = _objectives(scene, beta, g, b)
         entries[k] = pair, (before[i], before[j]), (beta[i], beta[j]), g[i] - g[j], *values
         before[i], before[j] = beta[i], beta[j]

@@ -28,7 +28,7 @@ def remove(scene: Scene, ids: ArrayLike) -> Scene:
 def move(scene: Scene, ids: ArrayLike, X: ArrayLike) -> Scene:
     rows, moved = scene.points.rows(ids), scene.points.X.copy()
     moved[rows[rows >= 0]] = np.reshape(X, (-1, 2))[rows >= 0]
-    return replace(scene, points=replace(scene.points, X=moved))
+    return replace(scene, points=scene.points.at(moved))
 
 
 def relabel(scene: Scene, ids: ArrayLike, t: ArrayLike) -> Scene:

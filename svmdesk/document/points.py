@@ -52,6 +52,12 @@ class Points:
         """Any but +1 and −1."""
         return bool(len(self.t) and self.t[self.t.argmax()] > 1)
 
+    def at(self, X: Matrix) -> "Points":
+        """The same points elsewhere. What follows from their labels is not worked out again."""
+        moved = Points(self.ids, X, self.t, self.next_id)
+        vars(moved).update(vars(self), X=X)
+        return moved
+
     def rows(self, ids: ArrayLike) -> Indices:
         """The row of each id, or −1 where there is no such point."""
         wanted = np.asarray(ids, np.int64).reshape(-1)

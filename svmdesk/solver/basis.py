@@ -2,10 +2,32 @@
 
 import math
 
+import numpy as np
+
 from svmdesk.solver.arithmetic import add_scaled, dot, muladd, span
 from svmdesk.solver.gram import slot_of
-from svmdesk.solver.jit import inline, inner
+from svmdesk.solver.jit import inline, inner, spliced
 from svmdesk.solver.types import Basis, Block, Matrix, Vector
+
+
+def storage(capacity: int) -> Matrix:
+    """An empty `Basis` as Python holds it: in one array, like a `State`."""
+    stored = np.empty((capacity + 4, capacity + 1))
+    stored[-1, 0] = 0.0
+    return stored
+
+
+@spliced
+def basis_in(stored: Matrix) -> Basis:
+    members, length = stored[-2, :-1].view(np.int64), stored[-1, :1].view(np.int64)
+    return Basis(stored[:-4], members, length, stored[-4], stored[-3])
+
+
+def grown(stored: Matrix) -> Matrix:
+    old = len(stored) - 4
+    larger = storage(3 * old)
+    larger[:old, :old], larger[-2:, :old] = stored[:old, :old], stored[-2:, :old]
+    return larger
 
 
 @inner

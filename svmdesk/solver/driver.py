@@ -8,10 +8,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from svmdesk.solver import rounds, settle, starts
-from svmdesk.solver.gradient import push
+from svmdesk.solver import basis, rounds, settle, starts
+from svmdesk.solver.gradient import caught_up
 from svmdesk.solver.gram import expand
-from svmdesk.solver.types import DOT, Basis, Indices, Iterate, Problem, Vector
+from svmdesk.solver.types import DOT, Indices, State, Vector
 
 TOLERANCE = 1e-6
 SLICE = 40_000_000
@@ -21,15 +21,8 @@ _DIRECT_UP_TO, _DIRECT_UP_TO_WITH_FEATURES = 2250, 400
 _SAMPLE_GAP = 1e-2  # a sample's own noise is greater
 
 
-class State(NamedTuple):
-    """Where a solve has got to. While it works on a sample, `problem` is that sample."""
-
-    problem: Problem
-    iterate: Iterate
-
-
 class Solution(NamedTuple):
-    iterate: Iterate
+    state: State
     b: float
     floor: float  # b may be anything from floor to ceiling, if they differ
     ceiling: float
@@ -40,108 +33,96 @@ class Solution(NamedTuple):
     delicate: bool  # see `settle.choose`
 
 
-def warm_start(old: State, problem: Problem, source: Indices, ratio: float) -> Iterate | None:
-    """An iterate near `old`, or None where a cold start is better. See `starts.carry`."""
-    was = old.problem
-    if was.form.kind != problem.form.kind or len(was.points) != len(problem.points):
-        return None
-    iterate, kept = Iterate.zero(problem), np.empty(len(source), bool)
-    carried = starts.carry(was, old.iterate, problem, iterate, source, kept, ratio)
-    return iterate if carried else None
+def warm_start(old: State, state: State, source: Indices, ratio: float) -> bool:
+    """Move a zero `state` near to `old`, unless a cold start is better. See `starts.carry`."""
+    if old.form.kind != state.form.kind or len(old.points) != len(state.points):
+        return False
+    return starts.carry(old, state, source, np.empty(len(source), bool), ratio)
 
 
-def starts_directly(problem: Problem) -> bool:
+def starts_directly(state: State) -> bool:
     """Whether a cold start does without a sample."""
-    most = _DIRECT_UP_TO_WITH_FEATURES if problem.form.kind == DOT else _DIRECT_UP_TO
-    return len(problem.y) <= most
+    most = _DIRECT_UP_TO_WITH_FEATURES if state.form.kind == DOT else _DIRECT_UP_TO
+    return len(state.y) <= most
 
 
-def plain_start(problem: Problem) -> Iterate:
-    """β = 0, with so great a debt that no exact step is ever taken."""
-    iterate, n = Iterate.zero(problem), len(problem.y)
-    iterate.tally["credit"], iterate.tally["reach"] = -1e18, n if n <= _DIRECT_UP_TO else 256
-    return iterate
+def plain_start(state: State) -> None:
+    """Give a zero `state` so great a debt that no exact step is ever taken."""
+    n = len(state.y)
+    state.tally["credit"], state.tally["reach"] = -1e18, n if n <= _DIRECT_UP_TO else 256
 
 
-def _cold_start(problem: Problem) -> Generator[State, None, Iterate]:
-    iterate, n = Iterate.zero(problem), len(problem.y)
-    if starts_directly(problem):
-        iterate.tally["reach"] = n
-        return iterate
+def _cold_start(state: State) -> Iterator[State]:
+    form, points, n = state.form, state.points, len(state.y)
+    if starts_directly(state):
+        state.tally["reach"] = n
+        return
     # Multiples of the golden ratio spread evenly over rows in any order, sorted or periodic.
     sample = np.flatnonzero(np.arange(n, dtype=np.uint32) * np.uint32(2654435769) < 2**32 // 3)
-    scale = n / len(sample)
-    part = Problem(
-        problem.form,
-        problem.points.take(sample, axis=1),
-        problem.y[sample],
-        problem.lo[sample] * scale,
-        problem.hi[sample] * scale,
-        problem.size[sample],
+    part = State(
+        form, points.take(sample, 1), state.rows.take(sample, 1), state.w.copy(), state.tally.copy()
     )
-    solved = yield from minimize(part, None, _SAMPLE_GAP)
-    guide = iterate.guide
-    guide[:] = problem.y - solved.tally["b"]
-    if problem.form.kind == DOT:
-        guide -= solved.w[0] @ problem.points
+    for bound in (part.lo, part.hi):
+        bound *= n / len(sample)
+    yield from minimize(part, False, _SAMPLE_GAP)
+    guide = state.guide
+    guide[:] = state.y - part.tally["b"]
+    if form.kind == DOT:
+        guide -= part.w[0] @ points
     else:
-        stride = max(256, SLICE // (8 * int(np.count_nonzero(solved.beta)) + 1))
+        stride = max(256, SLICE // (8 * int(np.count_nonzero(part.beta)) + 1))
         for start in range(0, n, stride):
             if start:
-                yield State(part, solved)
-            targets = np.ascontiguousarray(problem.points[:, start : start + stride])
-            guide[start : start + stride] -= expand(problem.form, part.points, solved.beta, targets)
-    starts.seed(problem, iterate, sample, part, solved)
-    return iterate
+                yield part
+            targets = np.ascontiguousarray(points[:, start : start + stride])
+            guide[start : start + stride] -= expand(form, part.points, part.beta, targets)
+    starts.seed(state, sample, part)
 
 
 def minimize(
-    problem: Problem, iterate: Iterate | None, least_gap: float = 0.0, budget: int = SLICE
-) -> Generator[State, None, Iterate]:
-    """Improve `iterate` in place, or start cold. A yielded state is valid until the next."""
-    if iterate is None:
-        iterate = yield from _cold_start(problem)
-    basis = Basis.empty(72)
-    while (outcome := rounds.run(problem, iterate, basis, least_gap, budget)) != rounds.FINISHED:
+    state: State, is_started: bool, least_gap: float = 0.0, budget: int = SLICE
+) -> Iterator[State]:
+    """Improve `state` in place. What is yielded, it or a sample of it, is valid until the next."""
+    if not is_started:
+        yield from _cold_start(state)
+    stored = basis.storage(72)
+    while (outcome := rounds.run(state, stored, least_gap, budget)) != rounds.FINISHED:
         if outcome == rounds.BASIS_FULL:
-            basis = basis.grown(3 * len(basis.members))
+            stored = basis.grown(stored)
         else:
-            yield State(problem, iterate)
-    return iterate
+            yield state
 
 
-def solve(
-    problem: Problem, iterate: Iterate | None, centre: Vector
-) -> Generator[State, None, tuple[State, Solution]]:
-    """Return the state to start the next solve from, and the solution to show.
+def conclude(state: State, centre: Vector) -> Generator[None, None, Solution]:
+    """The solution to show for a minimized `state`, which stays fit to start the next solve.
 
     `centre` is what was subtracted from explicit features, or empty.
     """
-    iterate = yield from minimize(problem, iterate)
-    state = State(problem, iterate)
     for least_norm in (True, False):
-        shown, beta = iterate, iterate.beta.copy()
-        changed, unique, delicate = settle.choose(problem, iterate, least_norm, centre, beta)
+        shown, beta = state, state.beta.copy()
+        changed, unique, delicate, verdict = settle.choose(state, least_norm, centre, beta)
         if changed:
-            shown = iterate.copy()._replace(beta=beta)
-            yield from (state for _ in catch_up(State(problem, shown)))
-        solution = Solution(shown, *settle.judge(problem, shown, centre), unique, delicate)
+            shown = state.copy()
+            shown.beta[:] = beta
+            yield from catch_up(shown)
+            verdict = settle.judge(shown, centre)
+        solution = Solution(shown, *verdict, unique, delicate)
         if solution.worst_violation <= TOLERANCE or not changed:
             break
-    return state, solution
+    return solution
 
 
 def catch_up(state: State) -> Iterator[None]:
     """Bring g up to date with β."""
-    while not push(*state, SLICE)[1]:
+    while not caught_up(state, SLICE):
         yield
 
 
 def as_it_stands(state: State, centre: Vector) -> Solution:
-    return Solution(state.iterate, *settle.judge(*state, centre), unique=True, delicate=False)
+    return Solution(state, *settle.judge(state, centre), unique=True, delicate=False)
 
 
 def pair_step(state: State) -> tuple[int, int] | None:
     """Take one plain SMO step in place. Return the variables raised and lowered, if any."""
-    i, j = rounds.single_pair_step(*state)
+    i, j = rounds.single_pair_step(state)
     return (i, j) if j >= 0 else None

@@ -4,8 +4,9 @@ import numpy as np
 
 from svmdesk.solver.arithmetic import add_scaled, fma, two_sum
 from svmdesk.solver.gram import accumulate, row_cost
-from svmdesk.solver.jit import entry, inline, inner
-from svmdesk.solver.types import DOT, Iterate, Matrix, Problem
+from svmdesk.solver.jit import allocating, entry, inline, inner
+from svmdesk.solver.state import unpack
+from svmdesk.solver.types import DOT, Iterate, Matrix, Problem, State
 
 
 @inline
@@ -34,7 +35,7 @@ def _push_through_w(problem: Problem, iterate: Iterate) -> None:
         add_scaled(g, -w[0, k], points[k], 0, len(g))
 
 
-@entry
+@allocating
 def push(problem: Problem, iterate: Iterate, budget: int) -> tuple[int, bool]:
     """Give g the changes of β that it lacks. Return the work done, and whether that was all."""
     d, n = problem.points.shape
@@ -53,9 +54,17 @@ def push(problem: Problem, iterate: Iterate, budget: int) -> tuple[int, bool]:
             tally["drift"] += weights[count] ** 2 * problem.size[i]
             iterate.pushed[i] = iterate.beta[i]
             count += 1
+    if not count:
+        return n, True
     points, g, low = problem.points, iterate.g, iterate.g_low
     work = accumulate(problem.form, points, chosen[:count], weights[:count], points, g, low)
     return work, finished
+
+
+@entry
+def caught_up(state: State, budget: int) -> bool:
+    """`push`, for Python callers."""
+    return push(*unpack(state), budget)[1]
 
 
 @inner

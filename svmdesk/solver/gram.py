@@ -3,8 +3,17 @@
 import numpy as np
 
 from svmdesk.solver.arithmetic import add_scaled, exp_negative, muladd, span, tanh, two_sum
-from svmdesk.solver.jit import allocating, entry, inline, inner, lean_entry
-from svmdesk.solver.types import GAUSSIAN, POWER, TANH, Block, Form, Indices, Matrix, Vector
+from svmdesk.solver.jit import allocating, entry, inline, inner
+from svmdesk.solver.types import (
+    GAUSSIAN,
+    POWER,
+    TANH,
+    Block,
+    Form,
+    Indices,
+    Matrix,
+    Vector,
+)
 
 _TILE = 256
 _NEGLIGIBLE = 60.0  # exp(−60) times the largest multiplier is far below rounding
@@ -65,7 +74,7 @@ def fill_diagonal(form: Form, points: Matrix, out: Vector) -> None:
     _finish(form, out, len(out))
 
 
-@lean_entry
+@inner
 def fill_sizes(form: Form, points: Matrix, out: Vector) -> float:
     """Fill `Problem.size` and return its maximum, which is infinite if the kernel overflows."""
     # A sigmoid can be zero on the diagonal and large off it.

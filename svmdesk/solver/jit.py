@@ -30,6 +30,8 @@ allocating = _internal(_nrt=True)
 inner = _internal(_nrt=False)
 inline = _internal(_nrt=False, forceinline=True)
 any_order = _internal(_nrt=False, forceinline=True, fastmath={"reassoc", "contract"})
+# A function that returns views of its arguments must count references just as its caller does.
+spliced = _internal(inline="always")
 
 
 def _numba_type(hint: Any) -> Any:

@@ -5,13 +5,27 @@ import math
 import numpy as np
 
 from svmdesk.solver.arithmetic import dot
+from svmdesk.solver.basis import basis_in
 from svmdesk.solver.exact import exact_step
 from svmdesk.solver.gradient import forget, push
 from svmdesk.solver.gram import row_cost
 from svmdesk.solver.jit import allocating, entry, inner, lean_entry
 from svmdesk.solver.optimality import energy, largest_magnitude, offset, survey_free
 from svmdesk.solver.pair import pair_step
-from svmdesk.solver.types import DOT, EPS, FINE, GAUSSIAN, Basis, Block, Iterate, Problem, Tally
+from svmdesk.solver.state import unpack
+from svmdesk.solver.types import (
+    DOT,
+    EPS,
+    FINE,
+    GAUSSIAN,
+    Basis,
+    Block,
+    Iterate,
+    Matrix,
+    Problem,
+    State,
+    Tally,
+)
 from svmdesk.solver.working_set import gather, most_violating, neighbourhoods, restore_sum
 
 FINISHED, UNFINISHED, BASIS_FULL = range(3)
@@ -119,8 +133,9 @@ def _round(
 
 
 @lean_entry
-def run(problem: Problem, iterate: Iterate, basis: Basis, least_gap: float, budget: int) -> int:
+def run(state: State, stored: Matrix, least_gap: float, budget: int) -> int:
     """Work for about `budget` units, or until the gap is `least_gap` or as small as need be."""
+    (problem, iterate), basis = unpack(state), basis_in(stored)
     beta, g, lo, hi, size = iterate.beta, iterate.g, problem.lo, problem.hi, problem.size
     tally, n, work = iterate.tally[0], len(beta), 0
     while True:
@@ -148,8 +163,9 @@ def run(problem: Problem, iterate: Iterate, basis: Basis, least_gap: float, budg
 
 
 @entry
-def single_pair_step(problem: Problem, iterate: Iterate) -> tuple[int, int]:
+def single_pair_step(state: State) -> tuple[int, int]:
     """One plain SMO step over all variables. Return (i, j), with j = −1 at the optimum."""
+    problem, iterate = unpack(state)
     push(problem, iterate, 2**62)
     beta, g, n = iterate.beta, iterate.g, len(iterate.g)
     everything = np.empty(n, np.int64)

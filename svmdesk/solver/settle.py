@@ -8,6 +8,7 @@ from svmdesk.solver.arithmetic import bits, clip, dot, exact_sum
 from svmdesk.solver.jit import allocating, inner, lean_entry
 from svmdesk.solver.least_norm import invariants, project
 from svmdesk.solver.optimality import energy, is_free, largest_magnitude, offset, survey_free
+from svmdesk.solver.state import unpack
 from svmdesk.solver.types import (
     DOT,
     EPS,
@@ -19,9 +20,12 @@ from svmdesk.solver.types import (
     Iterate,
     Matrix,
     Problem,
+    State,
     Vector,
 )
 from svmdesk.solver.working_set import gather
+
+Verdict = tuple[float, float, float, float, float, float]  # see `_judge`
 
 
 @allocating
@@ -130,12 +134,12 @@ def _choose(
 ) -> tuple[bool, bool, bool]:
     kind, margin = problem.form.kind, _on_margin(problem, iterate)
     least_norm &= len(beta) <= LEAST_NORM_UP_TO
-    unique, delicate = True, False
+    unique, delicate, distinct = True, False, len(margin) < 2
     if len(margin) > 1 and kind != TANH and (least_norm or kind != GAUSSIAN):
         part = margin[:LEAST_NORM_UP_TO]
         block = gather(problem, iterate, part, len(part))
         Q, last = invariants(block), margin[-1]
-        pivot = largest_magnitude(Q[-1]) ** 2
+        pivot, distinct = largest_magnitude(Q[-1]) ** 2, len(Q) == len(margin)
         delicate = not is_free(beta, problem.lo, problem.hi, last) or len(Q) < len(part)
         delicate |= pivot < 1e-8 * largest_magnitude(block.size)
         if len(Q) < len(part):
@@ -144,7 +148,7 @@ def _choose(
         for k in range(len(part)):
             beta[part[k]] = block.beta[k]
     _snap(problem, beta, margin)
-    unique &= not _share(problem, beta, margin)
+    unique &= distinct or not _share(problem, beta, margin)
     if largest_magnitude(centre) > 0:
         _cancel_sum(problem, beta, margin)
     changed = False
@@ -153,22 +157,8 @@ def _choose(
     return changed, unique, delicate
 
 
-@lean_entry
-def choose(
-    problem: Problem, iterate: Iterate, least_norm: bool, centre: Vector, beta: Vector
-) -> tuple[bool, bool, bool]:
-    """Turn `beta`, a copy of the iterate's, into the one to show.
-
-    Return whether it changed, whether it is the only optimal one, and whether it is delicate:
-    so ill-determined that another start might show another.
-    """
-    return _choose(problem, iterate, least_norm, centre, beta)
-
-
-@lean_entry
-def judge(
-    problem: Problem, iterate: Iterate, centre: Vector
-) -> tuple[float, float, float, float, float, float]:
+@inner
+def _judge(problem: Problem, iterate: Iterate, centre: Vector) -> Verdict:
     """Return b, the ends of its interval, the KKT violation, the same allowing for rounding,
     and the rounding in g. `centre` is what was subtracted from explicit features.
     """
@@ -195,3 +185,23 @@ def judge(
     violation = max(floor - b, b - ceiling, 0.0)
     bound, noise = np.int64(worst).view(np.float64), np.int64(rounding).view(np.float64)
     return b, floor, ceiling, violation, bound, noise
+
+
+@lean_entry
+def judge(state: State, centre: Vector) -> Verdict:
+    problem, iterate = unpack(state)
+    return _judge(problem, iterate, centre)
+
+
+@lean_entry
+def choose(
+    state: State, least_norm: bool, centre: Vector, beta: Vector
+) -> tuple[bool, bool, bool, Verdict]:
+    """Turn `beta`, a copy of the state's, into the one to show.
+
+    Return whether it changed, whether it is the only optimal one, whether it is delicate (so
+    ill-determined that another start might show another), and the verdict if it did not change.
+    """
+    problem, iterate = unpack(state)
+    changed, unique, delicate = _choose(problem, iterate, least_norm, centre, beta)
+    return changed, unique, delicate, _judge(problem, iterate, centre)

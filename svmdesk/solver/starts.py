@@ -8,7 +8,8 @@ from svmdesk.solver.arithmetic import clip, two_sum
 from svmdesk.solver.gram import accumulate, kernel_row, row_cost
 from svmdesk.solver.jit import allocating, entry, inline, inner, lean_entry
 from svmdesk.solver.optimality import energy, is_free
-from svmdesk.solver.types import DOT, Indices, Iterate, Mask, Matrix, Problem, Vector
+from svmdesk.solver.state import unpack
+from svmdesk.solver.types import DOT, Indices, Iterate, Mask, Matrix, Problem, State, Vector
 from svmdesk.solver.working_set import restore_sum
 
 _WIDEST = 900
@@ -81,20 +82,13 @@ def have_stayed(points: Matrix, chosen: Indices, old: Matrix) -> bool:
 
 
 @lean_entry
-def carry(
-    old: Problem,
-    was: Iterate,
-    new: Problem,
-    now: Iterate,
-    source: Indices,
-    kept: Mask,
-    ratio: float,
-) -> bool:
-    """Fill the zero iterate `now` from `was`, or return False if too little would carry over.
+def carry(before: State, after: State, source: Indices, kept: Mask, ratio: float) -> bool:
+    """Fill the zero iterate of `after`, or return False if too little would carry over.
 
     Variable i was `source[i]`, or is new if that is −1. The box has grown by `ratio`.
     `kept` receives whether each variable's point is where it was.
     """
+    (old, was), (new, now) = unpack(before), unpack(after)
     n, tally, b = len(source), now.tally[0], was.tally[0]["b"]
     known, changes, pressed = 0, len(was.g), False
     for i in range(n):
@@ -138,8 +132,9 @@ def carry(
 
 
 @entry
-def seed(problem: Problem, now: Iterate, sample: Indices, part: Problem, solved: Iterate) -> None:
-    """Fill a zero iterate, whose `guide` is g − b by the solution `solved` of a sample."""
+def seed(whole: State, sample: Indices, sampled: State) -> None:
+    """Fill a zero iterate, whose `guide` is g − b by the solution of a sample."""
+    (problem, now), (part, solved) = unpack(whole), unpack(sampled)
     free = pressed = 0
     for k in range(len(sample)):
         inside = is_free(solved.beta, part.lo, part.hi, k)

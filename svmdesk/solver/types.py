@@ -70,25 +70,65 @@ class Iterate(NamedTuple):
     w: Matrix  # (2, d), DOT only: Σ pushed·points, and what rounding cut off it
     tally: Tally  # one record
 
+
+Y, LO, HI, SIZE, BETA, PUSHED, G, G_LOW, GUIDE = range(9)
+
+
+class State(NamedTuple):
+    """A `Problem` and an `Iterate` as Python holds them. Their vectors are the rows of one
+    array, because on a small scene making and passing an array costs as much as using it.
+    """
+
+    form: Form
+    points: Matrix
+    rows: Matrix
+    w: Matrix
+    tally: Tally
+
     @staticmethod
-    def zero(problem: Problem) -> "Iterate":
-        d, n = problem.points.shape
-        return Iterate(
-            np.zeros(n),
-            np.zeros(n),
-            problem.y.copy(),
-            np.zeros(n),
-            np.zeros(n),
-            np.zeros((2, d)),
-            np.zeros(1, TALLY),
-        )
+    def empty(form: Form, points: Matrix) -> "State":
+        """For `state.fill` to fill."""
+        d, n = points.shape
+        return State(form, points, np.empty((GUIDE + 1, n)), np.empty((2, d)), np.zeros(1, TALLY))
+
+    def copy(self) -> "State":
+        return State(self.form, self.points, self.rows.copy(), self.w.copy(), self.tally.copy())
 
     @property
     def steps(self) -> int:
         return int(self.tally[0]["pair_steps"] + self.tally[0]["exact_steps"])
 
-    def copy(self) -> "Iterate":
-        return Iterate(*[array.copy() for array in self])
+    @property
+    def y(self) -> Vector:
+        return np.asarray(self.rows[Y])
+
+    @property
+    def lo(self) -> Vector:
+        return np.asarray(self.rows[LO])
+
+    @property
+    def hi(self) -> Vector:
+        return np.asarray(self.rows[HI])
+
+    @property
+    def size(self) -> Vector:
+        return np.asarray(self.rows[SIZE])
+
+    @property
+    def beta(self) -> Vector:
+        return np.asarray(self.rows[BETA])
+
+    @property
+    def g(self) -> Vector:
+        return np.asarray(self.rows[G])
+
+    @property
+    def g_low(self) -> Vector:
+        return np.asarray(self.rows[G_LOW])
+
+    @property
+    def guide(self) -> Vector:
+        return np.asarray(self.rows[GUIDE])
 
 
 class Block(NamedTuple):
@@ -119,20 +159,3 @@ class Basis(NamedTuple):
     length: Indices  # one element: how many members there are
     direction: Vector
     scratch: Vector
-
-    @staticmethod
-    def empty(capacity: int) -> "Basis":
-        return Basis(
-            np.empty((capacity, capacity)),
-            np.empty(capacity, np.int64),
-            np.zeros(1, np.int64),
-            np.empty(capacity + 1),
-            np.empty(capacity + 1),
-        )
-
-    def grown(self, capacity: int) -> "Basis":
-        basis, count = Basis.empty(capacity), self.length[0]
-        basis.R[:count, :count] = self.R[:count, :count]
-        basis.members[:count] = self.members[:count]
-        basis.length[0] = count
-        return basis

@@ -109,28 +109,18 @@ def neighbourhoods(problem: Problem, iterate: Iterate, i: int, j: int, reach: in
 @allocating
 def gather(problem: Problem, iterate: Iterate, chosen: Indices, rows: int) -> Block:
     d, q = len(problem.points), len(chosen)
-    block = Block(
-        problem.form,
-        np.empty((d, q)),
-        np.empty(q),
-        np.empty(q),
-        np.empty(q),
-        np.empty(q),
-        np.empty(q),
-        np.empty(q),
-        np.zeros(q),
-        np.empty((rows, q)),
-        np.empty(q + 1, np.int64),
-    )
+    own = np.empty((7 + d + rows, q))
+    beta, g, lo, hi, size, diagonal, owed = own[0], own[1], own[2], own[3], own[4], own[5], own[6]
+    points, slot = own[7 : 7 + d], np.empty(q + 1, np.int64)
     for m in range(q):
         i = chosen[m]
         for k in range(d):
-            block.points[k, m] = problem.points[k, i]
-        block.beta[m], block.g[m], block.size[m] = iterate.beta[i], iterate.g[i], problem.size[i]
-        block.lo[m], block.hi[m], block.slot[m] = problem.lo[i], problem.hi[i], -1
-    block.slot[q] = 0
-    fill_diagonal(block.form, block.points, block.diagonal)
-    return block
+            points[k, m] = problem.points[k, i]
+        beta[m], g[m], size[m], owed[m] = iterate.beta[i], iterate.g[i], problem.size[i], 0.0
+        lo[m], hi[m], slot[m] = problem.lo[i], problem.hi[i], -1
+    slot[q] = 0
+    fill_diagonal(problem.form, points, diagonal)
+    return Block(problem.form, points, beta, g, lo, hi, size, diagonal, owed, own[7 + d :], slot)
 
 
 @allocating

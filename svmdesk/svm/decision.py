@@ -5,9 +5,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from svmdesk.solver.driver import State
 from svmdesk.solver.gram import expand, kernel_matrix
-from svmdesk.solver.types import DOT, GAUSSIAN, Form, Matrix, Vector
+from svmdesk.solver.types import DOT, GAUSSIAN, Form, Matrix, State, Vector
 from svmdesk.svm.space import Space
 
 _BATCH = 32_768
@@ -22,11 +21,10 @@ class Decision:
 
     @staticmethod
     def of(space: Space, state: State, offset: float) -> "Decision":
-        problem, iterate = state
         if space.form.kind == DOT:
-            return Decision(space, problem.points[:, :0], iterate.w[0].copy(), offset)
-        support = np.flatnonzero(iterate.beta)
-        return Decision(space, problem.points.take(support, axis=1), iterate.beta[support], offset)
+            return Decision(space, state.points[:, :0], state.w[0].copy(), offset)
+        support = np.flatnonzero(state.beta)
+        return Decision(space, state.points.take(support, axis=1), state.beta[support], offset)
 
     @staticmethod
     def plane(w: Vector, b: float) -> "Decision":

@@ -48,20 +48,21 @@ def _parts(posed: Posed, split: Split, start: Family | None) -> dict[Key, Part]:
 
 
 def train_family(posed: Posed, split: Split, start: Family | None) -> Generator[None, None, Family]:
-    kernel, C, parts = posed.kernel, posed.C, _parts(posed, split, start)
+    (kernel, C, points), parts = posed[:3], _parts(posed, split, start)
     members, old = {}, start.members if start else {}
     same_model = start is not None and start.posed[:2] == (kernel, C)
     for key, (rows, t, ids) in parts.items():
-        was = old.get(key)
-        if (
-            was
-            and same_model
-            and _is_same(t, was.posed.t)
-            and _is_same(ids, was.posed.ids)
-            and have_stayed(posed.points, rows, was.posed.points)
-        ):
-            members[key] = Member(rows, was.posed, was.fit, False)
-        else:
-            part = Posed(kernel, C, posed.points.take(rows, 1), t, ids, None, t)
-            members[key] = Member(rows, part, (yield from quietly(train(part, was and was.fit))))
+        fit = None
+        if was := old.get(key):
+            _, part, fit, _ = was
+            if (
+                same_model
+                and _is_same(t, part.t)
+                and _is_same(ids, part.ids)
+                and have_stayed(points, rows, part.points)
+            ):
+                members[key] = Member(rows, part, fit, False)
+                continue
+        part = Posed(kernel, C, points.take(rows, 1), t, ids, None, t)
+        members[key] = Member(rows, part, (yield from quietly(train(part, fit))))
     return Family(posed, split, parts, members)

@@ -8,9 +8,9 @@ from typing import NamedTuple, TypeVar
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from svmdesk.solver.driver import Solution, State
+from svmdesk.solver.driver import Solution
 from svmdesk.solver.gram import kernel_matrix
-from svmdesk.solver.types import DOT, EPS, FINE, Indices, Mask, Vector
+from svmdesk.solver.types import DOT, EPS, FINE, Indices, Mask, State, Vector
 from svmdesk.svm.decision import Decision
 from svmdesk.svm.kernels import Kernel, Linear
 from svmdesk.svm.posing import Posed, as_columns
@@ -69,18 +69,16 @@ class Fit:
     @property
     def steps(self) -> int:
         """Pair steps and exact steps since the start that this fit was given."""
-        return self._checkpoint.state.iterate.steps if self._checkpoint else 0
+        return self._checkpoint.state.steps if self._checkpoint else 0
 
     @property
     def exact_steps(self) -> int:
-        return (
-            int(self._checkpoint.state.iterate.tally[0]["exact_steps"]) if self._checkpoint else 0
-        )
+        return int(self._checkpoint.state.tally[0]["exact_steps"]) if self._checkpoint else 0
 
     @property
     def was_warm(self) -> bool:
         """Whether the start was near enough to be used."""
-        return bool(self._checkpoint and self._checkpoint.state.iterate.tally[0]["warm"])
+        return bool(self._checkpoint and self._checkpoint.state.tally[0]["warm"])
 
     @property
     def kkt_violation(self) -> float | None:
@@ -106,7 +104,7 @@ class Fit:
 
     @cached_property
     def alpha(self) -> Vector:
-        beta = self._solution.iterate.beta if self._solution else np.zeros(len(self.t))
+        beta = self._solution.state.beta if self._solution else np.zeros(len(self.t))
         return self._by_row(np.abs(beta))
 
     @cached_property
@@ -125,7 +123,7 @@ class Fit:
         """Values of f that differ by less than this cannot be told apart."""
         if not (self._solution and self._checkpoint):
             return 0.0
-        size, beta = self._checkpoint.state.problem.size, self._solution.iterate.beta
+        size, beta = self._solution.state.size, self._solution.state.beta
         terms = np.abs(beta) * np.sqrt(size) * math.sqrt(size[beta != 0].max(initial=0))
         grain = 16 * EPS * math.hypot(terms.max(), 1) * math.sqrt(np.count_nonzero(beta) + 1)
         noise = grain + 4 * (self._solution.rounding + self._solution.violation + FINE)
@@ -135,7 +133,7 @@ class Fit:
     def _pull(self) -> Vector:
         """f − b at the training points, in the solver's order."""
         assert self._solution
-        return self._posed.y - self._solution.iterate.g - self._solution.iterate.g_low
+        return self._posed.y - self._solution.state.g - self._solution.state.g_low
 
     @cached_property
     def is_constant(self) -> bool:
@@ -154,8 +152,7 @@ class Fit:
     def function(self) -> Decision | None:
         if not (self._solution and self._checkpoint):
             return None
-        state = State(self._checkpoint.state.problem, self._solution.iterate)
-        function = Decision.of(self._checkpoint.space, state, self.offset)
+        function = Decision.of(self._checkpoint.space, self._solution.state, self.offset)
         return function.constant() if self.is_constant else function
 
     def decision(self, X: ArrayLike) -> Vector:
@@ -236,7 +233,7 @@ class Fit:
         assert self.function
         if self.function.space.form.kind == DOT or self.is_constant:
             return float(self.function.weights @ self.function.weights)
-        return float(self._solution.iterate.beta @ self._pull)
+        return float(self._solution.state.beta @ self._pull)
 
     @property
     def margin_width(self) -> float | None:
@@ -256,4 +253,4 @@ class Fit:
     def dual(self) -> float | None:
         if not self._solution:
             return None
-        return float(self._solution.iterate.beta @ self._posed.y) - self.norm_squared / 2
+        return float(self._solution.state.beta @ self._posed.y) - self.norm_squared / 2

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from functools import cached_property
 from numbers import Real
 from typing import ClassVar
 
@@ -81,7 +82,7 @@ class Kernel:
             value = parameter.checked(getattr(self, parameter.name))
             object.__setattr__(self, parameter.name, value)
 
-    @property
+    @cached_property
     def form(self) -> Form:
         raise NotImplementedError
 
@@ -97,7 +98,7 @@ class Linear(Kernel):
     formula = "K(x, x′) = xᵀx′"
     ignores_origin = True
 
-    @property
+    @cached_property
     def form(self) -> Form:
         return Form(DOT)
 
@@ -123,7 +124,7 @@ class Polynomial(Kernel):
         Parameter("gamma", "γ", mark("The scale of xᵀx′."), (1e-2, 1e2), positive=True),
     )
 
-    @property
+    @cached_property
     def form(self) -> Form:
         return Form(POWER, self.gamma, self.coef0, self.degree)
 
@@ -150,7 +151,7 @@ class RBF(Kernel):
     def sigma(self) -> float:
         return math.sqrt(0.5) / math.sqrt(self.gamma)
 
-    @property
+    @cached_property
     def form(self) -> Form:
         return Form(GAUSSIAN, self.gamma)
 
@@ -169,7 +170,7 @@ class Sigmoid(Kernel):
     )
     is_mercer = False
 
-    @property
+    @cached_property
     def form(self) -> Form:
         return Form(TANH, self.gamma, self.coef0)
 

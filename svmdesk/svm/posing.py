@@ -9,8 +9,10 @@ from numpy.typing import ArrayLike
 
 from svmdesk.solver.types import Indices, Matrix, Vector
 from svmdesk.svm.kernels import NO_HARD_MARGIN, RBF, Kernel
-from svmdesk.svm.limits import check_count
+from svmdesk.svm.limits import MOST_POINTS, check_count
 from svmdesk.text import tr
+
+_COUNTING = np.arange(2 * MOST_POINTS)  # regression has two variables for each point
 
 
 class Posed(NamedTuple):
@@ -76,11 +78,11 @@ def sources_of(old: Posed, new: Posed) -> Indices:
     """For each new variable, the old one with the same id, or −1."""
     n, was = len(new.t), len(old.t)
     if n == was and new.ids is old.ids:
-        return np.arange(n)
+        return _COUNTING[:n]
     old_ids = np.arange(was) if old.ids is None else old.ids
     new_ids = np.arange(n) if new.ids is None else new.ids
     if n == was and not np.count_nonzero(old_ids != new_ids):
-        return np.arange(n)
+        return _COUNTING[:n]
     rising = old_ids.argsort(kind="stable")
     found = rising.take(old_ids[rising].searchsorted(new_ids), mode="clip")
     return np.where(old_ids[found] == new_ids, found, -1)

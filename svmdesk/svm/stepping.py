@@ -2,11 +2,8 @@
 
 from collections.abc import Generator
 
-import numpy as np
-
 from svmdesk.solver import driver
-from svmdesk.solver.driver import State
-from svmdesk.solver.types import Iterate, Vector
+from svmdesk.solver.types import State, Vector
 from svmdesk.svm.fit import Checkpoint, Fit
 from svmdesk.svm.posing import Posed
 from svmdesk.svm.status import Status
@@ -17,30 +14,30 @@ class Stepper:
     """Variables are in the caller's order. The problem must have a solution."""
 
     def __init__(self, posed: Posed, start: Fit | None = None) -> None:
-        ready = set_up(posed, start._checkpoint if start else None)
-        assert ready
-        self._posed = posed
-        self._space, self.box, self.problem, warm = ready
-        self.is_warm = warm is not None
-        self.first_beta = warm.beta if warm else np.zeros(len(posed.t))
+        cold, warm = set_up(posed, None), set_up(posed, start._checkpoint if start else None)
+        assert cold and warm
+        self._cold, self.is_warm = cold[0], warm[1]
+        self.box, self.problem = self._cold.box, self._cold.state  # which stays at β = 0
+        self.first_beta = warm[0].state.beta
 
-    def _iterate(self, beta: Vector) -> Iterate:
-        return Iterate.zero(self.problem)._replace(beta=beta.copy())
+    def _at(self, beta: Vector) -> Checkpoint:
+        state = self.problem.copy()
+        state.beta[:] = beta
+        return self._cold._replace(state=state)
 
     def state_at(self, beta: Vector) -> Generator[None, None, State]:
         """With a gradient that is computed afresh, and so depends on β alone."""
-        state = State(self.problem, self._iterate(beta))
+        state = self._at(beta).state
         yield from driver.catch_up(state)
         return state
 
     def fit_at(self, beta: Vector) -> Generator[None, None, Fit]:
         state = yield from self.state_at(beta)
-        solution = driver.as_it_stands(state, self._space.centre)
-        checkpoint = Checkpoint(self._posed, self._space, self.box, state)
-        return Fit(Status.UNFINISHED, self._posed, checkpoint, solution)
+        solution = driver.as_it_stands(state, self._cold.space.centre)
+        return Fit(Status.UNFINISHED, self._cold.posed, self._cold._replace(state=state), solution)
 
-    def finish_from(self, beta: Vector) -> Generator[Progress, None, Fit]:
+    def finish_from(self, beta: Vector) -> Generator[Progress | None, None, Fit]:
         """The whole solver, exact steps and all. The fit counts the steps from here."""
-        iterate = self._iterate(beta)
-        iterate.tally["reach"] = 64
-        return optimize_from(self._posed, self._space, self.box, self.problem, iterate)
+        checkpoint = self._at(beta)
+        checkpoint.state.tally["reach"] = 64
+        return optimize_from(checkpoint, True)

@@ -8,17 +8,16 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from svmdesk.solver import driver
-from svmdesk.solver.box import fill_box, has_both_signs
 from svmdesk.solver.driver import Solution
-from svmdesk.solver.gram import fill_sizes
 from svmdesk.solver.slices import finish
-from svmdesk.solver.types import LEAST_NORM_UP_TO, Iterate, Problem, Vector
+from svmdesk.solver.state import fill, has_both_signs
+from svmdesk.solver.types import LEAST_NORM_UP_TO, State
 from svmdesk.svm.decision import Decision
 from svmdesk.svm.fit import Checkpoint, Fit
 from svmdesk.svm.kernels import Kernel, Linear
 from svmdesk.svm.posing import Posed, in_fixed_order, pose, sources_of, with_neighbours_together
 from svmdesk.svm.separability import shared_point
-from svmdesk.svm.space import Space, choose_space
+from svmdesk.svm.space import choose_space
 from svmdesk.svm.status import Status
 
 _LINEAR = Linear()
@@ -36,34 +35,34 @@ class Progress(NamedTuple):
     @property
     def gap(self) -> float:
         """How far the KKT conditions are from holding, in units of t·f."""
-        return float(self.checkpoint.state.iterate.tally["gap"][0])
+        return float(self.checkpoint.state.tally["gap"][0])
 
     def function(self) -> Decision:
         """f as far as it has come."""
         _, space, _, state = self.checkpoint
-        return Decision.of(space, state, float(state.iterate.tally["b"][0]))
+        return Decision.of(space, state, float(state.tally["b"][0]))
 
     def as_start(self) -> Checkpoint | None:
         """A start for the next solve if this one is abandoned, unless it is still on a sample."""
         posed, _, _, state = self.checkpoint
-        return self.checkpoint if len(state.problem.y) == len(posed.t) else None
+        return self.checkpoint if len(state.y) == len(posed.t) else None
 
 
-def _box(C: float, size: Vector, largest: float) -> float:
+def _box(C: float, state: State, largest: float) -> float:
     if C * largest <= _USABLE:
         return C
-    typical = max(float(np.median(size)), largest * 1e-12, 1 / _OVERFLOW)
+    typical = max(float(np.median(state.size)), largest * 1e-12, 1 / _OVERFLOW)
     # A power of two stays the same from one edit to the next.
     usable = _USABLE_IF_HARD if math.isinf(C) else _USABLE
     return min(C, 2.0 ** math.ceil(math.log2(usable / typical)))
 
 
 def _judged(checkpoint: Checkpoint, solution: Solution) -> Fit:
-    posed, iterate = checkpoint.posed, solution.iterate
+    posed, shown = checkpoint.posed, solution.state
     if checkpoint.box < posed.C:
         # A multiplier that stopped at the stand-in for C has not earned its slack.
-        capped = np.abs(iterate.beta) == checkpoint.box
-        slack = (posed.t * (iterate.g - solution.b)).max(where=capped, initial=0)
+        capped = np.abs(shown.beta) == checkpoint.box
+        slack = (posed.t * (shown.g - solution.b)).max(where=capped, initial=0)
         worst = solution.worst_violation + float(slack)
         solution = solution._replace(worst_violation=worst)
     if not solution.worst_violation <= driver.TOLERANCE:
@@ -73,46 +72,40 @@ def _judged(checkpoint: Checkpoint, solution: Solution) -> Fit:
     return Fit(status, posed, checkpoint, solution)
 
 
-def set_up(
-    posed: Posed, start: Checkpoint | None
-) -> tuple[Space, float, Problem, Iterate | None] | None:
-    """The space, the box, the problem and a warm start if there is one. None on overflow."""
-    space, features = choose_space(posed.kernel.form, posed.points)
-    n = len(posed.t)
-    lo, hi, size = np.empty(n), np.empty(n), np.empty(n)
-    largest = fill_sizes(space.form, features, size)
+def set_up(posed: Posed, start: Checkpoint | None) -> tuple[Checkpoint, bool] | None:
+    """Where a solve begins, and whether that is a warm start. None on overflow."""
+    kernel, C, points, t, _, _, y = posed
+    space, features = choose_space(kernel.form, points)
+    state = State.empty(space.form, features)
+    largest = fill(state, t, y, C)
     if not largest < _OVERFLOW:
         return None
-    box = _box(posed.C, size, largest)
-    fill_box(posed.t, box, lo, hi)
-    problem = Problem(space.form, features, posed.y, lo, hi, size)
-    if not start:
-        return space, box, problem, None
-    sources = sources_of(start.posed, posed)
-    return space, box, problem, driver.warm_start(start.state, problem, sources, box / start.box)
-
-
-def _optimize(posed: Posed, start: Checkpoint | None) -> Generator[Progress, None, Fit]:
-    ready = set_up(posed, start)
-    return (
-        (yield from optimize_from(posed, *ready)) if ready else Fit(Status.PRECISION_LIMIT, posed)
+    if (box := _box(C, state, largest)) != C:
+        fill(state, t, y, box)
+    is_warm = start is not None and driver.warm_start(
+        start.state, state, sources_of(start.posed, posed), box / start.box
     )
+    return Checkpoint(posed, space, box, state), is_warm
+
+
+def _optimize(posed: Posed, start: Checkpoint | None) -> Generator[Progress | None, None, Fit]:
+    ready = set_up(posed, start)
+    return (yield from optimize_from(*ready)) if ready else Fit(Status.PRECISION_LIMIT, posed)
 
 
 def optimize_from(
-    posed: Posed, space: Space, box: float, problem: Problem, iterate: Iterate | None
-) -> Generator[Progress, None, Fit]:
-    slices = driver.solve(problem, iterate, space.centre)
-    while True:
-        try:
-            state = next(slices)
-        except StopIteration as end:
-            state, solution = end.value
-            return _judged(Checkpoint(posed, space, box, state), solution)
-        yield Progress(Checkpoint(posed, space, box, state))
+    checkpoint: Checkpoint, is_started: bool
+) -> Generator[Progress | None, None, Fit]:
+    for state in driver.minimize(checkpoint.state, is_started):
+        yield Progress(checkpoint._replace(state=state))
+    return _judged(
+        checkpoint, (yield from driver.conclude(checkpoint.state, checkpoint.space.centre))
+    )
 
 
-def _optimize_repeatably(posed: Posed, start: Checkpoint | None) -> Generator[Progress, None, Fit]:
+def _optimize_repeatably(
+    posed: Posed, start: Checkpoint | None
+) -> Generator[Progress | None, None, Fit]:
     """Where the path would show in the answer, take the same path: from cold, in a fixed order.
 
     That is so for a stationary point, and for multipliers that rounding leaves ill-determined.

@@ -9,9 +9,8 @@ from svmdesk import RBF, Linear, Polynomial, Sigmoid, solve
 from svmdesk.solver import driver
 from svmdesk.solver.gram import kernel_matrix
 from svmdesk.solver.slices import finish
-from svmdesk.solver.types import Iterate, Problem
 from svmdesk.svm.posing import pose
-from svmdesk.svm.training import train
+from svmdesk.svm.training import set_up, train
 
 CONVEX = [Linear(), RBF(0.5), RBF(20), Polynomial(3), Polynomial(2, 0.5, 0)]
 
@@ -84,10 +83,8 @@ def test_textbook_example():
 
 def test_single_pair_steps_climb_to_the_optimum():
     (X, t), kernel = moons(40), RBF(1)
-    hi = np.maximum(t, 0)
-    problem = Problem(kernel.form, X.T.copy(), t, hi - 1, hi, np.ones(40))
-    state, K = driver.State(problem, Iterate.zero(problem)), gram(kernel, X, X)
-    beta, before, duals = state.iterate.beta, np.zeros(40), [0.0]
+    state, K = set_up(pose(X, t, kernel, 1, None), None)[0].state, gram(kernel, X, X)
+    beta, before, duals = state.beta, np.zeros(40), [0.0]
     while pair := driver.pair_step(state):
         assert set(np.flatnonzero(beta != before)) == set(pair)
         before = beta.copy()
