@@ -49,23 +49,37 @@ def _fit(scene, start=None):
     return finish(fitting(scene, start))
 
 
+def _race(scene, theirs, rng):
+    """The seconds of the peer, of a cold fit and of a drag."""
+    theirs, (cold, machine), drags = typical(theirs)[0], typical(partial(_fit, scene)), []
+    for _ in range(31):
+        outcome = Outcome.of(scene, machine)
+        assert outcome.fit.status == "optimal", "not exact, so not timed"
+        point = rng.choice(np.flatnonzero(outcome.rows.is_support))
+        scene = edits.move(scene, [point], scene.points.X[point] + rng.normal(scale=0.05, size=2))
+        seconds, machine = timed(partial(_fit, scene, machine))
+        drags.append(seconds)
+    return theirs, cold, median(drags)
+
+
 def tasks(seed):
-    heading("The other tasks", "Task", "Points", "Model", "scikit-learn", "Cold", "", "Drag", "")
+    """Times this short drift with the machine, so each cell is the median of several scenes."""
+    heading(
+        "The other tasks", "Task", "Points", "Model", "scikit-learn", "Cold", "Drag", "Worst drag"
+    )
     rng = np.random.default_rng(seed)
     for n, kernel in ((n, kernel) for n in (200, 2000) for kernel in (Linear(), RBF(0.5))):
-        for name, scene, theirs in _tasks(n, kernel, seed):
-            theirs, (cold, machine), drags = typical(theirs)[0], typical(partial(_fit, scene)), []
-            for _ in range(31):
-                outcome = Outcome.of(scene, machine)
-                assert outcome.fit.status == "optimal", "not exact, so not timed"
-                point = rng.choice(np.flatnonzero(outcome.rows.is_support))
-                scene = edits.move(
-                    scene, [point], scene.points.X[point] + rng.normal(scale=0.05, size=2)
-                )
-                seconds, machine = timed(partial(_fit, scene, machine))
-                drags.append(seconds)
-            times = ms(cold), ratio(theirs / cold), ms(median(drags)), ratio(theirs / median(drags))
-            row(name, f"{n:,}", describe(kernel, scene.model.C), ms(theirs), *times)
+        for runs in zip(*(_tasks(n, kernel, seed + k) for k in range(9)), strict=True):
+            theirs, cold, drag = np.array([_race(*run[1:], rng) for run in runs]).T
+            name, scene, _ = runs[0]
+            ratios = median(theirs / cold), median(theirs / drag), min(theirs / drag)
+            row(
+                name,
+                f"{n:,}",
+                describe(kernel, scene.model.C),
+                ms(median(theirs)),
+                *map(ratio, ratios),
+            )
 
 
 def tuning(seed):

@@ -46,7 +46,8 @@ class Report:
 
 def posed_of(scene: Scene) -> Posed:
     """A scene was checked as it was made, so this is quicker than `pose`."""
-    model, t, columns = scene.model, scene.points.t, as_columns(scene.training_points)
+    model, columns = scene.model, as_columns(scene.training_points)
+    t = np.ascontiguousarray(scene.points.t, float)
     return Posed(model.kernel, float(model.penalty), columns, t, scene.points.ids, None, t)
 
 

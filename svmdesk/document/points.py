@@ -50,7 +50,7 @@ class Points:
     @cached_property
     def has_further_classes(self) -> bool:
         """Any but +1 and −1."""
-        return bool(len(self.t) and self.t[self.t.argmax()] > 1)
+        return bool(np.count_nonzero(self.t > 1))
 
     def at(self, X: Matrix) -> "Points":
         """The same points elsewhere. What follows from their labels is not worked out again."""

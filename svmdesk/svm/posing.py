@@ -16,6 +16,8 @@ _COUNTING = np.arange(2 * MOST_POINTS)  # regression has two variables for each 
 
 
 class Posed(NamedTuple):
+    """The arrays are contiguous and of exactly these types: compiled code takes that on trust."""
+
     kernel: Kernel
     C: float
     points: Matrix  # (d, n)

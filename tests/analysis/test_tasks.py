@@ -277,3 +277,12 @@ def test_two_columns_are_offered_as_regression():
         import_data(content, Choices())
     assert asked.value.options == "--task regression"
     assert import_data(content, Choices(task="regression")).scene.axis_names == ("times", "accel")
+
+
+@pytest.mark.parametrize("count", [2, 4])
+def test_labels_may_be_a_column_of_a_table(count):
+    scene, _ = blobs(count, RBF(0.5))
+    table = np.c_[scene.points.X, scene.points.t]
+    columns = replace(scene, points=replace(scene.points, X=table[:, :2], t=table[:, 2]))
+    for ours, plain in zip(solve_scene(columns).fits, solve_scene(scene).fits, strict=True):
+        np.testing.assert_array_equal(ours.alpha, plain.alpha)

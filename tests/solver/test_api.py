@@ -94,3 +94,24 @@ def test_the_api_loads_no_toolkit_and_no_other_solver():
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert "numba" in loaded
     assert not {"PySide6", "sklearn", "clarabel"} & set(loaded)
+
+
+@pytest.mark.parametrize("kernel", [Linear(), RBF(0.5), Polynomial(2)], ids=str)
+@pytest.mark.parametrize(
+    "store",
+    [
+        np.asfortranarray,
+        lambda values: values.repeat(2, axis=0)[::2],
+        lambda values: values[::-1].copy()[::-1],
+        lambda values: values.astype(">f8"),
+        lambda values: values.astype(np.float32),
+        lambda values: values.astype(np.int16),
+    ],
+)
+def test_the_way_that_arrays_are_stored_changes_nothing(kernel, store):
+    X, t = moons(60)
+    X = np.round(3 * X)
+    plain = solve(X, t, kernel)
+    for start in (None, plain):
+        fit = solve(store(X), store(t), kernel, start=start)
+        np.testing.assert_allclose(fit.f, plain.f, atol=1e-8)
