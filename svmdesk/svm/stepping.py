@@ -14,7 +14,8 @@ class Stepper:
     """Variables are in the caller's order. The problem must have a solution."""
 
     def __init__(self, posed: Posed, start: Fit | None = None) -> None:
-        cold, warm = set_up(posed, None), set_up(posed, start._checkpoint if start else None)
+        cold = set_up(posed, None)
+        warm = set_up(posed, start._checkpoint) if start else cold
         assert cold and warm
         self._cold, self.is_warm = cold[0], warm[1]
         self.box, self.problem = self._cold.box, self._cold.state  # which stays at β = 0
