@@ -115,8 +115,9 @@ def test_fractions_are_shown_only_where_they_are_exact():
 @pytest.mark.parametrize("C", [0.01, 1, 1e4])
 def test_logistic_regression_is_scikit_learns(C):
     X, t = moons(80)
-    theirs = LogisticRegression(C=C, tol=1e-12, solver="newton-cholesky").fit(
-        X := X * [1, 50] + 7, t
+    # A weight of C on every loss is the same problem, and needs no option that versions rename.
+    theirs = LogisticRegression(tol=1e-12, solver="newton-cholesky").fit(
+        X := X * [1, 50] + 7, t, sample_weight=np.full(len(t), C)
     )
     w, b = logistic_regression(X, t, C)
     np.testing.assert_allclose([*w, b], [*theirs.coef_[0], *theirs.intercept_], rtol=1e-6)
