@@ -18,6 +18,7 @@ from svmdesk.ui import theme
 from svmdesk.ui.window import Window
 
 _log = logging.getLogger(__name__)
+_TITLE_BAR = 40  # at most; its height is known only once the window is on the screen
 
 
 def application() -> QApplication:
@@ -54,7 +55,9 @@ def prepare(window: Window) -> None:
 
 def run(window: Window) -> int:
     prepare(window)
-    window.show()
+    # On a projector's screen the title bar would push the status bar out of sight.
+    is_cramped = window.screen().availableSize().height() < window.height() + _TITLE_BAR
+    (window.showMaximized if is_cramped and not window.is_placed else window.show)()
     status = QApplication.exec()
     if not window.worker.is_ready.is_set():
         os._exit(status)  # the compiler is still at work, and would crash in a normal exit

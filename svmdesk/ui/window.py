@@ -54,7 +54,7 @@ class Window(QMainWindow):
         self.offer = RecoveryOffer(self.files.restore)
         self._lasting = self.workspace.listener_counts()
         self.resize(self.screen().availableSize().boundedTo(QSize(1280, 800)))
-        self.restoreGeometry(self.preferences.state("geometry"))
+        self.is_placed = self.restoreGeometry(self.preferences.state("geometry"))
         self._furnish()
         self.setAcceptDrops(True)
         hints = QApplication.styleHints()

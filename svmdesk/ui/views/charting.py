@@ -58,6 +58,7 @@ def charted(
     write(painter, QRectF(rect.left(), rect.top() - 22, rect.width(), 19), title, 14, bold=True)
     name = QRectF(rect.left(), rect.bottom() + 21, rect.width(), CAPTION)
     write(painter, name, across, 13, colours.muted, align=RIGHT)
+    outer = painter.clipBoundingRect()
     painter.save()
     painter.setClipRect(rect.adjusted(-1, -5, 5, 5), Qt.ClipOperation.IntersectClip)
     for value, _ in chart.ticks(1) if grid else ():
@@ -67,6 +68,7 @@ def charted(
         yield projection
     finally:
         painter.restore()
+        painter.setClipRect(outer)  # restoring does not widen an SVG's clip again
 
 
 def curve(painter: QPainter, projection: Projection, pen: QPen, x: Vector, y: Vector) -> None:

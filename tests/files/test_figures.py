@@ -1,0 +1,45 @@
+"""Vector figures, drawn by renderers other than Qt's, beside the PNG of the same view."""
+
+import io
+
+import numpy as np
+import pypdfium2
+import pytest
+import resvg_py
+from PIL import Image, ImageFilter
+
+from svmdesk.analysis.outcome import solve_scene
+from svmdesk.cli.arguments import VIEWS
+from svmdesk.document import edits
+from svmdesk.document.presets import PRESETS
+from svmdesk.ui import figures
+
+
+def from_svg(content, size):
+    png = resvg_py.svg_to_bytes(content.decode(), background="white", width=size[0], dpi=96)
+    return Image.open(io.BytesIO(png))
+
+
+def from_pdf(content, size):
+    with pypdfium2.PdfDocument(content) as document:
+        page = document[0]
+        return page.render(size[0] / page.get_width()).to_pil().convert("RGB")
+
+
+def squint(image, size):
+    """Renderers place edges a little differently, but not whole words and lines."""
+    grey = image.convert("L").resize(size).filter(ImageFilter.GaussianBlur(12))
+    return np.asarray(grey, float)
+
+
+# The race is timed, so no two of its figures are alike.
+@pytest.mark.parametrize("view", [view for view in VIEWS if view != "race"])
+def test_vector_figures_look_like_the_png(qapp, view):
+    scene = edits.set_model(PRESETS["outlier"].scene(), probability=view == "probability")
+    outcome, size = solve_scene(scene), 2 * figures.natural_size(view)
+    png, svg, pdf = (figures.encode([outcome], kind, size, view) for kind in figures.SUFFIXES)
+    size = size.toTuple()
+    expected = squint(Image.open(io.BytesIO(png)), size)
+    assert np.ptp(expected) > 20
+    for image in (from_svg(svg, size), from_pdf(pdf, size)):
+        assert np.abs(squint(image, size) - expected).max() < 15
