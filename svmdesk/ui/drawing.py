@@ -126,7 +126,7 @@ def tag(
     painter.drawRoundedRect(card, 4, 4)
     painter.setFont(font)
     painter.setPen(colour or theme.current().ink)
-    painter.drawText(card, CENTRE, text)
+    put(painter, card, CENTRE, text)
 
 
 def shades(
@@ -156,6 +156,11 @@ def segments(painter: QPainter, pen: QPen, starts: Matrix, ends: Matrix) -> None
         painter.drawLines(*lines.drawargs())
 
 
+def put(painter: QPainter, area: QRectF, flags: int, text: str) -> None:
+    """Text that may overflow. If Qt clipped it, an SVG would keep that clip afterwards."""
+    painter.drawText(area, flags | Qt.TextFlag.TextDontClip.value, text)
+
+
 def write(
     painter: QPainter,
     area: QRectF,
@@ -176,5 +181,5 @@ def write(
             break
         size -= 1
     painter.setPen(colour or theme.current().ink)
-    painter.drawText(area, flags | Qt.TextFlag.TextDontClip.value, text)
+    put(painter, area, flags, text)
     return used.bottom()

@@ -30,6 +30,12 @@ def tick_text(value: float, step: float) -> str:
 Ticks = list[tuple[float, str]]
 
 
+class _Axis(pg.AxisItem):  # type: ignore[misc]
+    def drawPicture(self, painter: QPainter, *specs: object) -> None:
+        painter.setClipRect(self.boundingRect().adjusted(-1, -1, 1, 1))  # see `drawForeground`
+        super().drawPicture(painter, *specs)
+
+
 class Chart(pg.GraphicsLayout):  # type: ignore[misc]
     """A range with its two axes."""
 
@@ -52,7 +58,7 @@ class Chart(pg.GraphicsLayout):  # type: ignore[misc]
         self.box.sigResized.connect(self._reframe)
 
     def _axis(self, side: str) -> Any:
-        axis = pg.AxisItem(side, pen=theme.pen(theme.current().rule), maxTickLength=4)
+        axis = _Axis(side, pen=theme.pen(theme.current().rule), maxTickLength=4)
         axis.setTextPen(theme.current().muted)
         axis.setStyle(tickFont=theme.font(_TICK_FONT), hideOverlappingLabels=False)
         axis.linkToView(self.box)
@@ -156,7 +162,7 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
     def drawForeground(self, painter: QPainter, exposed: QRectF) -> None:
         painter.save()
         try:
-            painter.setClipRect(exposed)  # or an SVG keeps the last axis's
+            painter.setClipRect(exposed)  # an SVG keeps the last clip, even after a restore
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             self.draw(painter, exposed)
         finally:

@@ -12,6 +12,7 @@ from svmdesk.analysis.outcome import solve_scene
 from svmdesk.cli.arguments import VIEWS
 from svmdesk.document import edits
 from svmdesk.document.presets import PRESETS
+from svmdesk.text import language
 from svmdesk.ui import figures
 
 
@@ -43,3 +44,16 @@ def test_vector_figures_look_like_the_png(qapp, view):
     assert np.ptp(expected) > 20
     for image in (from_svg(svg, size), from_pdf(pdf, size)):
         assert np.abs(squint(image, size) - expected).max() < 15
+
+
+def test_tall_japanese_text_hides_nothing_that_is_drawn_after_it(qapp):
+    language.set_language("ja")
+    outcome, size = solve_scene(PRESETS["outlier"].scene()), figures.natural_size("loss")
+    png, svg = (figures.encode([outcome], kind, size, "loss") for kind in (".png", ".svg"))
+    # Only the colours are compared, since the fonts may differ.
+    expected, drawn = (
+        np.count_nonzero(np.ptp(np.asarray(image.convert("RGB")), axis=2) > 150)
+        for image in (Image.open(io.BytesIO(png)), from_svg(svg, size.toTuple()))
+    )
+    assert expected > 500
+    assert drawn == pytest.approx(expected, rel=0.2)

@@ -11,7 +11,7 @@ from svmdesk.document.scene import Scene
 from svmdesk.text import tr
 from svmdesk.ui import marks, theme
 from svmdesk.ui.canvas.layers.contours import boundary_pen, even_pen, margin_pen
-from svmdesk.ui.drawing import Stamp, stamp_at
+from svmdesk.ui.drawing import Stamp, put, stamp_at
 from svmdesk.ui.widgets import LEFT
 
 _FONT, _ROW, _SYMBOL, _GAP, _INDENT = 13, 24, 26, 12, 14
@@ -109,5 +109,5 @@ class Legend:
                 painter, entry.stamp, np.array([[area.left() + 11, area.center().y()]]), vector
             )
             painter.setPen(theme.current().ink)
-            painter.drawText(area.adjusted(_SYMBOL, 0, 8, 0), LEFT, entry.text)
+            put(painter, area.adjusted(_SYMBOL, 0, 8, 0), LEFT, entry.text)
         painter.restore()

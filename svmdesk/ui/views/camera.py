@@ -10,7 +10,7 @@ from PySide6.QtGui import QPainter
 
 from svmdesk.solver.types import Matrix, Vector
 from svmdesk.ui import theme
-from svmdesk.ui.drawing import polygon, segments
+from svmdesk.ui.drawing import polygon, put, segments
 from svmdesk.ui.plot import tick_text
 from svmdesk.ui.projection import multiples, round_step
 from svmdesk.ui.widgets import CENTRE
@@ -85,7 +85,8 @@ class Camera:
             away = 16 if k else 40 + 4.5 * len(text) * abs(dx)
             painter.setFont(theme.font(11) if k else theme.font(15, bold=True))
             painter.setPen(colours.muted if k else colours.ink)
-            painter.drawText(
+            put(
+                painter,
                 QRectF(max(x + away * dx, 5 * len(text)) - 60, y + away * dy - 12, 120, 24),
                 CENTRE,
                 text,

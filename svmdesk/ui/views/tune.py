@@ -12,7 +12,7 @@ from svmdesk.analysis.tuning import FOLDS, Tuning, tune, tuned_parameter, why_no
 from svmdesk.document.scene import Scene
 from svmdesk.text import mark, numbers, tr
 from svmdesk.ui import theme
-from svmdesk.ui.drawing import shades, write
+from svmdesk.ui.drawing import put, shades, write
 from svmdesk.ui.files.documents import Documents
 from svmdesk.ui.views.charting import below
 from svmdesk.ui.views.sheet import Sheet
@@ -90,7 +90,7 @@ class Tune(Sheet):
                 cell, QColor.fromRgba(int(fills[i, j])) if value == value else colours.stripe
             )
             painter.setPen(colours.on_accent if strength[i, j] > 0.55 else colours.ink)
-            painter.drawText(cell, CENTRE, tuning.text(value) if value == value else "")
+            put(painter, cell, CENTRE, tuning.text(value) if value == value else "")
         painter.setOpacity(1)
         for i, C in enumerate(tuning.C):
             row = self.cell(i, 0)

@@ -5,6 +5,7 @@ from PySide6.QtCore import Qt
 from svmdesk.text import printable, tr
 from svmdesk.ui import theme
 from svmdesk.ui.canvas.stage import Stage
+from svmdesk.ui.drawing import put
 
 _FLAG = Qt.AlignmentFlag
 
@@ -23,4 +24,4 @@ def draw(stage: Stage) -> None:
         text = painter.fontMetrics().elidedText(
             f"{symbol}: {printable(name)}" if name else symbol, Qt.TextElideMode.ElideRight, 320
         )
-        painter.drawText(area, corner, text)
+        put(painter, area, corner, text)
