@@ -1,3 +1,4 @@
+import ast
 import json
 import re
 from string import Formatter
@@ -47,6 +48,14 @@ def test_every_string_is_translated_and_keeps_its_fields():
             "SMO",
             "{errors:,} of {n:,}",
         ), english
+
+
+def test_every_field_is_given_its_value():
+    for path, name, call in strings.calls():
+        if name in ("tr", "trn") and isinstance(text := call.args[name == "trn"], ast.Constant):
+            wanted = {part[1] for part in Formatter().parse(text.value) if part[1]}
+            given = {keyword.arg for keyword in call.keywords} | ({"n"} if name == "trn" else set())
+            assert wanted <= given or None in given, (path.name, text.value)
 
 
 def test_no_sentence_bypasses_translation():

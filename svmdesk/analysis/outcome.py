@@ -16,7 +16,7 @@ from svmdesk.analysis.rows import Role, Rows
 from svmdesk.analysis.tasks import Machine, fitting
 from svmdesk.document.scene import Scene
 from svmdesk.solver.slices import finish
-from svmdesk.solver.types import Vector
+from svmdesk.solver.types import Mask, Vector
 from svmdesk.text import tr
 
 if TYPE_CHECKING:
@@ -87,9 +87,14 @@ class Outcome:
         return self.report.fit if self.report else self.fit
 
     @property
+    def is_needed(self) -> Mask:
+        """Which points are support vectors, in any sub-problem."""
+        return _support(self.ensemble) > 0 if self.ensemble else self.rows.is_support
+
+    @property
     def caution_on_removal(self) -> str:
         """Why removing the points with α = 0 may change f after all, if it may."""
-        if any(fit.b_interval for fit in ([self.report.fit] if self.report else self.fits)):
+        if any(fit.b_interval for fit in self.fits):
             return tr(
                 "Here b was only an interval, which the removed points helped to bound. So w "
                 "stays, but the boundary may shift."
@@ -182,6 +187,14 @@ def _votes(scene: Scene, ensemble: "Ensemble") -> tuple[Vector, Vector]:
     return np.array(ensemble.labels)[winner], disputed.astype(float)
 
 
+def _support(ensemble: "Ensemble") -> Vector:
+    """In how many sub-problems each point is a support vector."""
+    count = np.zeros(len(ensemble.family.posed.t))
+    for member in ensemble.family.members.values():
+        count[member.rows] += member.fit.alpha > 0
+    return count
+
+
 def _of_ensemble(scene: Scene, ensemble: "Ensemble") -> Outcome:
     rows = Rows.unsolved(scene.points, columns_for(scene))
     if scene.problem:
@@ -189,9 +202,7 @@ def _of_ensemble(scene: Scene, ensemble: "Ensemble") -> Outcome:
             ensemble.fits[scene.problem]
         )
     if ensemble.has_solution:
-        (predicted, disputed), support = _votes(scene, ensemble), np.zeros(len(scene.points))
-        for member in ensemble.family.members.values():
-            support[member.rows] += member.fit.alpha > 0
+        (predicted, disputed), support = _votes(scene, ensemble), _support(ensemble)
         more = {"predicted": predicted, "disputed": disputed, "support": support}
         score = np.where(predicted == scene.points.t, 1.0, -1.0)
         rows = replace(rows, score=score, role=(support > 0) + int(Role.NONE), more=more)

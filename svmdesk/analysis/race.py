@@ -40,6 +40,12 @@ class Run(NamedTuple):
     def has_converged(self) -> bool:
         return bool(self.marks) and self.marks[-1].distance <= CONVERGED
 
+    @property
+    def arrival(self) -> Mark:
+        """The first mark from which it stays converged, or else the last."""
+        far = [k for k, mark in enumerate(self.marks) if mark.distance > CONVERGED]
+        return self.marks[min(max(far, default=-1) + 1, len(self.marks) - 1)]
+
 
 def _judged(
     scene: Scene, stepper: "Stepper", reached: Reached

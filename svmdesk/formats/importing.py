@@ -18,7 +18,7 @@ from svmdesk.formats.read_text import read_text
 from svmdesk.formats.table import Column, Table, find_table
 from svmdesk.solver.types import Mask, Vector
 from svmdesk.svm.classes import LABELS
-from svmdesk.text import tr, trn
+from svmdesk.text import mark, tr, trn
 
 _OLD_OFFICE = b"\xd0\xcf\x11\xe0"
 
@@ -44,7 +44,7 @@ def read_grid(content: bytes, choices: Choices) -> Grid:
 
 def _unreadable(table: Table, column: Column, row: int, text: str) -> str:
     place = tr("Row {row}, column {column}", row=table.numbers[row], column=str(column))
-    return f"{place}: {text.format(cell=column.cells[row][:60])}"
+    return f"{place}: {tr(text, cell=column.cells[row][:60])}"
 
 
 def _decimal_mark(table: Table, column: Column, roles: Roles) -> str | None:
@@ -70,19 +70,19 @@ def _coordinates(table: Table, column: Column, roles: Roles, decimal: str | None
                 return values
         except ValueError:
             pass
-    mark, values = decimal or _decimal_mark(table, column, roles), np.empty(len(column.cells))
+    separator, values = decimal or _decimal_mark(table, column, roles), np.empty(len(column.cells))
     for row, cell in enumerate(column.cells):
-        value = cells.value(cell, mark) if mark else math.nan
+        value = cells.value(cell, separator) if separator else math.nan
         if math.isnan(value) and not decimal:
             found = set(cells.readings(cell).values())
             if len(found) > 1:
-                text = tr("{cell!r} may be a decimal or a number in the thousands.")
+                text = mark("{cell!r} may be a decimal or a number in the thousands.")
                 raise ChoiceNeeded(_unreadable(table, column, row, text), "--decimal point|comma")
             value = found.pop() if found else value
         if math.isnan(value) and not cells.is_missing(cell):
-            raise FileError(_unreadable(table, column, row, tr("{cell!r} is not a number.")))
+            raise FileError(_unreadable(table, column, row, mark("{cell!r} is not a number.")))
         if abs(value) > LARGEST:
-            raise FileError(_unreadable(table, column, row, tr("{cell!r} is beyond ±1e100.")))
+            raise FileError(_unreadable(table, column, row, mark("{cell!r} is beyond ±1e100.")))
         values[row] = value
     return values
 

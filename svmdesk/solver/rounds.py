@@ -57,6 +57,7 @@ def _solve_block(block: Block, basis: Basis, tallies: Tally, tolerance: float, b
             tally["credit"] = min(tally["credit"] - spent / 4, 0.0)
             continue
         burst = max(2, min(int((price - tally["credit"]) / per_pair) + 1, 8 + free // 4))
+        burst = min(burst, (budget - work) // per_pair + 1)
         for _ in range(burst):
             i, j, gap = pair_step(block, near, tolerance + grain)
             if j < 0:

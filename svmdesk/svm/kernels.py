@@ -34,17 +34,17 @@ class Parameter:
         if self.whole:
             if number.is_integer() and 1 <= number <= MOST_DEGREE:
                 return int(number)
-            rule = tr("{name} must be a whole number from 1 to {most}.")
+            rule = mark("{name} must be a whole number from 1 to {most}.")
         elif math.isfinite(number) and number >= self.least and (number > 0 or not self.positive):
             return number
         elif self.positive:
-            rule = tr("{name} must be a number above 0.")
+            rule = mark("{name} must be a number above 0.")
         elif self.least == 0:
-            rule = tr("{name} must be a number, 0 or more.")
+            rule = mark("{name} must be a number, 0 or more.")
         else:
-            rule = tr("{name} must be a number.")
+            rule = mark("{name} must be a number.")
         name = self.symbol if self.symbol == self.name else f"{self.symbol} ({self.name})"
-        raise ValueError(rule.format(name=name, most=MOST_DEGREE))
+        raise ValueError(tr(rule, name=name, most=MOST_DEGREE))
 
 
 PENALTY = Parameter(

@@ -29,6 +29,7 @@ SUFFIXES = (".png", ".svg", ".pdf")
 SIDES = (200, 8000)
 _CANVAS_SIZE = (800, 600)
 _MOST_OBLONG = 6
+_NARROWEST_SHEET = 980  # any less, and the columns of a wide view run into each other
 
 
 def natural_size(view: str) -> QSize:
@@ -64,9 +65,10 @@ class Figure:
     ) -> None:
         """`live` and `sheet` are the window's own, if there is one. The figure imitates them."""
         natural, self._size = natural_size(view), size
-        self.page = size * math.sqrt(
-            natural.width() * natural.height() / (size.width() * size.height())
-        )
+        scale = math.sqrt(natural.width() * natural.height() / (size.width() * size.height()))
+        if view in SHEETS and not SHEETS[view].is_tall:
+            scale = max(scale, _NARROWEST_SHEET / size.width())
+        self.page = size * scale
         scene, jobs = outcome.scene, list[Job]()
         if view in SHEETS:
             scene = edits.set_view(scene, shown=scene.view.shown - set(SHEETS) | {view})

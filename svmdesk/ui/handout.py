@@ -6,7 +6,7 @@ from PySide6.QtCore import QRectF, QSize, QSizeF, Qt
 from PySide6.QtGui import QPageSize, QPainter
 
 from svmdesk.analysis.outcome import Outcome
-from svmdesk.text import printable, tr
+from svmdesk.text import numbers, printable, tr
 from svmdesk.ui import figures, theme
 from svmdesk.ui.drawing import write
 from svmdesk.ui.views.catalogue import SHEETS
@@ -21,6 +21,7 @@ def _lines(text: str) -> str:
 class Handout:
     """Like a figure: `prepare` may run on any thread."""
 
+    @theme.on_white()
     def __init__(self, outcomes: Sequence[Outcome]) -> None:
         self._pages = []
         for outcome in outcomes:
@@ -31,14 +32,10 @@ class Handout:
                 if name in shown and (name == "line" or "hide_answers" not in shown)
             ][:1]
             drawn = [figures.Figure(outcome, QSize(800, 540))]
-            drawn += [
-                figures.Figure(
-                    outcome,
-                    figures.natural_size(view) if SHEETS[view].is_tall else QSize(980, 330),
-                    view,
-                )
-                for view in views
-            ]
+            for view in views if outcome.shown_fit.has_solution or views == ["line"] else ():
+                size = figures.natural_size(view) if SHEETS[view].is_tall else QSize(980, 330)
+                if not (figure := figures.Figure(outcome, size, view)).wrong_task:
+                    drawn.append(figure)
             self._pages.append((outcome, drawn))
 
     def prepare(self) -> "Handout":
@@ -75,9 +72,11 @@ class Handout:
             listed += [
                 f"{each.caption} {each.text}"
                 for each in outcome.figures.values()
-                if not each.reason
+                if each.text != numbers.DASH
             ]
         summary = "  ·  ".join(part.replace(" ", "\u00a0") for part in listed)
+        if "hide_answers" not in scene.view.shown:
+            summary += "".join(f"\n{notice.text}" for notice in outcome.notices if notice.urgent)
         area.setTop(write(painter, area, summary, 12, colours.muted) + _GAP)
         sizes = [
             QSizeF(figure.page) * min(1, area.width() / figure.page.width()) for figure in drawn
@@ -90,6 +89,7 @@ class Handout:
             painter.restore()
             area.setTop(area.top() + size.height() * shrink + _GAP)
 
+    @theme.on_white()
     def encode(self) -> bytes:
         return figures.as_pdf(
             QPageSize(QPageSize.PageSizeId.A4), _PAGE, len(self._pages), self._paint

@@ -20,7 +20,7 @@ from PySide6.QtWidgets import (
 from svmdesk.text import printable, tr
 from svmdesk.ui import theme
 from svmdesk.ui.controls.tool_bar import tool_button
-from svmdesk.ui.widgets import Paragraph, label, tooltip
+from svmdesk.ui.widgets import LiveText, Paragraph, tooltip
 from svmdesk.workspace.workspace import Workspace
 
 _STYLE = """
@@ -58,7 +58,7 @@ class SceneStrip(QWidget):
         more.setAccessibleName(tr("Scene"))
         more.setMenu(menu)
         more.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
-        self.caption, self.heading = Paragraph(15), label()
+        self.caption, self.heading = Paragraph(15), LiveText()
         self.heading.setFont(theme.ui_font(15, bold=True))
         self.editors = {
             key: QPlainTextEdit(placeholderText=text, tabChangesFocus=True)
@@ -159,7 +159,7 @@ class SceneStrip(QWidget):
         if self.title.text() != scene.title:
             self.title.setText(scene.title)
             self.title.setCursorPosition(0)
-        self.heading.setText(f"{space.index + 1}/{len(titles)}   {printable(scene.title)[:80]}")
+        self.heading.set(f"{space.index + 1}/{len(titles)}   {printable(scene.title)}")
         for key, editor in self.editors.items():
             if editor.toPlainText() != getattr(scene, key):
                 editor.setPlainText(getattr(scene, key))

@@ -1,6 +1,8 @@
 """Every colour and font. A theme is `resources/themes/NAME.json`."""
 
 import json
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cache
 from typing import Any
@@ -81,6 +83,17 @@ def current() -> Theme:
     return _load(_chosen.name)
 
 
+@contextmanager
+def on_white() -> Iterator[None]:
+    """For what is to be printed. No event may be handled meanwhile."""
+    chosen = _chosen.name
+    _chosen.name = "light"
+    try:
+        yield
+    finally:
+        _chosen.name = chosen
+
+
 def scale() -> float:
     """Of text and of all that goes with it. A plot is magnified by it as a whole."""
     return _chosen.scale
@@ -142,8 +155,16 @@ def apply(name: str, text_scale: float) -> None:
         palette.setColor(QPalette.ColorGroup.Disabled, each, theme.faint)
     QApplication.setPalette(palette)
     QToolTip.setPalette(palette)
-    # Fusion outlines a check box with a darker Window, which is too faint to see.
-    palette.setColor(role.Window, theme.muted if theme.paper.lightness() < 128 else theme.faint)
-    for kind in ("QCheckBox", "QMenu"):
-        QApplication.setPalette(palette, kind)  # type: ignore[arg-type]
+    # Fusion outlines a control with a darker Window, which is too faint to see on a check box,
+    # and in the dark on any.
+    is_dark, outlined = theme.paper.lightness() < 128, QPalette(palette)
+    outlined.setColor(role.Window, theme.muted if is_dark else theme.faint)
+    handled = QPalette(outlined)
+    for each in (role.Button, role.Base):
+        handled.setColor(each, theme.muted)
+    by_kind = dict.fromkeys(("QCheckBox", "QMenu"), outlined)
+    by_kind |= dict.fromkeys(("QPushButton", "QComboBox"), outlined if is_dark else palette)
+    by_kind["QSlider"] = handled if is_dark else palette
+    for kind, own in by_kind.items():
+        QApplication.setPalette(own, kind)  # type: ignore[arg-type]
     QApplication.setFont(ui_font())

@@ -122,3 +122,12 @@ def test_primal_methods_come_near_or_solve_another_problem(monkeypatch):
     theirs = run.marks[-1].surface.function.weights
     assert not run.has_converged and abs(np.angle(complex(*theirs) / complex(*ours), True)) > 20
     assert METHODS["sgd"].obstacle(SCENES["rbf"]) == "linear kernel only"
+
+
+@pytest.mark.parametrize(
+    ("distances", "iterations"),
+    [([1, 1e-7, 1e-3, 1e-8, 1e-12], 4), ([1e-9, 1e-12], 1), ([1, 0.1], 2)],
+)
+def test_a_method_arrives_where_it_converges_for_good(distances, iterations):
+    marks = [racing.Mark(k + 1, 0.0, distance, None) for k, distance in enumerate(distances)]
+    assert racing.Run(tuple(marks)).arrival.iterations == iterations

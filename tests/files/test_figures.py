@@ -13,7 +13,8 @@ from svmdesk.cli.arguments import VIEWS
 from svmdesk.document import edits
 from svmdesk.document.presets import PRESETS
 from svmdesk.text import language
-from svmdesk.ui import figures
+from svmdesk.ui import figures, theme
+from svmdesk.ui.handout import Handout
 
 
 def from_svg(content, size):
@@ -57,3 +58,13 @@ def test_tall_japanese_text_hides_nothing_that_is_drawn_after_it(qapp):
     )
     assert expected > 500
     assert drawn == pytest.approx(expected, rel=0.2)
+
+
+def test_a_handout_is_white_and_explains_a_scene_without_a_solution(qapp):
+    theme.apply("dark", 1.0)
+    scene = edits.set_model(PRESETS["outlier"].scene(), hard=True)
+    content = Handout([solve_scene(scene)]).prepare().encode()
+    assert np.asarray(from_pdf(content, (400, 0))).mean() > 240
+    with pypdfium2.PdfDocument(content) as document:
+        assert "convex hulls" in " ".join(document[0].get_textpage().get_text_range().split())
+    assert theme.current().paper.lightness() < 128

@@ -5,7 +5,7 @@ import pytest
 from driving import RIGHT
 from oracles import moons
 from PySide6.QtCore import QPoint, QPointF
-from PySide6.QtGui import QImage
+from PySide6.QtGui import QImage, QKeySequence
 from PySide6.QtWidgets import QApplication
 
 from svmdesk import RBF, Polynomial, Sigmoid
@@ -222,3 +222,24 @@ def test_opening_a_view_is_no_edit_and_hides_nothing_where_it_does_not_apply(ope
     app = open_window(PRESETS["sine"].scene())
     app.open_view(name)
     assert app.space.field and not app.space.history.can_undo
+
+
+def test_removing_idle_points_in_a_sub_problem_keeps_every_prediction(open_window):
+    app = open_window(edits.set_view(PRESETS["iris"].scene(), problem=(1.0, 2.0)))
+    X, before = app.points.X, [fit.w for fit in app.space.outcome.fits]
+    app.window.commands["only_support"].trigger()
+    app.settle()
+    assert len(app.points) < len(X) / 2
+    np.testing.assert_allclose([fit.w for fit in app.space.outcome.fits], before, atol=1e-7)
+
+
+def test_a_key_that_a_command_names_is_taken_from_the_platforms_own(open_window, monkeypatch):
+    real, delete = QKeySequence.keyBindings, QKeySequence.StandardKey.Delete
+    as_on_x11 = [QKeySequence("Del"), QKeySequence("Ctrl+D")]
+    monkeypatch.setattr(
+        QKeySequence, "keyBindings", lambda key: as_on_x11 if key == delete else real(key)
+    )
+    app = open_window()
+    app.key("Ctrl+A")
+    app.key("Ctrl+D")
+    assert [len(scene.points) for scene in app.space.scenes] == [14, 14]

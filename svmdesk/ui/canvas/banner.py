@@ -120,9 +120,9 @@ class Banner(QWidget):
         height = max(size.height(), button.height() if aside else 0) + (4 if is_mode else 16)
         self._text_area = QRect(_PAD, 0, min(size.width() + 1, room.width()), height)
         self.resize(self._text_area.width() + 2 * _PAD + aside, height)
-        self.move(
-            plot.center().x() - self.width() // 2, 0 if is_mode else plot.top() + theme.scaled(22)
-        )
+        is_cramped = plot.height() < 4 * height
+        top = 0 if is_mode or is_cramped else plot.top() + theme.scaled(22)
+        self.move(plot.center().x() - self.width() // 2, top)
         self.button.resize(button)
         self.button.move(
             self.geometry().right() - aside, self.y() + (height - button.height()) // 2

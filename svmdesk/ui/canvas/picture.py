@@ -141,6 +141,7 @@ class Picture(Plot):
             workspace,
             self._pace.is_provisional,
             self.pointer,
+            not self.is_interactive,
         )
         for layer in LAYERS:
             painter.save()

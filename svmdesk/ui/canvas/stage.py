@@ -31,6 +31,7 @@ class Stage:
     workspace: Workspace
     provisional: bool
     pointer: QPointF | None
+    is_figure: bool  # so no banner or status bar stands beside it
 
     @property
     def scene(self) -> Scene:

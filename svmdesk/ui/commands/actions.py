@@ -18,12 +18,15 @@ if TYPE_CHECKING:
     from svmdesk.ui.window import Window
 
 
-def _key_sequences(command: Command) -> list[QKeySequence]:
-    sequences: dict[str, QKeySequence] = {}  # a key that is given twice would never fire
+def _key_sequences(command: Command, named: set[QKeySequence]) -> list[QKeySequence]:
+    """A key that is bound twice would never fire, so a platform's own give way to `named` ones."""
+    sequences = []
     for key in command.keys:
-        bound = [QKeySequence(key)] if isinstance(key, str) else QKeySequence.keyBindings(key)
-        sequences |= {sequence.toString(): sequence for sequence in bound}
-    return list(sequences.values())
+        if isinstance(key, str):
+            sequences.append(QKeySequence(key))
+        else:
+            sequences += [each for each in QKeySequence.keyBindings(key) if each not in named]
+    return sequences
 
 
 class Actions(dict[str, QAction]):
@@ -36,8 +39,10 @@ class Actions(dict[str, QAction]):
             *(viewing.viewing, viewing.teaching, viewing.views, viewing.looks),
         )
         self._commands = [command for table in tables for command in table(window)]
+        keys = [key for command in self._commands for key in command.keys]
+        named = {QKeySequence(key) for key in keys if isinstance(key, str)}
         for command in self._commands:
-            self[command.name] = self._action(command)
+            self[command.name] = self._action(command, _key_sequences(command, named))
         recent = QMenu(tr("Open &Recent"), self._face)
         recent.aboutToShow.connect(lambda: window.files.fill_recent(recent))
         self["recent"] = recent.menuAction()
@@ -53,9 +58,9 @@ class Actions(dict[str, QAction]):
         window.workspace.pointed.connect(self.refresh)
         self.refresh()
 
-    def _action(self, command: Command) -> QAction:
+    def _action(self, command: Command, sequences: list[QKeySequence]) -> QAction:
         action = QAction(command.text, self._face, checkable=command.checked is not None)
-        action.setShortcuts(_key_sequences(command))
+        action.setShortcuts(sequences)
         name, keys = (
             help.plain_name(action),
             action.shortcut().toString(QKeySequence.SequenceFormat.NativeText),

@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING
 import numpy as np
 from PySide6.QtWidgets import QApplication
 
-from svmdesk.analysis.rows import Role
 from svmdesk.document import edits
 from svmdesk.document.presets import GENERATORS, PRESETS, Preset
 from svmdesk.formats.export_table import as_clipboard_text
@@ -32,10 +31,10 @@ def _copy_rows(window: "Window") -> None:
 
 def _keep_only_support(space: Workspace) -> None:
     outcome = space.outcome
-    if not (outcome and space.is_current and outcome.shown_fit.status in ("optimal", "stationary")):
+    if not (outcome and space.is_current and outcome.fit.status in ("optimal", "stationary")):
         space.complain(tr("There is no solution yet that says which points have α = 0."))
         return
-    idle = outcome.scene.points.ids[outcome.rows.role == int(Role.NONE)]
+    idle = outcome.scene.points.ids[~outcome.is_needed]
     space.edit(lambda scene: edits.remove(scene, idle))
     space.complain(outcome.caution_on_removal)
 

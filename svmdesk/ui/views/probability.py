@@ -31,18 +31,22 @@ class Probability(Sheet):
         self.workspace.edit(partial(edits.set_model, probability=on))
 
     def controls(self, documents: Documents) -> list[QWidget]:
+        def follow() -> None:
+            self.switch.setEnabled(not self.wrong_task())
+            self.switch.setChecked(self.workspace.scene.model.probability and not self.wrong_task())
+
         self.switch = QCheckBox(tr("Fit probabilities, and shade the canvas by them"))
         self.switch.clicked.connect(self._switch)
-        self.followed.connect(
-            lambda: self.switch.setChecked(self.workspace.scene.model.probability)
-        )
+        self.followed.connect(follow)
         return [self.switch]
+
+    def wrong_task(self) -> str:
+        scene = self.workspace.scene
+        return "" if scene.binary is scene else tr("Probabilities are for two classes.")
 
     def obstacle(self) -> str:
         scene, outcome = self.workspace.scene, self.workspace.outcome
-        if scene.binary is not scene:
-            return tr("Probabilities are for two classes.")
-        if not scene.model.probability:
+        if not (scene.model.probability or self.wrong_task()):
             return tr("Tick the box above to turn f into a probability, by Platt scaling.")
         return super().obstacle() or ("" if outcome and outcome.platt else tr("Not solved yet."))
 

@@ -10,7 +10,7 @@ from PySide6.QtGui import QPainter, QPen
 from PySide6.QtWidgets import QComboBox, QSlider, QWidget
 
 from svmdesk.analysis.methods import METHODS
-from svmdesk.analysis.race import FLOOR, Mark, Run, race
+from svmdesk.analysis.race import CONVERGED, FLOOR, Mark, Run, race
 from svmdesk.document.scene import Window
 from svmdesk.solver.types import Matrix
 from svmdesk.text import mark, numbers, tr
@@ -116,6 +116,9 @@ class Race(Sheet):
 
         return places
 
+    def _pixel(self, at: Mark) -> QPointF:
+        return self.chart.projection.point(*self._places(Run((at,)))[0])
+
     def _line(self, area: QRectF, k: int) -> QRectF:
         side = charting.columns(area, 1, 1)[1]
         height = min(30.0, (side.height() - 36) / len(METHODS))
@@ -125,7 +128,7 @@ class Race(Sheet):
         charting.place(self.chart, charting.columns(area, 1, 1)[0])
         places = np.concatenate([[[0, 0], [1, 0]], *map(self._places, self.runs.values())])
         across = math.floor(places[:, 0].min()), math.ceil(places[:, 0].max())
-        up = math.log10(FLOOR) - 0.3, min(places[:, 1].max(), 6) + 0.5
+        up = math.log10(FLOOR) - 0.3, places[:, 1].max() + 0.5
         self.chart.show_window(
             Window(across, up), charting.decades(*across), charting.decades(*up)[::3]
         )
@@ -144,7 +147,7 @@ class Race(Sheet):
             state = "…" if self.is_running else tr("cancelled")
         else:
             state = tr("not converged") if METHODS[name].is_same_problem else tr("another problem")
-        last = run.marks[-1]
+        last = run.arrival
         return tr(
             "{state} · {n:,} iterations · {time}",
             state=state,
@@ -162,16 +165,18 @@ class Race(Sheet):
             tr("milliseconds") if self.by_time else tr("iterations"),
         )
         with charting.charted(painter, self.chart, title, across) as projection:
+            goal = np.array(projection.window.x1), np.full(2, math.log10(CONVERGED))
+            charting.curve(painter, projection, theme.pen(colours.faint, 1, (3, 3)), *goal)
             for k, name in enumerate(METHODS):
-                if len(places := self._places(self.runs.get(name, Run()))):
+                if len(places := self._places(run := self.runs.get(name, Run()))):
                     charting.curve(painter, projection, self._pen(k, name), *places.T)
                     painter.setPen(Qt.PenStyle.NoPen)
                     painter.setBrush(colours.series[k])
-                    painter.drawEllipse(projection.point(*places[-1]), 3.5, 3.5)
+                    painter.drawEllipse(self._pixel(run.arrival), 3.5, 3.5)
             if at:
                 painter.setPen(theme.pen(colours.ink, 2))
                 painter.setBrush(Qt.BrushStyle.NoBrush)
-                painter.drawEllipse(projection.point(*self._places(Run((at,)))[0]), 7, 7)
+                painter.drawEllipse(self._pixel(at), 7, 7)
         for k, (name, method) in enumerate(METHODS.items()):
             line, entered = self._line(area, k), name in self.runs
             if name == self.chosen:

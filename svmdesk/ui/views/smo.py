@@ -156,10 +156,11 @@ class Smo(Sheet):
         return self.trace.move(max(self.position, 1)) if self.trace and has_steps else None
 
     def _columns(self, area: QRectF) -> list[QRectF]:
-        square = area.height() + 14
-        return charting.columns(
-            area, square, 0.45 * (area.width() - square), 0.55 * (area.width() - square)
-        )
+        square = min(area.height() + 14, 0.32 * area.width())
+        rest = area.width() - square
+        box, *others = charting.columns(area, square, 0.45 * rest, 0.55 * rest)
+        box.setHeight(min(box.height(), square))
+        return [box, *others]
 
     def arrange(self, area: QRectF) -> None:
         for chart, cell in zip(self.charts, self._columns(area), strict=False):
@@ -244,8 +245,12 @@ class Smo(Sheet):
         if warm is not None:
             counts = tr(
                 "With exact steps, the whole of the last edit takes {warm:,} from the solution "
-                "before it, and {cold:,} from α = 0."
+                "before it, and {cold:,} from α = 0.",
+                warm=warm,
+                cold=cold,
             )
+        elif self.is_warm:
+            counts = tr("No earlier solution is near enough, so this starts from α = 0.")
         counts += (
             " "
             + tr("Red circles on the canvas mark points that still break the conditions.")

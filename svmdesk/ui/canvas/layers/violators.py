@@ -1,11 +1,16 @@
 """While stepping through SMO, the points that still break the KKT conditions."""
 
-from svmdesk.ui import marks
+from svmdesk.text import tr
+from svmdesk.ui import marks, theme
 from svmdesk.ui.canvas.stage import Stage
-from svmdesk.ui.drawing import Stamp
+from svmdesk.ui.drawing import Stamp, tag
 
 
 def draw(stage: Stage) -> None:
     if (report := stage.report) and report.fit.status == "unfinished":
         ids = report.scene.points.ids[report.fit.violates]
         stage.stamp(Stamp(marks.alert, stage.ring_radius + 3), stage.scene.points.has(ids))
+        if stage.is_figure and len(ids):
+            text = tr("Not yet the optimum: the circled points break the KKT conditions")
+            rect = stage.projection.rect
+            tag(stage.painter, text, rect.bottomLeft(), (1, -1), rect, theme.current().bad)
