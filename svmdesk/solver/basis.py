@@ -11,7 +11,10 @@ from svmdesk.solver.types import Basis, Block, Matrix, Vector
 
 
 def storage(capacity: int) -> Matrix:
-    """An empty `Basis` as Python holds it: in one array, like a `State`."""
+    """An empty `Basis` as Python holds it: in one array, like a `State`.
+
+    The rows are those of R, then direction, scratch, members and length; the last two as integers.
+    """
     stored = np.empty((capacity + 4, capacity + 1))
     stored[-1, 0] = 0.0
     return stored

@@ -121,7 +121,7 @@ class Fit:
     @cached_property
     def resolution(self) -> float:
         """Values of f that differ by less than this cannot be told apart."""
-        if not (self._solution and self._checkpoint):
+        if not self._solution:
             return 0.0
         size, beta = self._solution.state.size, self._solution.state.beta
         terms = np.abs(beta) * np.sqrt(size) * math.sqrt(size[beta != 0].max(initial=0))

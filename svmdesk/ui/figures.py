@@ -113,6 +113,10 @@ class Figure:
             self._view.follow()
         self._view.is_vector = vector
         self._view.render_to(painter, QRectF(0, 0, size.width(), size.height()))
+        self.close()
+
+    def close(self) -> None:
+        """Painting does this too."""
         self._workspace.close()
         self._view.hide()
         self._view.deleteLater()

@@ -18,6 +18,15 @@ def _lines(text: str) -> str:
     return "\n".join(map(printable, text.splitlines()))
 
 
+def _view_of(outcome: Outcome) -> str | None:
+    """The open view, unless it needs a solution that is missing or hidden."""
+    shown = outcome.scene.view.shown
+    has_answers = outcome.shown_fit.has_solution and "hide_answers" not in shown
+    return next(
+        (name for name in SHEETS if name in shown and (has_answers or name == "line")), None
+    )
+
+
 class Handout:
     """Like a figure: `prepare` may run on any thread."""
 
@@ -25,16 +34,13 @@ class Handout:
     def __init__(self, outcomes: Sequence[Outcome]) -> None:
         self._pages = []
         for outcome in outcomes:
-            shown = outcome.scene.view.shown
-            views = [
-                name
-                for name in SHEETS
-                if name in shown and (name == "line" or "hide_answers" not in shown)
-            ][:1]
             drawn = [figures.Figure(outcome, QSize(800, 540))]
-            for view in views if outcome.shown_fit.has_solution or views == ["line"] else ():
+            if view := _view_of(outcome):
                 size = figures.natural_size(view) if SHEETS[view].is_tall else QSize(980, 330)
-                if not (figure := figures.Figure(outcome, size, view)).wrong_task:
+                figure = figures.Figure(outcome, size, view)
+                if figure.wrong_task:
+                    figure.close()
+                else:
                     drawn.append(figure)
             self._pages.append((outcome, drawn))
 
@@ -67,17 +73,16 @@ class Handout:
                 align=Qt.AlignmentFlag.AlignBottom,
             )
             area.setBottom(foot.top())
-        listed = [f"{tr('Kernel')}: {scene.model.description}"]
+        listed, remarks = [f"{tr('Kernel')}: {scene.model.description}"], []
         if "hide_answers" not in scene.view.shown:
             listed += [
                 f"{each.caption} {each.text}"
                 for each in outcome.figures.values()
                 if each.text != numbers.DASH
             ]
+            remarks = [notice.text for notice in outcome.notices if notice.urgent]
         summary = "  ·  ".join(part.replace(" ", "\u00a0") for part in listed)
-        if "hide_answers" not in scene.view.shown:
-            summary += "".join(f"\n{notice.text}" for notice in outcome.notices if notice.urgent)
-        area.setTop(write(painter, area, summary, 12, colours.muted) + _GAP)
+        area.setTop(write(painter, area, "\n".join([summary, *remarks]), 12, colours.muted) + _GAP)
         sizes = [
             QSizeF(figure.page) * min(1, area.width() / figure.page.width()) for figure in drawn
         ]

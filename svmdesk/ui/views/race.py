@@ -147,12 +147,11 @@ class Race(Sheet):
             state = "…" if self.is_running else tr("cancelled")
         else:
             state = tr("not converged") if METHODS[name].is_same_problem else tr("another problem")
-        last = run.arrival
         return tr(
             "{state} · {n:,} iterations · {time}",
             state=state,
-            n=last.iterations,
-            time=numbers.duration(last.seconds),
+            n=run.arrival.iterations,
+            time=numbers.duration(run.arrival.seconds),
         )
 
     def _pen(self, k: int, name: str) -> QPen:
