@@ -243,3 +243,16 @@ def test_a_key_that_a_command_names_is_taken_from_the_platforms_own(open_window,
     app.key("Ctrl+A")
     app.key("Ctrl+D")
     assert [len(scene.points) for scene in app.space.scenes] == [14, 14]
+
+
+def test_the_step_through_says_that_it_starts_cold_only_where_it_does(open_window):
+    app = open_window(Scene(Points.of(X, T), Model(Sigmoid())))
+    sheet = app.open_view("smo")
+    sheet.start.setFocus()
+    app.key("Down")
+    for starts_cold in (True, False):
+        app.settle()
+        app.wait(lambda: sheet.trace is not None)
+        assert sheet.trace.beta_after(0).any() != starts_cold
+        assert ("starts from α = 0" in sheet.counts(sheet.trace)) == starts_cold
+        app.space.edit(lambda scene: edits.move(scene, [0], scene.points.X[0] + 0.05))

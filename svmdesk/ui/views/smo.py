@@ -225,6 +225,23 @@ class Smo(Sheet):
             text += " " + tr("Pair steps crawl here: Finish takes the exact step.")
         return heading, text
 
+    def counts(self, trace: Trace) -> str:
+        """The whole solver's steps, from the last solution and from cold."""
+        cold, warm = self.outcome.cold_steps, self.outcome.warm_steps
+        if warm is not None:
+            return tr(
+                "With exact steps, the whole of the last edit takes {warm:,} from the solution "
+                "before it, and {cold:,} from α = 0.",
+                warm=warm,
+                cold=cold,
+            )
+        if self.is_warm and not trace.stepper.is_warm:
+            return tr("No earlier solution is near enough, so this starts from α = 0.")
+        return tr(
+            "With exact steps, the solver needs {cold}.",
+            cold=trn("{n} step from α = 0", "{n} steps from α = 0", cold),
+        )
+
     def paint(self, painter: QPainter, area: QRectF) -> None:
         colours, side = theme.current(), self._columns(area)[2]
         if not (trace := self.trace):
@@ -237,20 +254,7 @@ class Smo(Sheet):
         text = text.replace(" = ", "\u00a0=\u00a0")
         y = write(painter, side, heading, 17, bold=True)
         write(painter, charting.below(side, y + 3).adjusted(0, 0, 0, -62), text, 15)
-        cold, warm = self.outcome.cold_steps, self.outcome.warm_steps
-        counts = tr(
-            "With exact steps, the solver needs {cold}.",
-            cold=trn("{n} step from α = 0", "{n} steps from α = 0", cold),
-        )
-        if warm is not None:
-            counts = tr(
-                "With exact steps, the whole of the last edit takes {warm:,} from the solution "
-                "before it, and {cold:,} from α = 0.",
-                warm=warm,
-                cold=cold,
-            )
-        elif self.is_warm:
-            counts = tr("No earlier solution is near enough, so this starts from α = 0.")
+        counts = self.counts(trace)
         counts += (
             " "
             + tr("Red circles on the canvas mark points that still break the conditions.")
