@@ -55,7 +55,7 @@ class Watched(Window):
             scene = replace(scene, points=Points.of(rows[:, :2], t))
         if view == "regression":
             scene = GENERATORS["sine"].scene(len(rows), 0.3, 0)
-        super().__init__([edits.set_view(scene, shown=frozenset(view.split()))])
+        super().__init__([edits.set_outlook(scene, view=view, overlays=frozenset(view.split()))])
         self.resize(1280, 800)
         draw = self.canvas.draw
 
@@ -169,7 +169,7 @@ def scrub(path):
     for position in np.random.default_rng(0).permutation(sheet.trace.steps)[:60].tolist():
         began = time.perf_counter()
         sheet.go_to(position)
-        wait(lambda: space.result.job.moment is space.moment)
+        wait(lambda: space.result.job.step is space.transient.step)
         QApplication.processEvents()
         times.append(time.perf_counter() - began)
     window.shut_down()

@@ -1,4 +1,6 @@
+import logging
 import os
+import sys
 import tempfile
 
 import pytest
@@ -8,10 +10,10 @@ os.environ["QT_QPA_PLATFORM"] = os.environ.get("SVMDESK_TEST_PLATFORM", "offscre
 os.environ["LANGUAGE"] = os.environ["LC_ALL"] = "C.UTF-8"
 os.environ["MPLBACKEND"] = "Agg"
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+
 # Importing the solver compiles it, once, before any test starts to wait for a result.
 import svmdesk.svm.platt  # noqa: F401
 from svmdesk.text import language
-from svmdesk.ui import theme
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=[*HealthCheck]
@@ -20,12 +22,24 @@ settings.load_profile("seeded")
 
 
 @pytest.fixture(autouse=True)
-def plain_look(qapp):
+def plain_look():
     yield
     language.set_language("en")
     language.set_label_symbol("t")
-    if (theme.scale(), theme.current().paper.name()) != (1, "#ffffff"):
+    theme = sys.modules.get("svmdesk.ui.theme")  # a test that needs no Qt loads none
+    if theme and (theme.scale(), theme.current().paper.name()) != (1, "#ffffff"):
         theme.apply("light", 1.0)
+
+
+@pytest.fixture(autouse=True)
+def logged_errors():
+    """Any that a test leaves in this list fails it, from whichever thread."""
+    errors, handler = [], logging.Handler(logging.ERROR)
+    handler.emit = lambda record: errors.append(handler.format(record))
+    logging.root.addHandler(handler)
+    yield errors
+    logging.root.removeHandler(handler)
+    assert not errors, "\n".join(errors)
 
 
 def pytest_configure(config):
@@ -33,3 +47,14 @@ def pytest_configure(config):
     home = tempfile.TemporaryDirectory()
     config.add_cleanup(home.cleanup)
     os.environ["SVMDESK_HOME"] = home.name
+
+
+@pytest.fixture
+def qt_application(monkeypatch):
+    """Qt hands an exception in a slot to `sys.excepthook`, and carries on."""
+    from svmdesk.ui.app import application
+
+    monkeypatch.setattr(
+        sys, "excepthook", lambda *error: logging.error("Unhandled", exc_info=error)
+    )
+    return application()

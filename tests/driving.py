@@ -13,8 +13,8 @@ SHIFT, CTRL = Qt.KeyboardModifier.ShiftModifier, Qt.KeyboardModifier.ControlModi
 
 
 class Driver:
-    def __init__(self, window, qtbot):
-        self.window, self.qtbot = window, qtbot
+    def __init__(self, window):
+        self.window = window
         self.space, self._handle = window.workspace, window.windowHandle()
         self.canvas, self.table = window.canvas, window.side.table
 

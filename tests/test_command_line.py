@@ -137,7 +137,7 @@ def test_render_needs_no_display(run):
     assert image.pixelColor(120, 540) == colours.tint_of(-1)
 
 
-def test_an_svg_is_vector_and_its_text_stays_text(run, qapp):
+def test_an_svg_is_vector_and_its_text_stays_text(run, qt_application):
     Path("odd.csv").write_text("<b>a</b>&\u202e,b,c\n3,3,<svg>\n4,3,<svg>\n1,1,no\n", "utf-8")
     assert run("render odd.csv -o out.svg")[0] == 0
     root = ElementTree.parse("out.svg").getroot()
@@ -147,7 +147,7 @@ def test_an_svg_is_vector_and_its_text_stays_text(run, qapp):
     assert {"x₁: <b>a</b>& ", "−1: <svg>", "width 2.828"} <= set(root.itertext())
 
 
-def test_a_pdf_has_a_page_for_each_scene(run, qapp):
+def test_a_pdf_has_a_page_for_each_scene(run, qt_application):
     for options, pages in (("", 2), ("--scene 2", 1)):
         assert run(f"render -o out.pdf {options}", DOCUMENT)[0] == 0
         assert len(re.findall(rb"/Type /Page\b", Path("out.pdf").read_bytes())) == pages
@@ -188,7 +188,7 @@ def test_the_other_tasks(run):
     assert points[1]["probability"] > points[0]["probability"] > 0.5 > points[2]["probability"]
 
 
-def test_a_lesson_renders_as_a_handout_with_its_notes(run, qapp, monkeypatch):
+def test_a_lesson_renders_as_a_handout_with_its_notes(run, qt_application, monkeypatch):
     written, real = [], handout.write
     monkeypatch.setattr(
         handout, "write", lambda *args, **more: written.append(args[2]) or real(*args, **more)

@@ -50,7 +50,7 @@ def last(study):
 
 @checks("1-margin", 1)
 def _(scene):
-    assert attempt(scene, scene.view.line).primal > solved(scene).fit.primal
+    assert attempt(scene, scene.line).primal > solved(scene).fit.primal
     return [round(solved(scene).fit.margin_width, 3)]
 
 

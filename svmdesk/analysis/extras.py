@@ -56,7 +56,7 @@ def _pinned_field(request: Request, scene: Scene) -> Generator[object, None, Fie
 
 def extras_for(request: Request) -> Generator[object, None, dict[str, Any]]:
     outcome, report, scene = request.outcome, request.outcome.report, request.outcome.scene
-    shown = scene.view.shown
+    shown = {scene.outlook.view, *scene.outlook.overlays}
     extras = {
         name: compute(report) for name, compute in _OF_REPORT.items() if report and name in shown
     }
@@ -64,7 +64,7 @@ def extras_for(request: Request) -> Generator[object, None, dict[str, Any]]:
         extras["formulas"] = regression_values(outcome.regression, outcome.figures)
     if "gram" in shown:
         extras["gram"] = gram_of(scene.binary or scene)
-    if (pinned := scene.view.pinned) and pinned.model.is_regression == scene.model.is_regression:
+    if (pinned := scene.ghost) and pinned.model.is_regression == scene.model.is_regression:
         extras["pinned"] = yield from _pinned_field(request, pinned)
     surfaces: dict[str, Surface | None] = {}
     if "logistic" in shown and report:

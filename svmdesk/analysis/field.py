@@ -63,7 +63,7 @@ class Field:
     peak: float  # the greatest |f| in view
     is_by_class: bool = False  # the tint holds each node's class, as `regions` has it
     even: list[Matrix] | None = None  # where P = 0.5
-    band: tuple[int, int] = (0, 254)  # the tint lies strictly between these where |f| < 1
+    f: Matrix | None = None  # at the tint's nodes, with rows from the bottom
 
 
 def _with_anchors(nodes: Vector, anchors: Vector) -> Vector:
@@ -155,7 +155,7 @@ def _curve(surface: Surface, tube: float, viewport: Viewport, exact: bool) -> Fi
         for side in (0, 1, -1)
     ]
     blank = np.full((2, 2), 127, np.uint8)
-    return Field(viewport, blank, curves[0], curves[1], curves[2], exact, 0.0, band=(0, 0))
+    return Field(viewport, blank, curves[0], curves[1], curves[2], exact, 0.0)
 
 
 def field(surface: Surface, viewport: Viewport, step: float) -> Generator[None, None, Field]:
@@ -195,15 +195,9 @@ def field(surface: Surface, viewport: Viewport, step: float) -> Generator[None, 
         f = f[np.ix_(rows[::2], columns[::2])]
     (boundary, positive, negative, *even), peak = curves, float(np.abs(f).max())
     # With a small C, f never nears ±1; the classes must show all the same.
-    tint, band = (
-        _tint(f, min(1.0, peak) if surface.is_decision else peak),
-        (-1, 255) if peak < 1 else (0, 254),
-    )
+    tint = _tint(f, min(1.0, peak) if surface.is_decision else peak)
     if surface.sigmoid:
-        tint, edges = (
-            _tint(np.tanh((slope * v + shift) / 2), 1) for v in (f, np.array([[-1.0, 1.0]]))
-        )
-        band = int(edges[0, 0]), int(edges[0, 1])
+        tint = _tint(np.tanh((slope * f + shift) / 2), 1)
     is_exact = (planar and not surface.sigmoid) or step == 1
     return Field(
         viewport,
@@ -214,5 +208,5 @@ def field(surface: Surface, viewport: Viewport, step: float) -> Generator[None, 
         is_exact,
         peak,
         even=even[0] if even else None,
-        band=band,
+        f=f,
     )

@@ -1,13 +1,13 @@
 """How a fit does on points that it was not trained on, beside those that it was."""
 
 from collections.abc import Generator
-from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 
 from svmdesk.analysis.outcome import Outcome
 from svmdesk.analysis.tasks import predicting
+from svmdesk.document import edits
 from svmdesk.document.points import Points
 from svmdesk.document.presets import GENERATORS
 from svmdesk.document.scene import Scene
@@ -53,4 +53,4 @@ def with_fresh_test_points(scene: Scene, count: int, seed: int) -> Scene:
     """Draw from the generator behind the scene. No seed that its dialog offers is this large."""
     assert scene.origin
     name, noise = scene.origin
-    return replace(scene, test_points=GENERATORS[name].scene(count, noise, 10**9 + seed).points)
+    return edits.with_test_points(scene, GENERATORS[name].scene(count, noise, 10**9 + seed).points)

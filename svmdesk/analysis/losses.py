@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from svmdesk.analysis.field import Surface
-from svmdesk.document.scene import Line, Scaling, Scene
+from svmdesk.document.scene import Line, Scaling, Scene, Window
 from svmdesk.solver.types import Mask, Matrix, Vector
 from svmdesk.svm.kernels import Linear
 
@@ -80,3 +80,18 @@ def attempt(scene: Scene, line: Line) -> Attempt:
     return Attempt(
         w, float(-w @ start), 2 * abs(line.reach), violates, errors, None if infeasible else primal
     )
+
+
+def natural_reach(scene: Scene) -> float:
+    """A margin that looks natural in the present view."""
+    window = scene.outlook.window or Window.around(scene.points.X)
+    return float((np.ptp(window, axis=1) / scene.model.space.scale).min()) / 14
+
+
+def first_line(scene: Scene) -> Line:
+    (left, right), (bottom, top) = scene.outlook.window or Window.around(scene.points.X)
+    start, end = (
+        (left + across * (right - left), bottom + up * (top - bottom))
+        for across, up in ((0.38, 0.75), (0.62, 0.25))
+    )
+    return Line(start, end, natural_reach(scene))

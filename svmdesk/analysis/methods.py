@@ -20,6 +20,9 @@ if TYPE_CHECKING:
     from svmdesk.svm.stepping import Stepper
 
 
+_MODERATE = 1e12  # far beyond it the libraries overflow, and LIBLINEAR then never returns
+
+
 class Reached(NamedTuple):
     iterations: int
     is_last: bool  # the method has stopped by its own rule
@@ -178,12 +181,21 @@ class Method(NamedTuple):
     most_points: float = np.inf
     is_primal: bool = False  # and so for the linear kernel and a finite C
     is_same_problem: bool = True
+    is_ours: bool = False  # if not, it is only given numbers of a moderate size
 
     def obstacle(self, scene: Scene) -> str:
         if self.is_primal and scene.model.kernel.name != "linear":
             return tr("linear kernel only")
         if self.is_primal and scene.model.hard:
             return tr("needs a finite C")
+        C, largest = (
+            1 if scene.model.hard else scene.model.C,
+            abs(scene.training_points).max(initial=0),
+        )
+        if not self.is_ours and not all(
+            1 / _MODERATE <= size <= _MODERATE for size in (C, largest)
+        ):
+            return tr("C or the scale is too extreme")
         too_many = len(scene.points) > self.most_points
         return tr("at most {n:,} points", n=self.most_points) if too_many else ""
 
@@ -195,11 +207,13 @@ METHODS = {
             "Our solver: pair steps find the free multipliers, and one linear solve settles them."
         ),
         partial(_smo, exact_steps=True),
+        is_ours=True,
     ),
     "plain": Method(
         mark("Plain SMO"),
         mark("Our solver with the exact step switched off: two multipliers at a time."),
         partial(_smo, exact_steps=False),
+        is_ours=True,
     ),
     "gradient": Method(
         mark("Projected gradient"),

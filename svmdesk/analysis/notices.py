@@ -7,7 +7,7 @@ import numpy as np
 
 from svmdesk.document import edits
 from svmdesk.document.scene import Scaling, Scene
-from svmdesk.solver.types import LEAST_NORM_UP_TO, Matrix
+from svmdesk.solver.types import LEAST_NORM_UP_TO, Matrix, Vector
 from svmdesk.svm.kernels import RBF, Linear
 from svmdesk.svm.status import Status
 from svmdesk.text import mark, numbers, tr
@@ -142,19 +142,24 @@ def _constant(scene: Scene, fit: "Fit") -> Notice:
 
 def _sees_no_neighbours(gamma: float, X: Matrix) -> bool:
     sample = X[:: len(X) // 16 + 1]
-    squared = (sample[:, :1] - X[:, 0]) ** 2 + (sample[:, 1:] - X[:, 1]) ** 2
+    squared = np.add.reduce([(a[:, None] - b) ** 2 for a, b in zip(sample.T, X.T, strict=True)])
     nearest = squared.min(axis=1, where=squared > 0, initial=np.inf)
     return bool(_BLIND < gamma * float(np.median(nearest)) < np.inf)
 
 
 def _narrow_kernel(scene: Scene, fit: "Fit") -> Iterator[Notice]:
     kernel, n = fit.kernel, len(scene.points)
-    if not isinstance(kernel, RBF) or n < 4 or np.count_nonzero(fit.alpha) < 0.9 * n:
+    if (
+        not isinstance(kernel, RBF)
+        or n < 4
+        or np.count_nonzero(fit.alpha) < (0.5 if scene.model.is_regression else 0.9) * n
+    ):
         return
-    if not _sees_no_neighbours(kernel.gamma, scene.training_points):
+    inputs = np.s_[:, : 1 if scene.model.is_regression else 2]
+    if not _sees_no_neighbours(kernel.gamma, scene.training_points[inputs]):
         return
     X, remedy = scene.points.X, _rescaling(scene)
-    if remedy and not _sees_no_neighbours(kernel.gamma, Scaling.fitted_to(X).forward(X)):
+    if remedy and not _sees_no_neighbours(kernel.gamma, Scaling.fitted_to(X).forward(X)[inputs]):
         text = tr(
             "At this scale the RBF is so narrow that points see no neighbours: "
             "each is its own island, and f = b everywhere else."
@@ -211,8 +216,35 @@ def explain(scene: Scene, fit: "Fit") -> tuple[Notice, ...]:
             return (_not_separable(scene, fit),)
         case Status.PRECISION_LIMIT:
             return (_precision_limit(scene, fit),)
-    picture = [_constant(scene, fit)] if fit.is_constant else _narrow_kernel(scene, fit)
+    picture = [_constant(scene, fit)] if fit.is_constant else list(_narrow_kernel(scene, fit))
+    if fit.f is not None and not fit.is_constant:
+        picture += one_answer(scene, np.sign(fit.f))
     return (*picture, *_details(scene, fit))
+
+
+def one_answer(scene: Scene, predicted: Vector) -> Iterator[Notice]:
+    if predicted[0] and (predicted == predicted[0]).all():
+        text = tr(
+            "Every point is classed as {label}. The {share:.0%} that are right are only that "
+            "class's share.",
+            label=scene.legend_text(predicted[0])
+            if scene.has_several_classes and not scene.problem
+            else numbers.label(predicted[0]),
+            share=np.mean(scene.points.t == predicted[0]),
+        )
+        yield Notice("one_answer", text)
+
+
+def _fitted_flat(scene: Scene, fit: "Regression") -> Iterator[Notice]:
+    """No point pulls harder than C, which is nothing against a target in large units."""
+    spread, remedy = float(np.ptp(fit.target)), _rescaling(scene)
+    if remedy and np.ptp(fit.f) < 0.1 * spread and fit.is_bound.mean() > 0.8:
+        text = tr(
+            "At this scale C is too small to bend f: the targets span {targets}, and f only {f}.",
+            targets=numbers.figure(spread),
+            f=numbers.figure(0.0 if fit.doubled.is_constant else float(np.ptp(fit.f))),
+        )
+        yield Notice("flat", text, True, remedy)
 
 
 def explain_regression(scene: Scene, fit: "Regression") -> tuple[Notice, ...]:
@@ -229,9 +261,12 @@ def explain_regression(scene: Scene, fit: "Regression") -> tuple[Notice, ...]:
             Notice("z_scores", tr("ε, the residuals and the slack are in z-scores of the target."))
         )
     if fit.beta.any():
-        return tuple(details)
+        return (*_narrow_kernel(scene, fit.doubled), *_fitted_flat(scene, fit), *details)
     text = tr("A flat tube holds every point, so there are no support vectors and f is just b.")
-    return (Notice("no_support", text, True), *details)
+    return (
+        Notice("no_support", text, True, _rescaling(scene) if np.ptp(fit.target) > 0 else None),
+        *details,
+    )
 
 
 def explain_ensemble(scene: Scene, ensemble: "Ensemble") -> tuple[Notice, ...]:
@@ -240,7 +275,7 @@ def explain_ensemble(scene: Scene, ensemble: "Ensemble") -> tuple[Notice, ...]:
         return (_needs_two_classes(scene),)
     for problem, fit in ensemble.fits.items():
         if fit.status is ensemble.status and fit.status is not Status.OPTIMAL:
-            part = edits.set_view(scene, problem=problem).binary
+            part = edits.set_outlook(scene, problem=problem).binary
             assert part
             notice = next(
                 each for each in explain(part, fit) if each.key in (fit.status, "overflow")

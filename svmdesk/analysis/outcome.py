@@ -206,10 +206,13 @@ def _of_ensemble(scene: Scene, ensemble: "Ensemble") -> Outcome:
         more = {"predicted": predicted, "disputed": disputed, "support": support}
         score = np.where(predicted == scene.points.t, 1.0, -1.0)
         rows = replace(rows, score=score, role=(support > 0) + int(Role.NONE), more=more)
-    figures = summary.summarize(scene, None, rows)
-    return Outcome(
-        scene, ensemble, rows, figures, notices.explain_ensemble(scene, ensemble), ensemble=ensemble
+    figures, remarks = (
+        summary.summarize(scene, None, rows),
+        notices.explain_ensemble(scene, ensemble),
     )
+    if ensemble.has_solution:
+        remarks += tuple(notices.one_answer(scene, predicted))
+    return Outcome(scene, ensemble, rows, figures, remarks, ensemble=ensemble)
 
 
 def solving(scene: Scene) -> Generator[object, None, Outcome]:

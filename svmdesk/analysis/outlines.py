@@ -2,11 +2,21 @@
 
 from collections.abc import Iterator
 from itertools import pairwise
+from typing import Any
 
 import numpy as np
 
 from svmdesk.analysis.field import Field, thinned
 from svmdesk.solver.types import Matrix
+
+
+def _rings(regions: Any) -> list[Matrix]:
+    """The closed outlines in what contourpy's `filled` returns."""
+    return [
+        points[start:stop]
+        for points, offsets in zip(*regions, strict=True)
+        for start, stop in pairwise(offsets)
+    ]
 
 
 def tint_regions(field: Field) -> Iterator[tuple[int, list[Matrix]]]:
@@ -25,11 +35,7 @@ def tint_regions(field: Field) -> Iterator[tuple[int, list[Matrix]]]:
 
     def outlines(z: Matrix, least: float) -> list[Matrix]:
         regions = contour_generator(across / across[-1], down / down[-1], z).filled(least, np.inf)
-        return [
-            thinned(points[start:stop], np.full(2, 2 / most), 3)
-            for points, offsets in zip(*regions, strict=True)
-            for start, stop in pairwise(offsets)
-        ]
+        return [thinned(ring, np.full(2, 2 / most), 3) for ring in _rings(regions)]
 
     if field.is_by_class:
         for value in np.unique(tint).tolist():
@@ -38,3 +44,16 @@ def tint_regions(field: Field) -> Iterator[tuple[int, list[Matrix]]]:
     for side in (1, -1):
         for low, high in pairwise(np.linspace(0.15, 1, 17) ** 1.5 * 127):
             yield 127 + side * round(high), outlines(side * (tint - 127.0), low)
+
+
+def band_outlines(field: Field) -> list[Matrix]:
+    """Of the region |f| < 1, in the user's units."""
+    from contourpy import contour_generator
+
+    if field.f is None:
+        return []
+    x1, x2 = (
+        np.linspace(*ends, n)
+        for ends, n in zip(field.viewport.window, field.f.T.shape, strict=True)
+    )
+    return _rings(contour_generator(x1, x2, field.f).filled(-1, 1))

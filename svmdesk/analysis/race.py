@@ -82,7 +82,10 @@ def _running(
     marks: list[Mark] = []
     spent = resumed = 0.0
     for attempt in method.attempts(scene, stepper):
-        seconds, reached = _timed(attempt)
+        try:
+            seconds, reached = _timed(attempt)
+        except ValueError:  # scikit-learn's way of saying that the method has diverged
+            break
         spent, resumed = spent + seconds, resumed + seconds * attempt.resumes
         yield None
         is_last = bool(reached and reached.is_last)

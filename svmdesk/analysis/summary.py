@@ -160,10 +160,10 @@ def _solved(scene: Scene, fit: "Fit", rows: Rows) -> dict[str, str | None]:
     return texts
 
 
-def _why_missing(key: str, scene: Scene, fit: "Fit | None") -> tuple[str, str]:
+def _why_missing(key: str, scene: Scene, fit: "Fit | None", is_hidden: bool) -> tuple[str, str]:
     if key == "w" and not isinstance(scene.model.kernel, Linear):
         return tr("linear kernel only"), tr("With this kernel w is not a direction in the plane.")
-    if fit is None and "hide_answers" in scene.view.shown:
+    if is_hidden:
         return tr("hidden"), tr("The answers are hidden.")
     if fit is None:
         return "", tr("There is no solution to show.")
@@ -177,7 +177,9 @@ def _why_missing(key: str, scene: Scene, fit: "Fit | None") -> tuple[str, str]:
     return "w = 0", tr("With w = 0 there is no boundary, and so no margin.")
 
 
-def summarize(scene: Scene, fit: "Fit | None", rows: Rows) -> dict[str, Figure]:
+def summarize(
+    scene: Scene, fit: "Fit | None", rows: Rows, is_hidden: bool = False
+) -> dict[str, Figure]:
     texts = _solved(scene, fit, rows) if fit and fit.f is not None else {}
     if _meanings(scene) is _WITH_SEVERAL:
         texts = _of_several(scene, rows)
@@ -186,6 +188,6 @@ def summarize(scene: Scene, fit: "Fit | None", rows: Rows) -> dict[str, Figure]:
         if text := texts.get(key):
             figures[key] = Figure(_caption(key, scene), text, tr(meaning))
         else:
-            reason, explanation = _why_missing(key, scene, fit)
+            reason, explanation = _why_missing(key, scene, fit, is_hidden)
             figures[key] = Figure(_caption(key, scene), numbers.DASH, explanation, reason)
     return figures

@@ -10,7 +10,7 @@ from svmdesk.analysis.tasks import Machine, fitting, predicting, truth
 from svmdesk.document import edits
 from svmdesk.document.scene import Scene
 from svmdesk.solver.slices import quietly
-from svmdesk.solver.types import Indices, Matrix
+from svmdesk.solver.types import Indices, Mask, Matrix
 from svmdesk.svm.kernels import Kernel, Parameter
 from svmdesk.text import numbers, tr
 
@@ -34,6 +34,7 @@ class Tuning(NamedTuple):
     score: Matrix  # [C, value]: the folds' mean; NaN until it is known, or with no fit
     folds: int
     is_error: bool  # the score is the squared error, and not the accuracy
+    is_one_class: Mask  # [C, value]: every held-out point got the same answer
     done: int = 0  # cells
 
     @staticmethod
@@ -44,7 +45,13 @@ class Tuning(NamedTuple):
         C, values = C or C_GRID, values or _GRIDS.get(kernel.name, (0.0,))
         score = np.full((len(C), len(values)), np.nan)
         return Tuning(
-            C, tuned_parameter(kernel), values, score, fold_count(scene), scene.model.is_regression
+            C,
+            tuned_parameter(kernel),
+            values,
+            score,
+            fold_count(scene),
+            scene.model.is_regression,
+            np.zeros(score.shape, bool),
         )
 
     @property
@@ -65,10 +72,21 @@ class Tuning(NamedTuple):
             else tr("Cross-validated accuracy, %")
         )
 
-    def text(self, score: float) -> str:
-        if score != score:
+    def text(self, i: int, j: int) -> str:
+        if np.isnan(score := self.score[i, j]):
             return numbers.DASH
-        return numbers.exact(float(f"{score:.3g}")) if self.is_error else f"{100 * score:.1f}"
+        if self.is_error:
+            return numbers.exact(float(f"{score:.3g}"))
+        return f"{100 * score:.1f}{'*' if self.is_one_class[i, j] else ''}"
+
+    @property
+    def caution(self) -> str:
+        if self.best and self.is_one_class[self.best]:
+            return tr(
+                "* It predicts one class for every point, so its accuracy is only that "
+                "class's share."
+            )
+        return tr("* Predicts one class for every point.") if self.is_one_class.any() else ""
 
     @property
     def verdict(self) -> str:
@@ -125,13 +143,21 @@ def tune(scene: Scene, tuning: Tuning) -> Iterator[Tuning | None]:
     for j in range(len(tuning.values)):
         starts: list[Machine | None] = [None] * len(folds)
         for i in np.argsort(tuning.C).tolist():
-            scores = []
+            scores, answers = [], set[float]()
             for k, (part, held) in enumerate(folds):
                 posed = tuning.applied(part, i, j)
                 starts[k] = fit = cast(Machine, (yield from quietly(fitting(posed, starts[k]))))
                 predicted = yield from predicting(posed, fit, points.X[held])
+                answers.update(np.unique(predicted)[:2].tolist())
                 miss = predicted - truth(scene, points.X[held], points.t[held])
                 scores.append(np.mean(miss**2 if tuning.is_error else 1 - np.sign(miss) ** 2))
-            score = tuning.score.copy()
+            score, is_one_class = tuning.score.copy(), tuning.is_one_class.copy()
             score[i, j] = np.mean(scores)
-            yield (tuning := tuning._replace(score=score, done=tuning.done + 1))
+            is_one_class[i, j] = (
+                not tuning.is_error and len(answers) == 1 and answers <= set(points.labels)
+            )
+            yield (
+                tuning := tuning._replace(
+                    score=score, is_one_class=is_one_class, done=tuning.done + 1
+                )
+            )

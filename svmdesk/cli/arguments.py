@@ -149,6 +149,9 @@ def _render() -> ArgumentParser:
         metavar="OUT",
         help=tr("a .png, .svg or .pdf file"),
     )
+    parser.add_argument(
+        "--answers", action="store_true", help=tr("include written answers and hidden solutions")
+    )
     parser.add_argument("--view", choices=VIEWS, default="canvas")
     parser.add_argument(
         "--size", type=_size, metavar="WxH", help=tr("in pixels; the canvas defaults to 1600x1200")

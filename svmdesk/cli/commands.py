@@ -119,9 +119,9 @@ def render(options: Namespace) -> int:
         outcomes = [solve_scene(with_model_options(scene, options)) for scene in scenes]
         has_words = any(scene.notes or scene.answer for scene in scenes)
         if every_scene and has_words and options.view == "canvas" and not options.size:
-            content = Handout(outcomes).prepare().encode()
+            content = Handout(outcomes, options.answers).prepare().encode()
         else:
-            content = figures.encode(outcomes, suffix, size, options.view)
+            content = figures.encode(outcomes, suffix, size, options.view, options.answers)
         files.write(options.output, content)
     for outcome in outcomes:
         for text in printing.explanations(outcome, only_urgent=True):
@@ -145,17 +145,21 @@ def window(options: Namespace) -> int:
     look.apply(remembered._replace(language=options.lang or remembered.language))
     adjust = partial(with_model_options, options=options)
     first, opened, index = adjust(PRESETS["separable"].scene()), None, 0
+    complaint = ""
     try:
         if options.file:
             opened, index = load(options)
-            opened.scenes[index] = adjust(opened.scenes[index])
     except Refusal as refusal:
+        # A file that was double-clicked has no terminal to say this in.
         if not isinstance(refusal.__cause__, ChoiceNeeded):
-            raise
-
+            remark(complaint := str(refusal))
+    if opened:
+        opened.scenes[index] = adjust(opened.scenes[index])
     shown = Window([first], options.lang)
     if opened:
         shown.files.adopt(opened, index)
+    elif complaint:
+        shown.workspace.complain(complaint)
     elif options.file:
         shown.files.ask_about(options.file, choices_of(options), adjust)
     return run(shown)

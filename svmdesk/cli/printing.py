@@ -184,6 +184,7 @@ def tuning_as_data(tuning: Tuning) -> dict[str, object]:
         measure: tuning.score.tolist(),
         "best": best,
         "folds": tuning.folds,
+        "predicts_one_class": tuning.is_one_class.tolist(),
     }
 
 
@@ -199,9 +200,9 @@ def tuning_as_text(tuning: Tuning) -> str:
         ]
     ]
     table += [
-        [numbers.exact(C), *map(tuning.text, row)]
-        for C, row in zip(tuning.C, tuning.score, strict=True)
+        [numbers.exact(C), *(tuning.text(i, j) for j in range(len(tuning.values)))]
+        for i, C in enumerate(tuning.C)
     ]
     width = max(len(cell) for row in table for cell in row)
     lines = ["  ".join(cell.rjust(width) for cell in row) for row in table]
-    return "\n".join([tuning.title, "", *lines, "", tuning.verdict])
+    return "\n".join([tuning.title, "", *lines, "", tuning.verdict, tuning.caution]).rstrip()

@@ -6,16 +6,22 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from svmdesk.document.points import Points
-from svmdesk.document.scene import Scaling, Scene
-from svmdesk.solver.types import Vector
+from svmdesk.document.points import LARGEST, Points
+from svmdesk.document.presets import is_example_title
+from svmdesk.document.scene import Line, Scaling, Scene
+from svmdesk.solver.types import Matrix, Vector
 from svmdesk.svm.classes import LABELS, places
 from svmdesk.svm.kernels import Kernel
 
 
+def _within_limits(X: ArrayLike) -> Matrix:
+    """A document with a coordinate beyond them would not open."""
+    return np.reshape(X, (-1, 2)).clip(-LARGEST, LARGEST)
+
+
 def add(scene: Scene, X: ArrayLike, t: ArrayLike) -> Scene:
     """Add points: `t` is a label for each, or one for all."""
-    places = np.reshape(X, (-1, 2))
+    places = _within_limits(X)
     new = Points.of(places, np.broadcast_to(t, len(places)), scene.points.next_id)
     return replace(scene, points=scene.points.merged(new))
 
@@ -27,7 +33,7 @@ def remove(scene: Scene, ids: ArrayLike) -> Scene:
 
 def move(scene: Scene, ids: ArrayLike, X: ArrayLike) -> Scene:
     rows, moved = scene.points.rows(ids), scene.points.X.copy()
-    moved[rows[rows >= 0]] = np.reshape(X, (-1, 2))[rows >= 0]
+    moved[rows[rows >= 0]] = _within_limits(X)[rows >= 0]
     return replace(scene, points=scene.points.at(moved))
 
 
@@ -66,16 +72,35 @@ def set_kernel(scene: Scene, kernel: Kernel) -> Scene:
 def set_task(scene: Scene, regression: bool) -> Scene:
     if regression == scene.model.is_regression:
         return scene
-    return set_view(set_model(scene, is_regression=regression, hard=False), equal_axes=None)
+    return set_outlook(set_model(scene, is_regression=regression, hard=False), equal_axes=None)
 
 
 def standardize(scene: Scene, on: bool = True) -> Scene:
     """Train on z-scores by the present means and scales, or stop doing so."""
-    return set_model(scene, scaling=Scaling.fitted_to(scene.points.X) if on else None)
+    scaling = Scaling.fitted_to(scene.points.X) if on else None
+    if scaling == scene.model.scaling:
+        return scene
+    scene = set_model(scene, scaling=scaling)
+    # The axes are equal in the model's units, and in the new ones that may leave a mere line.
+    collapses = scene.outlook.equal_axes and not scene.suits_equal_axes()
+    return set_outlook(scene, equal_axes=False) if collapses else scene
 
 
-def set_view(scene: Scene, **settings: Any) -> Scene:
-    return replace(scene, view=replace(scene.view, **settings))
+def set_outlook(scene: Scene, **settings: Any) -> Scene:
+    return replace(scene, outlook=replace(scene.outlook, **settings))
+
+
+def set_line(scene: Scene, line: Line) -> Scene:
+    is_sound = line.start != line.end and line.reach != 0
+    fits = np.abs([*line.start, *line.end, line.reach]).max() <= 10 * LARGEST
+    return replace(scene, line=line) if is_sound and fits else scene
+
+
+def toggle_ghost(scene: Scene) -> Scene:
+    model = replace(scene.model, probability=False)
+    return replace(
+        scene, ghost=None if scene.ghost else Scene((scene.binary or scene).points, model)
+    )
 
 
 def clear(scene: Scene) -> Scene:
@@ -83,19 +108,25 @@ def clear(scene: Scene) -> Scene:
 
 
 def without_test_points(scene: Scene) -> Scene:
-    return replace(scene, test_points=Scene().test_points)
+    return with_test_points(scene, Scene().test_points)
+
+
+def with_test_points(scene: Scene, points: Points) -> Scene:
+    return replace(scene, test_points=points, held_out=0)
 
 
 def hold_out(scene: Scene, share: float, seed: int) -> Scene:
-    """Make a seeded share of each class test points."""
+    """Make a seeded share of each class test points, in place of any that were held out before."""
+    test, kept = scene.test_points, len(scene.test_points) - scene.held_out
+    scene, test = add(scene, test.X[kept:], test.t[kept:]), test.only(np.arange(kept))
     points, random = scene.points, np.random.default_rng(seed)
     held = np.zeros(len(points), bool)
+    order = np.lexsort(points.X.T)  # so that a seed gives the same points, whatever their rows
     for label in np.unique(points.t):
-        rows = random.permutation(np.flatnonzero(points.t == label))
+        rows = random.permutation(order[points.t[order] == label])
         held[rows[: min(round(share * len(rows)), len(rows) - 1)]] = True
-    test = scene.test_points
     test = test.merged(Points.of(points.X[held], points.t[held], test.next_id))
-    scene = replace(remove(scene, points.ids[held]), test_points=test)
+    scene = replace(remove(scene, points.ids[held]), test_points=test, held_out=len(test) - kept)
     return standardize(scene, scene.model.scaling is not None)  # or it would have seen them
 
 
@@ -128,8 +159,15 @@ def take_points(scene: Scene, other: Scene) -> Scene:
 
 
 def substitute(scene: Scene, other: Scene) -> Scene:
-    """Put `other` in this scene's place. Its points are new ones, and notes and views stay."""
-    points = Points.of(other.points.X, other.points.t, scene.points.next_id)
-    title = scene.title if scene.notes or scene.answer else other.title
-    other = replace(other, points=points, title=title, notes=scene.notes, answer=scene.answer)
-    return set_view(other, shown=scene.view.shown)
+    """Put `other` in this scene's place. Its points are new ones, and words and views stay."""
+    is_own = scene.notes or scene.answer or (scene.title and not is_example_title(scene.title))
+    other = replace(
+        other,
+        points=Points.of(other.points.X, other.points.t, scene.points.next_id),
+        title=scene.title if is_own else other.title,
+        notes=scene.notes,
+        answer=scene.answer,
+        presenting=scene.presenting,
+        identity=scene.identity,
+    )
+    return replace(other, outlook=scene.outlook.framed_as(other.outlook))

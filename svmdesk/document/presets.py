@@ -13,6 +13,7 @@ from svmdesk.solver.types import Matrix, Vector
 from svmdesk.svm.classes import LABELS
 from svmdesk.svm.kernels import RBF, Polynomial
 from svmdesk.text import mark, tr
+from svmdesk.text.language import translations
 from svmdesk.text.resources import RESOURCES
 
 
@@ -103,3 +104,11 @@ GENERATORS = {
     "spirals": Generator(mark("Spirals"), _spirals, 0.2, Model(RBF(1.0), C=10.0)),
     "sine": Generator(mark("Sine"), _sine, 0.3, _SVR),
 }
+
+
+def is_example_title(title: str) -> bool:
+    """As opposed to one that was typed."""
+    titles = [each.title for each in PRESETS.values()] + [
+        each.title for each in GENERATORS.values()
+    ]
+    return any(title in translations(each) for each in titles)

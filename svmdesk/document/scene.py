@@ -100,14 +100,36 @@ class Line(NamedTuple):
     reach: float  # to the +1 margin, in the model's units; positive to the left of start → end
 
 
+class Presenting(NamedTuple):
+    """Which controls stay on the screen while a scene is presented."""
+
+    tools: bool = False
+    kernels: bool = False
+    tabs: bool = False
+    sliders: bool = True
+    table: bool = True
+
+
 @dataclass(frozen=True)
-class View:
+class Outlook:
+    """How a scene is looked at. It is saved, but changing it is not an edit."""
+
     window: Window | None = None  # None: around the points
     equal_axes: bool | None = None  # None: unless the ranges are very unequal
-    shown: frozenset[str] = frozenset()  # open views and overlays, by name
-    line: Line | None = None
-    pinned: "Scene | None" = None  # whose boundary is drawn as a ghost
+    view: str = ""  # the open one, by name
+    overlays: frozenset[str] = frozenset()
+    derivation: str = ""  # the formula that is unfolded
+    hides_answers: bool = False
     problem: Pair | None = None  # the chosen sub-problem, where there are several classes
+
+    def shows(self, name: str) -> bool:
+        return name == self.view or name in self.overlays
+
+    def framed_as(self, other: "Outlook") -> "Outlook":
+        """With the other's part of the plane. What is open, and what is hidden, stays."""
+        return replace(
+            self, window=other.window, equal_axes=other.equal_axes, problem=other.problem
+        )
 
 
 @lru_cache(maxsize=8)
@@ -119,17 +141,24 @@ def _part(points: Points, problem: Pair) -> Points:
 
 @dataclass(frozen=True, eq=False)
 class Scene:
+    """All but its `outlook` is work: a change can be undone, and marks the document modified."""
+
     points: Points = field(default_factory=Points.of)
     model: Model = field(default_factory=Model)
     title: str = ""
     notes: str = ""
     class_names: tuple[str, ...] = ("", "")  # in the order of LABELS; empty where there is none
     axis_names: tuple[str, str] = ("", "")
-    view: View = field(default_factory=View)
+    outlook: Outlook = field(default_factory=Outlook)
     test_points: Points = _NO_POINTS  # never trained on
     origin: tuple[str, float] | None = None  # the generator and the noise behind the points
     answer: str = ""  # to the question in the notes; shown on request
+    held_out: int = 0  # how many of the test points, the last ones, were training points
+    line: Line | None = None
+    ghost: "Scene | None" = None  # whose boundary is pinned
+    presenting: Presenting = field(default_factory=Presenting)
     whole: Points | None = None  # in a sub-problem, all the points
+    identity: object = field(default_factory=object)  # the same through every edit
 
     @property
     def training_points(self) -> Matrix:
@@ -157,7 +186,9 @@ class Scene:
     def problem(self) -> Pair | None:
         """The chosen sub-problem, for as long as the scene has it."""
         return (
-            self.view.problem if self.view.problem and self.view.problem in self.problems else None
+            self.outlook.problem
+            if self.outlook.problem and self.outlook.problem in self.problems
+            else None
         )
 
     @property

@@ -1,8 +1,12 @@
 """The .svmdesk document. docs/files.md describes it."""
 
+import operator
 import re
 from collections.abc import Sequence
-from typing import Annotated, Literal
+from functools import partial
+from itertools import compress
+from pathlib import Path
+from typing import Annotated, Any, Literal
 
 import msgspec
 import numpy as np
@@ -11,7 +15,8 @@ from msgspec.structs import astuple
 
 from svmdesk.document.points import LARGEST, Points
 from svmdesk.document.presets import GENERATORS
-from svmdesk.document.scene import Line, Model, Scaling, Scene, View, Window
+from svmdesk.document.scene import Line, Model, Outlook, Presenting, Scaling, Scene, Window
+from svmdesk.formats import files
 from svmdesk.formats.files import FileError
 from svmdesk.svm.kernels import KERNELS, NO_HARD_MARGIN, NO_HARD_TUBE, PENALTY, TUBE
 from svmdesk.text import tr
@@ -100,6 +105,17 @@ class _Document(_Header, forbid_unknown_fields=True):
     scenes: Annotated[list[_Scene], Meta(min_length=1)]
 
 
+_VIEWS = "formulas worked loss line lift gram test tune path smo race probability".split()  # noqa: SIM905
+_CONTROLS = "with_tools", "with_kernel", "with_tabs", "without_sliders", "without_table"
+
+
+def _shown(scene: Scene) -> list[str]:
+    outlook, changed = scene.outlook, map(operator.ne, scene.presenting, Presenting())
+    names = {outlook.view, *outlook.overlays, *compress(_CONTROLS, changed)}
+    names |= {outlook.derivation and f"derive_{outlook.derivation}"}
+    return sorted((names | {"hide_answers" * outlook.hides_answers}) - {""})
+
+
 def _stored_model(model: Model) -> _Model:
     scaling = _Scaling(*model.scaling) if model.scaling else None
     return _Model(
@@ -120,7 +136,7 @@ def _stored_points(points: Points) -> _Rows:
 
 
 def _stored(scene: Scene) -> _Scene:
-    view, pinned = scene.view, scene.view.pinned
+    view, pinned = scene.outlook, scene.ghost
     return _Scene(
         title=scene.title,
         notes=scene.notes,
@@ -131,8 +147,8 @@ def _stored(scene: Scene) -> _Scene:
         view=_View(
             _Range(*view.window) if view.window else None,
             view.equal_axes,
-            sorted(view.shown),
-            _Line(*view.line) if view.line else UNSET,
+            _shown(scene),
+            _Line(*scene.line) if scene.line else UNSET,
             _Pinned(_stored_model(pinned.model), _stored_points(pinned.points))
             if pinned
             else UNSET,
@@ -171,7 +187,7 @@ def _model(stored: _Model) -> Model:
     )
 
 
-def _view(stored: _View) -> View:
+def _view(stored: _View) -> dict[str, Any]:
     window = Window(*astuple(stored.range)) if stored.range else None
     if window and not all(low < high for low, high in window):
         raise ValueError(tr("A view's range must run from low to high."))
@@ -179,9 +195,19 @@ def _view(stored: _View) -> View:
     if line and (line.start == line.end or line.reach == 0):
         raise ValueError(tr("A line needs two different points and a margin."))
     ghost = Scene(_points(pinned.points), _model(pinned.model)) if pinned else None
-    return View(
-        window, stored.equal_axes, frozenset(stored.shown), line, ghost, stored.problem or None
+    shown = set(stored.shown)
+    unfolded = sorted(name for name in shown if name.startswith("derive_"))
+    outlook = Outlook(
+        window,
+        stored.equal_axes,
+        next((name for name in _VIEWS if name in shown), ""),
+        frozenset(shown - {*_VIEWS, *_CONTROLS, *unfolded, "hide_answers", "answer"}),
+        "".join(unfolded[:1]).removeprefix("derive_"),
+        "hide_answers" in shown,
+        stored.problem or None,
     )
+    controls = (on != (name in shown) for name, on in zip(_CONTROLS, Presenting(), strict=True))
+    return {"outlook": outlook, "line": line, "ghost": ghost, "presenting": Presenting(*controls)}
 
 
 def _scene(stored: _Scene) -> Scene:
@@ -195,9 +221,9 @@ def _scene(stored: _Scene) -> Scene:
         stored.notes,
         stored.classes,
         stored.axes,
-        _view(stored.view),
-        _points(stored.test_points or []),
-        origin,
+        test_points=_points(stored.test_points or []),
+        origin=origin,
+        **_view(stored.view),
         answer=stored.answer or "",
     )
 
@@ -213,6 +239,11 @@ def encode(scenes: Sequence[Scene]) -> bytes:
 def is_document(name: str, content: bytes) -> bool:
     marked = re.match(rb'\W*format"\s*:\s*"svmdesk"', content[:200])
     return name.lower().endswith(SUFFIX) or marked is not None
+
+
+def read(path: Path) -> bytes:
+    """The content of a document, or of a data file. Only a data file's size is limited."""
+    return files.read(path, is_unlimited=partial(is_document, path.name))
 
 
 def decode(content: bytes) -> list[Scene]:

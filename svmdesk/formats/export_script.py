@@ -1,10 +1,14 @@
 """A short scikit-learn script that reproduces a scene. Users' text enters only through `repr`."""
 
+from collections.abc import Iterator
+
 import numpy as np
 
 from svmdesk.analysis.outcome import Outcome
+from svmdesk.document.points import Points
 from svmdesk.document.scene import Window
 from svmdesk.svm.classes import places
+from svmdesk.svm.status import Status
 
 _HEAD = '''\
 """A scene from svmdesk, in scikit-learn. It needs scikit-learn and matplotlib."""
@@ -17,7 +21,7 @@ plt.rcParams["text.parse_math"] = False
 data = np.array([  # {columns}
 {rows}])
 X, t = data[:, :2], data[:, 2]
-mean, scale = np.array({mean}), np.array({scale})  # {scaling}
+{test}mean, scale = np.array({mean}), np.array({scale})  # {scaling}
 Z = (X - mean) / scale
 
 {remark}'''
@@ -43,7 +47,7 @@ def f(points):
 {probability}
 if __name__ == "__main__":
     print("support vectors:", len(svc.support_), " training errors:", (t * f(X) <= 0).sum())
-{grid}    field = f(nodes).reshape(x1.shape)
+{test}{grid}    field = f(nodes).reshape(x1.shape)
     if np.ptp(field) > 1e-4:  # with w = 0 there is no boundary
         plt.contour(x1, x2, field, [-1, 0, 1], colors="black", linestyles=["--", "-", "--"])
     plt.scatter(*X[svc.support_].T, s=180, facecolors="none", edgecolors="black")
@@ -64,7 +68,7 @@ def predict(points):
 
 if __name__ == "__main__":
     print("training errors:", (predict(X) != t).sum())
-{grid}    regions = predict(nodes).reshape(x1.shape)
+{test}{grid}    regions = predict(nodes).reshape(x1.shape)
     plt.contourf(x1, x2, regions, np.arange(0.5, 9), colors={colours!r}, alpha=0.2)
 {legend}"""
 _REGRESSION = """\
@@ -78,12 +82,22 @@ def predict(x):
 if __name__ == "__main__":
     error = np.mean((predict(X[:, 0]) - X[:, 1]) ** 2)
     print("support vectors:", len(svr.support_), " mean squared error:", error)
-    x, tube = np.linspace{x1}, svr.epsilon * scale[1]
+{test}    x, tube = np.linspace{x1}, svr.epsilon * scale[1]
     plt.fill_between(x, predict(x) - tube, predict(x) + tube, alpha=0.2)
     plt.plot(x, predict(x), color="black")
     plt.scatter(*X.T)
     plt.scatter(*X[svr.support_].T, s=180, facecolors="none", edgecolors="black")
 """
+_TEST = """\
+test = np.array([  # never trained on
+{rows}])
+X_test, t_test = test[:, :2], test[:, 2]
+"""
+_TEST_REPORT = """\
+    print("test {measure}:", {value})
+    plt.scatter(*X_test.T, facecolors="none", edgecolors="grey")
+"""
+
 _COLOURS = ["#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#c9bb1e", "#4b3a78"]
 _MARKERS = "os^Dv*hX"
 
@@ -98,6 +112,22 @@ def _usable_C(outcome: Outcome) -> tuple[float, str]:
         needed,
         "# No multiplier reaches C, so this is the hard margin; any larger C gives the same.\n",
     )
+
+
+def _differences(outcome: Outcome) -> Iterator[str]:
+    """Why scikit-learn may give another answer than svmdesk."""
+    if not outcome.scene.model.kernel.is_mercer:
+        yield "the sigmoid makes the problem non-convex, and each finds its own stationary point"
+    if not all(fit.alpha_is_unique for fit in outcome.fits):
+        yield "α is not unique, so other points may be support vectors, with the same f"
+    if outcome.fit.status is Status.PRECISION_LIMIT:
+        yield "at this scale rounding keeps both solvers from the optimum"
+
+
+def _rows(points: Points, by_number: bool) -> str:
+    codes = places(points.t) + 1 if by_number else points.t
+    pairs = zip(points.X.tolist(), codes.tolist(), strict=True)
+    return "".join(f"    [{a!r}, {b!r}, {t:.0f}],\n" for (a, b), t in pairs)
 
 
 def as_script(outcome: Outcome) -> bytes:
@@ -117,11 +147,13 @@ def as_script(outcome: Outcome) -> bytes:
         # LIBSVM keeps kernel values in single precision.
         mean = (round(float(points.X[:, 0].mean())), round(float(points.X[:, 1].mean())))
         scaling = "a shift leaves f as it is, and spares rounding"
-    x1, x2 = ((*span, 200) for span in scene.view.window or Window.around(points.X))
-    codes, place = (
-        places(points.t) + 1 if outcome.ensemble else points.t,
-        places(np.array(points.labels)).tolist(),
-    )
+    x1, x2 = ((*span, 200) for span in scene.outlook.window or Window.around(points.X))
+    place, is_tested = places(np.array(points.labels)).tolist(), len(scene.test_points) > 0
+    remark += "".join(f"# This may differ from svmdesk: {why}.\n" for why in _differences(outcome))
+
+    def tested(measure: str, value: str) -> str:
+        return _TEST_REPORT.format(measure=measure, value=value) if is_tested else ""
+
     looks = [(k + 1 if outcome.ensemble else 1 - 2 * k, _COLOURS[k], _MARKERS[k]) for k in place]
     grid, legend = (
         _GRID.format(x1=x1, x2=x2),
@@ -130,34 +162,52 @@ def as_script(outcome: Outcome) -> bytes:
     imports, machine = "from sklearn.svm import SVC", f"SVC({settings})"
     if outcome.regression:
         imports = "from sklearn.svm import SVR"
-        body = _REGRESSION.format(settings=settings, epsilon=model.epsilon, x1=x1)
+        body = _REGRESSION.format(
+            settings=settings,
+            epsilon=model.epsilon,
+            x1=x1,
+            test=tested(
+                "mean squared error", "np.mean((predict(X_test[:, 0]) - X_test[:, 1]) ** 2)"
+            ),
+        )
     elif outcome.ensemble:
         if model.multiclass == "ovr":
             imports = f"from sklearn.multiclass import OneVsRestClassifier\n{imports}"
             machine = f"OneVsRestClassifier({machine})"
-        body = _SEVERAL.format(machine=machine, grid=grid, legend=legend, colours=_COLOURS)
+        body = _SEVERAL.format(
+            machine=machine,
+            grid=grid,
+            legend=legend,
+            colours=_COLOURS,
+            test=tested("errors", "(predict(X_test) != t_test).sum()"),
+        )
     else:
         platt = (
             _PLATT.format(slope=outcome.platt.slope, shift=outcome.platt.shift)
             if outcome.platt
             else ""
         )
-        body = _TWO.format(settings=settings, probability=platt, grid=grid, legend=legend)
-    rows = "".join(
-        f"    [{a!r}, {b!r}, {t:.0f}],\n"
-        for (a, b), t in zip(points.X.tolist(), codes.tolist(), strict=True)
-    )
+        body = _TWO.format(
+            settings=settings,
+            probability=platt,
+            grid=grid,
+            legend=legend,
+            test=tested("errors", "(t_test * f(X_test) <= 0).sum()"),
+        )
     columns = "input, target, unused" if outcome.regression else "x1, x2, class"
     head = _HEAD.format(
         imports=imports,
         columns=columns,
-        rows=rows,
+        rows=_rows(points, bool(outcome.ensemble)),
+        test=_TEST.format(rows=_rows(scene.test_points, bool(outcome.ensemble))) * is_tested,
         mean=list(mean),
         scale=list(scale),
         scaling=scaling,
         remark=remark,
     )
-    equal = scene.suits_equal_axes() if scene.view.equal_axes is None else scene.view.equal_axes
+    equal = (
+        scene.suits_equal_axes() if scene.outlook.equal_axes is None else scene.outlook.equal_axes
+    )
     across, up = (name or f"x{k}" for k, name in enumerate(scene.axis_names, 1))
     foot = _FOOT.format(
         title=scene.title, across=across, up=up, aspect=scale[0] / scale[1] if equal else "auto"

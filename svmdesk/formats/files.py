@@ -1,8 +1,10 @@
 """Reading and writing whole files, with errors that a user can act on."""
 
+import hashlib
 import os
 import shutil
 import uuid
+from collections.abc import Callable
 from pathlib import Path
 
 from svmdesk.text import mark, tr
@@ -30,10 +32,13 @@ def check_size(size: int) -> None:
         raise FileError(tr("It holds over {limit} MB, the limit.", limit=MOST_BYTES // 10**6))
 
 
-def read(path: Path) -> bytes:
+def read(path: Path, is_unlimited: Callable[[bytes], bool] = lambda head: False) -> bytes:
+    """`is_unlimited` says from the first bytes whether the file may be of any size."""
     try:
-        check_size(path.stat().st_size)
         with path.open("rb") as file:
+            if path.is_file() and is_unlimited(file.peek()):
+                return file.read()
+            check_size(path.stat().st_size)
             content = file.read(MOST_BYTES + 1)  # a pipe has no size
     except OSError as error:
         raise FileError(
@@ -41,6 +46,18 @@ def read(path: Path) -> bytes:
         ) from error
     check_size(len(content))
     return content
+
+
+def digest(content: bytes) -> bytes:
+    return hashlib.sha256(content).digest()
+
+
+def digest_on_disk(path: Path) -> bytes | None:
+    """None if there is no file to read."""
+    try:
+        return digest(path.read_bytes()) if path.is_file() else None
+    except OSError:
+        return None
 
 
 def is_built_in(path: Path) -> bool:

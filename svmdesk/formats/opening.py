@@ -15,6 +15,7 @@ class Opened(NamedTuple):
     scenes: list[Scene]
     is_document: bool  # otherwise it is data, which Save must never write over
     remarks: list[str]
+    digest: bytes | None = None  # of a document, as it was read
 
 
 def title_for(path: Path) -> str:
@@ -22,8 +23,8 @@ def title_for(path: Path) -> str:
 
 
 def open_file(path: Path, choices: Choices) -> Opened:
-    content = files.read(path)
+    content = document_file.read(path)
     if document_file.is_document(path.name, content):
-        return Opened(path, document_file.decode(content), True, [])
+        return Opened(path, document_file.decode(content), True, [], files.digest(content))
     scene, remarks = import_data(content, choices)
     return Opened(path, [replace(scene, title=title_for(path))], False, remarks)

@@ -52,6 +52,11 @@ def tr(text: str, /, **fields: object) -> str:
     return translated.format(**fields) if fields else translated
 
 
+def translations(text: str) -> set[str]:
+    """Into every language."""
+    return {_catalogue(code).get(text, text) for code in LANGUAGES}
+
+
 def trn(one: str, many: str, n: int, /, **fields: object) -> str:
     """Like `tr`, for a sentence that counts {n} things."""
     return tr(one if n == 1 else many, n=f"{n:,}", **fields)

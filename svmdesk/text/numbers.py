@@ -3,6 +3,7 @@
 import math
 
 DASH = "—"
+LONG = 1e7  # from here on a figure is written with an exponent
 # Not Unicode's NFKC, which would turn 10² into 102.
 _TO_ASCII = str.maketrans(
     {chr(code + 0xFEE0): chr(code) for code in range(0x21, 0x7F)}
@@ -25,7 +26,7 @@ def fixed(value: float, decimals: int = 3) -> str:
     """With `decimals` places, unless that would be very long or would round to zero."""
     if value == 0:
         return f"{0:.{decimals}f}"
-    if abs(value) >= 1e7 or abs(value) <= 0.5 * 10.0**-decimals:
+    if abs(value) >= LONG or abs(value) <= 0.5 * 10.0**-decimals:
         return scientific(value, 3 if abs(value) > 1 else 2)
     return _signed(f"{value:.{decimals}f}")
 
@@ -52,7 +53,7 @@ def exact(value: float) -> str:
 
 def coordinate(value: float, spread: float) -> str:
     """With the digits that tell it from zero, and from others that are within `spread`."""
-    if 0 < 100 * spread < abs(value) and (abs(value) >= 1e7 or spread < 0.01):
+    if 0 < 100 * spread < abs(value) and (abs(value) >= LONG or spread < 0.01):
         return exact(float(f"{value:.{min(15, 4 + int(math.log10(abs(value) / spread)))}g}"))
     return fixed(value, decimals_for(min(spread, max(abs(value), 1))))
 

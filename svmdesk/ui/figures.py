@@ -62,8 +62,12 @@ class Figure:
         view: str = "canvas",
         live: Workspace | None = None,
         sheet: Sheet | None = None,
+        reveals: bool = False,
     ) -> None:
-        """`live` and `sheet` are the window's own, if there is one. The figure imitates them."""
+        """`live` and `sheet` are the window's own, if there is one. The figure imitates them.
+
+        `reveals` shows a solution that the scene hides.
+        """
         natural, self._size = natural_size(view), size
         scale = math.sqrt(natural.width() * natural.height() / (size.width() * size.height()))
         if view in SHEETS and not SHEETS[view].is_tall:
@@ -71,14 +75,20 @@ class Figure:
         self.page = size * scale
         scene, jobs = outcome.scene, list[Job]()
         if view in SHEETS:
-            scene = edits.set_view(scene, shown=scene.view.shown - set(SHEETS) | {view})
+            scene = edits.set_outlook(scene, view=view)
         space = self._workspace = Workspace(jobs.append, [scene])
+        space.transient.reveals_solution = reveals
         self._view: Plot = SHEETS[view](space) if view in SHEETS else Picture(space, Pace(space))
         self._view.is_interactive = False
         self.wrong_task = ""  # why the view has nothing to show, if so
+        self.hides_answers = space.hides_answers
         self._study: Iterator[object] = iter(())
         if live:
-            space.rival, space.spotlight = live.rival, live.spotlight._replace(term="")
+            space.transient.first_line = live.transient.first_line
+            space.transient.rival, space.transient.spotlight = (
+                live.transient.rival,
+                live.transient.spotlight._replace(term=""),
+            )
             space.select(live.selection if view in SHEETS or space.shows("gram") else [])
         self._view.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
         self._view.resize(self.page)
@@ -189,8 +199,17 @@ def encode_figures(figures: Sequence[Figure], suffix: str) -> bytes:
     return bytes(buffer.data().data())
 
 
-def encode(outcomes: Sequence[Outcome], suffix: str, size: QSize, view: str = "canvas") -> bytes:
-    figures = [Figure(outcome, size, view) for outcome in outcomes]
+def encode(
+    outcomes: Sequence[Outcome],
+    suffix: str,
+    size: QSize,
+    view: str = "canvas",
+    with_answers: bool = False,
+) -> bytes:
+    figures = [
+        Figure(outcome, size, view, reveals=with_answers or not outcome.scene.outlook.hides_answers)
+        for outcome in outcomes
+    ]
     if all(figure.wrong_task for figure in figures):
         raise FileError(figures[0].wrong_task)
     return encode_figures([figure.prepare() for figure in figures], suffix)

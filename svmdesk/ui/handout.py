@@ -1,4 +1,4 @@
-"""A document as a PDF: a page for each scene, with its notes, its open view and its answer."""
+"""A document as a PDF: a page for each scene, with its notes and its open view."""
 
 from collections.abc import Sequence
 
@@ -18,26 +18,23 @@ def _lines(text: str) -> str:
     return "\n".join(map(printable, text.splitlines()))
 
 
-def _view_of(outcome: Outcome) -> str | None:
+def _view_of(outcome: Outcome, is_hidden: bool) -> str | None:
     """The open view, unless it needs a solution that is missing or hidden."""
-    shown = outcome.scene.view.shown
-    has_answers = outcome.shown_fit.has_solution and "hide_answers" not in shown
-    return next(
-        (name for name in SHEETS if name in shown and (has_answers or name == "line")), None
-    )
+    view, has_answers = outcome.scene.outlook.view, outcome.shown_fit.has_solution and not is_hidden
+    return view if view in SHEETS and (has_answers or view == "line") else None
 
 
 class Handout:
     """Like a figure: `prepare` may run on any thread."""
 
     @theme.on_white()
-    def __init__(self, outcomes: Sequence[Outcome]) -> None:
-        self._pages = []
+    def __init__(self, outcomes: Sequence[Outcome], with_answers: bool = False) -> None:
+        self._pages, self._with_answers = [], with_answers
         for outcome in outcomes:
-            drawn = [figures.Figure(outcome, QSize(800, 540))]
-            if view := _view_of(outcome):
+            drawn = [figures.Figure(outcome, QSize(800, 540), reveals=with_answers)]
+            if view := _view_of(outcome, drawn[0].hides_answers):
                 size = figures.natural_size(view) if SHEETS[view].is_tall else QSize(980, 330)
-                figure = figures.Figure(outcome, size, view)
+                figure = figures.Figure(outcome, size, view, reveals=with_answers)
                 if figure.wrong_task:
                     figure.close()
                 else:
@@ -62,7 +59,7 @@ class Handout:
             area.setTop(
                 write(painter, area.adjusted(0, 0, 0, -420), _lines(scene.notes), 15) + _GAP
             )
-        if scene.answer:
+        if scene.answer and self._with_answers:
             foot = area.adjusted(0, area.height() - max(90, min(len(scene.answer) // 3, 220)), 0, 0)
             write(
                 painter,
@@ -74,7 +71,7 @@ class Handout:
             )
             area.setBottom(foot.top())
         listed, remarks = [f"{tr('Kernel')}: {scene.model.description}"], []
-        if "hide_answers" not in scene.view.shown:
+        if not drawn[0].hides_answers:
             listed += [
                 f"{each.caption} {each.text}"
                 for each in outcome.figures.values()

@@ -15,13 +15,16 @@ from PySide6.QtWidgets import QFrame, QGraphicsView
 from svmdesk.document.scene import Window
 from svmdesk.text import numbers
 from svmdesk.ui import theme
+from svmdesk.ui.guard import Guarded
 from svmdesk.ui.projection import Projection, multiples
 
 _TICK_FONT = 13
 
 
 def tick_text(value: float, step: float) -> str:
-    if value == 0 or (step < 1e6 and abs(value) < 1e9 and max(step, abs(value) / 100) >= 1e-5):
+    if value == 0 or (
+        step < 1e6 and abs(value) < numbers.LONG and max(step, abs(value) / 100) >= 1e-5
+    ):
         return numbers.fixed(value, max(0, -math.floor(math.log10(step) + 1e-9)) if value else 0)
     digits = math.floor(math.log10(abs(value)) + 1e-9) - math.floor(math.log10(step) + 1e-9)
     return numbers.scientific(value, max(digits, 0) + 1)
@@ -103,7 +106,7 @@ class Chart(pg.GraphicsLayout):  # type: ignore[misc]
         self.reframed.emit()
 
 
-class Plot(pg.GraphicsView):  # type: ignore[misc]
+class Plot(Guarded, pg.GraphicsView):  # type: ignore[misc]
     """A surface for any number of charts."""
 
     is_interactive = False  # it is in the window, and may offer things to click

@@ -11,13 +11,13 @@ from svmdesk.ui import theme
 if TYPE_CHECKING:
     from svmdesk.ui.window import Window
 
-# A scene says which controls it needs by these names, among its shown views and overlays.
+# What each field of `Presenting` does when it is changed.
 CONTROLS = {
-    "with_tools": mark("Show the Tools"),
-    "with_kernel": mark("Show the Choice of Kernel"),
-    "with_tabs": mark("Show the Views' Tabs"),
-    "without_sliders": mark("Hide the Sliders"),
-    "without_table": mark("Hide the Table"),
+    "tools": mark("Show the Tools"),
+    "kernels": mark("Show the Choice of Kernel"),
+    "tabs": mark("Show the Views' Tabs"),
+    "sliders": mark("Hide the Sliders"),
+    "table": mark("Hide the Table"),
 }
 _HALO = 48
 
@@ -41,9 +41,11 @@ def pointer() -> QCursor:
 
 
 def show_what_is_needed(window: "Window") -> None:
-    shows = window.workspace.shows
-    window.tool_bar.setVisible(shows("with_tools"))
-    window.dock.tabs.setVisible(shows("with_tabs"))
-    window.model_bar.setVisible(shows("with_kernel") or not shows("without_sliders"))
-    window.model_bar.offer_kernels(shows("with_kernel"))
-    window.side.offer_table(not shows("without_table"))
+    needs = window.workspace.scene.presenting
+    window.tool_bar.setVisible(needs.tools)
+    window.dock.tabs.setVisible(needs.tabs)
+    window.model_bar.setVisible(needs.kernels or needs.sliders)
+    window.model_bar.offer_kernels(needs.kernels)
+    window.side.offer_table(needs.table)
+    if not needs.tools and window.canvas.tool is not window.canvas.tools["point"]:
+        window.canvas.choose_tool("point")

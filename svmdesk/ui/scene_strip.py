@@ -1,10 +1,11 @@
 """The document's scenes, and the present one's title, notes and answer."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import replace
 from functools import partial
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import (
     QHBoxLayout,
@@ -41,6 +42,7 @@ class SceneStrip(QWidget):
         super().__init__()
         self._workspace, self._is_asked_for = workspace, False
         self._shown: object = None
+        self._in_editors = {"notes": "", "answer": ""}  # as the scene has them, not as Qt does
         self._typing = object()  # what is typed at one sitting is undone as one
         self.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
         self.setStyleSheet(theme.current().style(_STYLE))
@@ -90,9 +92,7 @@ class SceneStrip(QWidget):
         for key, editor in self.editors.items():
             editor.setAccessibleName(editor.placeholderText())
             editor.setFixedHeight(theme.scaled(70))
-            editor.textChanged.connect(
-                partial(lambda key, editor: self._write(key, editor.toPlainText()), key, editor)
-            )
+            editor.textChanged.connect(partial(self._write_from, key, editor))
             layout.addWidget(editor, 30)
         layout.addWidget(self.reveal)
         layout.addWidget(self.done)
@@ -105,7 +105,13 @@ class SceneStrip(QWidget):
         if index != self._workspace.index:
             self._workspace.turn_to(index)
 
+    def _write_from(self, key: str, editor: QPlainTextEdit) -> None:
+        # `toPlainText` would turn no-break spaces into plain ones.
+        self._in_editors[key] = re.sub("[\u2028\u2029]", "\n", editor.document().toRawText())
+        self._write(key, self._in_editors[key])
+
     def _write(self, key: str, text: str) -> None:
+        text = text.encode(errors="replace").decode()  # half a surrogate pair could not be saved
         if text != getattr(self._workspace.scene, key):
             self._workspace.edit(lambda scene: replace(scene, **{key: text}), self._typing)  # type: ignore[arg-type]
 
@@ -133,7 +139,7 @@ class SceneStrip(QWidget):
 
     def follow(self) -> None:
         space, scene = self._workspace, self._workspace.scene
-        titles, is_revealed = [each.title for each in space.scenes], space.shows("answer")
+        titles, is_revealed = [each.title for each in space.scenes], space.transient.reveals_answer
         state = (
             titles,
             space.index,
@@ -161,7 +167,9 @@ class SceneStrip(QWidget):
             self.title.setCursorPosition(0)
         self.heading.set(f"{space.index + 1}/{len(titles)}   {printable(scene.title)}")
         for key, editor in self.editors.items():
-            if editor.toPlainText() != getattr(scene, key):
-                editor.setPlainText(getattr(scene, key))
+            if self._in_editors[key] != (text := getattr(scene, key)):
+                self._in_editors[key] = text
+                with QSignalBlocker(editor):
+                    editor.setPlainText(text)
         self.caption.set([scene.notes, scene.answer], int(is_revealed and bool(scene.answer)))
         self.reveal.setVisible(bool(scene.answer) and not self.is_editing)

@@ -13,6 +13,7 @@ from svmdesk.svm.status import Status
 from svmdesk.text import numbers, tr, trn
 from svmdesk.ui import theme
 from svmdesk.ui.pace import Pace
+from svmdesk.ui.plot import tick_text
 from svmdesk.ui.widgets import RIGHT, LiveText
 from svmdesk.workspace.results import Result, Stage
 from svmdesk.workspace.worker import Worker
@@ -21,9 +22,9 @@ from svmdesk.workspace.workspace import Workspace
 
 def _outcome(result: Result) -> str:
     assert result.outcome
-    fit = result.outcome.shown_fit if result.job.moment else result.outcome.fit
+    fit = result.outcome.shown_fit if result.job.step else result.outcome.fit
     name = tr(STATUS_NAMES[fit.status])
-    if not fit.has_solution or result.job.moment:
+    if not fit.has_solution or result.job.step:
         return name
     if fit.was_warm:
         steps = trn(
@@ -109,7 +110,7 @@ class StatusBar(QStatusBar):
         elif self._workspace.hides_answers:
             self.state.set(tr("The answers are hidden."))
         elif result.outcome:
-            status = (result.outcome.shown_fit if result.job.moment else result.outcome.fit).status
+            status = (result.outcome.shown_fit if result.job.step else result.outcome.fit).status
             bad = status in (Status.NOT_SEPARABLE, Status.PRECISION_LIMIT)
             good = colours.good if status is Status.OPTIMAL else colours.ink
             self.state.set(_outcome(result), colours.bad if bad else good)
@@ -124,11 +125,11 @@ class StatusBar(QStatusBar):
         place, workspace, text = self._place, self._workspace, ""
         if place is not None and workspace.viewport:
             window, *pixels = workspace.viewport
-            digits = [
-                max(0, -math.floor(math.log10((high - low) / count)))
+            steps = [
+                10.0 ** math.floor(math.log10((high - low) / count))
                 for (low, high), count in zip(window, pixels, strict=True)
             ]
-            parts = [numbers.fixed(round(v, d), d) for v, d in zip(place, digits, strict=True)]
+            parts = [tick_text(round(v / s) * s, s) for v, s in zip(place, steps, strict=True)]
             text = f"x = ({', '.join(parts)})"
             if workspace.outcome and workspace.is_current and not workspace.gesture:
                 with np.errstate(all="ignore"):

@@ -16,6 +16,7 @@ from PySide6.QtWidgets import (
 )
 
 from svmdesk.ui import theme
+from svmdesk.ui.guard import Guarded
 
 LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
@@ -37,7 +38,7 @@ def label(text: str = "", wrap: bool = False) -> QLabel:
     return made
 
 
-class LiveText(QWidget):
+class LiveText(Guarded, QWidget):
     """One line that may change at every frame: unlike a QLabel, it disturbs no layout."""
 
     def __init__(self, alignment: Qt.AlignmentFlag = LEFT) -> None:
@@ -90,7 +91,7 @@ def set_quietly(slider: QAbstractSlider, value: int) -> None:
     slider.blockSignals(False)
 
 
-class Paragraph(QWidget):
+class Paragraph(Guarded, QWidget):
     """One of several texts. It is as high as the longest, so that a switch moves nothing."""
 
     def __init__(self, size: int) -> None:

@@ -25,6 +25,7 @@ from svmdesk.ui.controls.tool_bar import ToolBar
 from svmdesk.ui.files.documents import Documents
 from svmdesk.ui.files.exports import Exports
 from svmdesk.ui.files.offer import RecoveryOffer
+from svmdesk.ui.guard import Guarded
 from svmdesk.ui.pace import Pace
 from svmdesk.ui.panels.side_panel import SidePanel
 from svmdesk.ui.preferences import Preferences
@@ -41,7 +42,7 @@ def _rule() -> QFrame:
     return line
 
 
-class Window(QMainWindow):
+class Window(Guarded, QMainWindow):
     def __init__(self, scenes: Sequence[Scene], language: str | None = None) -> None:
         super().__init__()
         self.preferences, self.is_presenting = Preferences(), False
@@ -136,6 +137,7 @@ class Window(QMainWindow):
 
     def _refurnish(self) -> None:
         self._remember()
+        self.workspace.end_gesture()
         self.dock.close()
         self.workspace.forget_listeners(self._lasting)
         self.menuBar().clear()
@@ -153,7 +155,7 @@ class Window(QMainWindow):
         self.preferences.set(key, value)
         self._refurnish_soon()
         if key in ("language", "symbol"):
-            QTimer.singleShot(0, self, self.files.follow_language)
+            QTimer.singleShot(0, self, self.files.storage.follow_language)
 
     def present(self, on: bool) -> None:
         if on == self.is_presenting:
@@ -198,8 +200,8 @@ class Window(QMainWindow):
             self.commands["notes"].trigger()
         elif len(self.workspace.selection):
             self.workspace.select([])
-        elif self.workspace.moment:
-            self.workspace.show_moment(None)
+        elif self.workspace.transient.step:
+            self.workspace.show_step(None)
         elif self.workspace.complaint:
             self.workspace.complain("")
         else:
@@ -216,6 +218,16 @@ class Window(QMainWindow):
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         menu.popup(position.toPoint())
 
+    def focusNextPrevChild(self, next: bool) -> bool:
+        """Qt passes the focus on from a control that is hidden or disabled, and the next in line
+        may be a text field, which would take the user's next shortcut for typing.
+        """
+        focused = self.focusWidget()
+        if focused and not (focused.isVisible() and focused.isEnabled()):
+            self.canvas.setFocus()
+            return True
+        return super().focusNextPrevChild(next)
+
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if event.mimeData().hasUrls() or event.mimeData().hasText():
             event.setDropAction(Qt.DropAction.CopyAction)  # a move would delete the original
@@ -227,7 +239,7 @@ class Window(QMainWindow):
         self.files.receive(event.mimeData())
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        if not self.files.may_discard():
+        if not (self.files.finish_exports() and self.files.may_discard()):
             event.ignore()
             return
         if self.is_presenting:

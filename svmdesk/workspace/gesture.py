@@ -29,10 +29,10 @@ class Gesture:
     def end(self) -> None:
         if self.is_active:
             workspace, workspace.gesture = self._workspace, None
-            before = replace(self.before, view=workspace.scene.view)
+            before = replace(self.before, outlook=workspace.scene.outlook)
             workspace.history.record(workspace.index, before, workspace.scene)
             workspace.recorded.emit()
 
     def abort(self) -> None:
-        self.edit(lambda scene: replace(self.before, view=scene.view))
+        self.edit(lambda scene: replace(self.before, outlook=scene.outlook))
         self.end()

@@ -1,6 +1,6 @@
 """Unlimited undo and redo. An entry keeps the rows that changed, not a copy of every point."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields, replace
 
 from svmdesk.document.points import Patch, Points
 from svmdesk.document.scene import Scene
@@ -21,9 +21,10 @@ class Entry:
 
     def applied_to(self, scene: Scene) -> Scene:
         # Looking around is not an edit, so the view stays unless the edit itself moved it.
-        moved = self.before.view != self.after.view
-        view = replace(self.after.view, shown=scene.view.shown) if moved else scene.view
-        return replace(self.after, points=self.patch.applied_to(scene.points), view=view)
+        outlook = scene.outlook
+        if self.before.outlook != self.after.outlook:
+            outlook = outlook.framed_as(self.after.outlook)
+        return replace(self.after, points=self.patch.applied_to(scene.points), outlook=outlook)
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,8 +47,9 @@ class Move:
         return self.target
 
 
-def _settings(scene: Scene) -> dict[str, object]:
-    return vars(scene) | {"points": None, "view": None}
+def _work_besides_points(scene: Scene) -> list[object]:
+    names = (each.name for each in fields(scene))
+    return [getattr(scene, name) for name in names if name not in ("points", "outlook")]
 
 
 class History:
@@ -77,9 +79,10 @@ class History:
             and (last.merge_key, last.index) == (merge_key, index)
         ):
             self._done.pop()
+            self._undone.clear()
             before = last.inverse().applied_to(before)
         patch = Patch.between(before.points, after.points)
-        if not patch.is_empty or _settings(before) != _settings(after):
+        if not patch.is_empty or _work_besides_points(before) != _work_besides_points(after):
             before, after = (replace(scene, points=_NO_POINTS) for scene in (before, after))
             self.add(Entry(index, patch, before, after, merge_key))
 

@@ -9,7 +9,7 @@ from typing import Any
 from svmdesk.analysis.field import Field, Surface, Viewport
 from svmdesk.analysis.outcome import Outcome
 from svmdesk.document.scene import Scene
-from svmdesk.workspace.overlays import Moment
+from svmdesk.workspace.transient import SolverStep
 
 
 @dataclass(frozen=True, eq=False)
@@ -19,7 +19,7 @@ class Job:
     scene: Scene
     viewport: Viewport | None
     focus: tuple[int, ...] = ()  # selected ids, where an open view depends on them
-    moment: Moment | None = None
+    step: SolverStep | None = None
     rival: Surface | None = None  # another method's boundary
 
     @property

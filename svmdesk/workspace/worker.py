@@ -111,8 +111,8 @@ class Worker:
         elif not (solved := self._solve(job)):
             return
         self._solved = solved
-        if solved.job.moment and solved.outcome:
-            if not (fit := self._unless_interrupted(solved.job.moment(), _GRACE)):
+        if solved.job.step and solved.outcome:
+            if not (fit := self._unless_interrupted(solved.job.step(), _GRACE)):
                 return
             solved = replace(solved, outcome=solved.outcome.showing(fit))
         draft = finish(pictured(solved, exact=False))

@@ -11,19 +11,20 @@ from numpy.typing import ArrayLike
 from svmdesk.analysis.columns import columns_for
 from svmdesk.analysis.extras import FOLLOW_SELECTION
 from svmdesk.analysis.field import Field, Viewport
+from svmdesk.analysis.losses import first_line
 from svmdesk.analysis.outcome import Outcome
 from svmdesk.analysis.report import Report
 from svmdesk.analysis.rows import Rows
 from svmdesk.document import edits
-from svmdesk.document.scene import Scene
+from svmdesk.document.scene import Line, Scene
 from svmdesk.solver.types import Indices
 from svmdesk.svm.limits import TooManyPoints
 from svmdesk.text import tr
 from svmdesk.workspace.events import Event
 from svmdesk.workspace.gesture import Edit, Gesture
 from svmdesk.workspace.history import Entry, History, Move
-from svmdesk.workspace.overlays import Moment, Rival, Spotlight
 from svmdesk.workspace.results import Job, Result, Stage
+from svmdesk.workspace.transient import Rival, SolverStep, Spotlight, Transient
 
 
 class Workspace:
@@ -34,6 +35,8 @@ class Workspace:
         self.recorded = Event(self.fail)  # the history or the document
         self.solved = Event(self.fail)  # the result
         self.pointed = Event(self.fail)  # the selection or the hovered point
+        self.turned = Event(self.fail)  # another scene is shown
+        self.interrupted = Event(self.fail)  # whatever the hand is in the middle of must end
         self.complaint = ""
         self.viewport: Viewport | None = None
         self._document = self._serial = 0
@@ -41,7 +44,15 @@ class Workspace:
 
     @property
     def _events(self) -> tuple[Event, ...]:
-        return self.complained, self.changed, self.recorded, self.solved, self.pointed
+        return (
+            self.complained,
+            self.changed,
+            self.recorded,
+            self.solved,
+            self.pointed,
+            self.turned,
+            self.interrupted,
+        )
 
     def listener_counts(self) -> list[int]:
         return [len(event) for event in self._events]
@@ -80,22 +91,20 @@ class Workspace:
         """Show another scene of the document."""
         self.end_gesture()
         self.index, self._document = index, self._document + 1
-        self.selection: Indices = np.empty(0, np.int64)
-        self.hovered: int | None = None
+        self.transient = Transient()
         self.result: Result | None = None
         self._outcome: Outcome | None = None  # the latest finished one
-        self.spotlight = Spotlight()
-        self.moment: Moment | None = None
-        self.rival: Rival | None = None
         self._rows: Rows | None = None
+        self.turned.emit()
         self._show(self.scene)
+        self.pointed.emit()
         self.solved.emit()
         self.recorded.emit()
 
     # The document's scenes
 
     def add_scene(self, scene: Scene) -> None:
-        self._rearrange(Move(None, self.index + 1, scene))
+        self._rearrange(Move(None, self.index + 1, replace(scene, identity=object())))
 
     def remove_scene(self) -> None:
         if len(self.scenes) > 1:
@@ -120,7 +129,7 @@ class Workspace:
         )
         self.edit(lambda _: prepared)
         self.select([])
-        self.solved.emit()
+        self.reveal(solution=False, answer=False)
 
     # Editing
 
@@ -132,37 +141,83 @@ class Workspace:
         self._show(after)
         self.recorded.emit()
 
-    def look(self, **settings: object) -> None:
-        """Change the scene's view, which is not an edit."""
-        before = self.scene.view
-        self.scenes[self.index] = edits.set_view(self.scene, **settings)
-        view = self.scene.view
-        if (view.shown, view.problem) != (before.shown, before.problem):
-            self._rows = None
-        if view.problem != before.problem:
-            self.moment = self.rival = None
-        self.changed.emit()
-        if (view.shown, view.pinned, view.problem) != (before.shown, before.pinned, before.problem):
-            self.solved.emit()
+    def edit_scene(self, scene: Scene, edit: Edit) -> bool:
+        """Edit what has become of `scene`, although another may be shown by now.
+
+        Return False if it has left the document.
+        """
+        identities = [each.identity for each in self.scenes]
+        if self.scene.identity is scene.identity:
+            self.edit(edit)
+        elif scene.identity in identities:
+            self.end_gesture()
+            before = self.scenes[index := identities.index(scene.identity)]
+            self.scenes[index] = edit(before)
+            self.history.record(index, before, self.scenes[index])
             self.recorded.emit()
-            self.solve()
+        return scene.identity in identities
+
+    def set_outlook(self, **settings: object) -> None:
+        before = self.scene.outlook
+        self.scenes[self.index] = edits.set_outlook(self.scene, **settings)
+        after = self.scene.outlook
+        if after.problem != before.problem:
+            self.transient.step = self.transient.rival = None
+        if replace(after, window=before.window, equal_axes=before.equal_axes) == before:
+            self.changed.emit()
+        else:
+            self._show_afresh()
+
+    def _show_afresh(self) -> None:
+        self._rows = None
+        self.changed.emit()
+        self.solved.emit()
+        self.recorded.emit()
+        self.solve()
 
     def shows(self, name: str) -> bool:
-        return name in self.scene.view.shown
+        return self.scene.outlook.shows(name)
 
-    def toggle(self, name: str, among: Collection[str] = ()) -> None:
-        """Switch a view or an overlay. Of those `among` which it is, at most one is on."""
-        shown = self.scene.view.shown
-        self.look(shown=shown - {name} if name in shown else shown - set(among) | {name})
+    def toggle_view(self, name: str) -> None:
+        if name == "line" and not self.shows(name):
+            self.transient.reveals_solution = self.transient.reveals_answer = False
+        self.set_outlook(view="" if self.shows(name) else name)
+
+    def toggle_overlay(self, name: str, among: Collection[str] = ()) -> None:
+        """Of those `among` which it is, at most one is on."""
+        on = self.scene.outlook.overlays
+        self.set_outlook(overlays=on - {name} if name in on else on - set(among) | {name})
+
+    def toggle_hiding(self) -> None:
+        hide = not self.hides_answers
+        self.transient.reveals_solution, self.transient.reveals_answer = not hide, False
+        self.scenes[self.index] = edits.set_outlook(self.scene, hides_answers=hide)
+        self._show_afresh()
+
+    def reveal(self, solution: bool, answer: bool = False) -> None:
+        """For now only: the scene is saved as it was prepared."""
+        self.transient.reveals_solution, self.transient.reveals_answer = solution, answer
+        self._show_afresh()
+
+    @property
+    def own_line(self) -> Line | None:
+        """The student's line, while it is on the canvas."""
+        scene = self.scene
+        if not (self.shows("line") and scene.binary and scene.model.kernel.name == "linear"):
+            return None
+        self.transient.first_line = self.transient.first_line or first_line(scene)
+        return scene.line or self.transient.first_line
 
     def begin_gesture(self) -> Gesture:
-        self.end_gesture()
+        if self.gesture:
+            self.gesture.end()
         self.gesture = Gesture(self)
         return self.gesture
 
     def end_gesture(self) -> None:
         if self.gesture:
             self.gesture.end()
+        self.interrupted.emit()
 
     def undo(self) -> None:
         self.end_gesture()
@@ -194,39 +249,49 @@ class Workspace:
         return scene
 
     def _show(self, scene: Scene) -> None:
+        if scene.outlook.window is None:  # it has other points now
+            self.transient.first_line = None
         self.scenes[self.index], self._rows = scene, None
-        self.moment = self.rival = None
+        self.transient.step = self.transient.rival = None
         self.changed.emit()
         self.select(self.selection)
-        self.hover(self.hovered)
+        self.hover(self.transient.hovered)
         self.solve()  # last, or the two threads would take turns at the interpreter
 
     # Pointing
+
+    @property
+    def selection(self) -> Indices:
+        return self.transient.selection
 
     def select(self, ids: ArrayLike) -> None:
         wanted = np.unique(np.asarray(ids, np.int64))
         selection = wanted[self.scene.points.rows(wanted) >= 0]
         if not np.array_equal(selection, self.selection):
-            self.selection = selection
+            self.transient.selection = selection
             self.pointed.emit()
-            if self.scene.view.shown & FOLLOW_SELECTION:
+            if self.scene.outlook.view in FOLLOW_SELECTION:
                 self.solve()
 
     @property
     def pointed_at(self) -> Indices:
         """The selected ids, and then the hovered one."""
-        return self.selection if self.hovered is None else np.append(self.selection, self.hovered)
+        return (
+            self.selection
+            if self.transient.hovered is None
+            else np.append(self.selection, self.transient.hovered)
+        )
 
     def light(self, spotlight: Spotlight) -> None:
-        if spotlight != self.spotlight:
-            self.spotlight = spotlight
+        if spotlight != self.transient.spotlight:
+            self.transient.spotlight = spotlight
             self.pointed.emit()
 
     def hover(self, point: int | None) -> None:
         if point is not None and self.scene.points.rows(point)[0] < 0:
             point = None
-        if point != self.hovered:
-            self.hovered = point
+        if point != self.transient.hovered:
+            self.transient.hovered = point
             self.pointed.emit()
 
     # Solving
@@ -248,21 +313,21 @@ class Workspace:
                 self.scene,
                 view,
                 focus,
-                self.moment,
-                self.rival and self.rival.surface,
+                self.transient.step,
+                self.transient.rival and self.transient.rival.surface,
             )
         )
 
-    def show_moment(self, moment: Moment | None) -> None:
+    def show_step(self, step: SolverStep | None) -> None:
         """Show a state of the solver in place of the solution, until the next edit."""
-        if moment is not self.moment:
-            self.moment = moment
+        if step is not self.transient.step:
+            self.transient.step = step
             self.changed.emit()
             self.solve()
 
     def show_rival(self, rival: Rival | None) -> None:
-        if (rival and rival.surface) is not (self.rival and self.rival.surface):
-            self.rival = rival
+        if (rival and rival.surface) is not (self.transient.rival and self.transient.rival.surface):
+            self.transient.rival = rival
             self.solve()
 
     def accept(self, result: Result) -> None:
@@ -291,7 +356,8 @@ class Workspace:
 
     @property
     def hides_answers(self) -> bool:
-        return self.shows("hide_answers")
+        is_quiz = self.scene.outlook.hides_answers or self.own_line is not None
+        return is_quiz and not self.transient.reveals_solution
 
     @property
     def outcome(self) -> Outcome | None:

@@ -119,7 +119,7 @@ def test_an_edit_solves_only_the_sub_problems_that_it_touches():
 
 
 def test_a_sub_problem_is_a_two_class_problem():
-    scene = edits.set_view(PRESETS["iris"].scene(), problem=(-1.0, 2.0))
+    scene = edits.set_outlook(PRESETS["iris"].scene(), problem=(-1.0, 2.0))
     rows, X = solve_scene(scene).rows, scene.points.X[50:]
     theirs = SVC(kernel="linear", tol=1e-9).fit(X, t := np.repeat([1, -1], 50))
     assert np.isnan(rows.alpha[:50]).all()
@@ -230,7 +230,7 @@ TASKS = {
     "ovo": PRESETS["iris"].scene(),
     "ovr": edits.set_model(PRESETS["iris"].scene(), multiclass="ovr"),
     "eight classes": blobs(8, RBF(0.3))[0],
-    "sub-problem": edits.set_view(PRESETS["iris"].scene(), problem=(1.0, 2.0)),
+    "sub-problem": edits.set_outlook(PRESETS["iris"].scene(), problem=(1.0, 2.0)),
     "regression": SINE,
     "standardized regression": edits.standardize(
         replace(SINE, points=Points.of(SINE.points.X * [9, 70], SINE.points.t))
@@ -242,7 +242,11 @@ TASKS = {
 @pytest.mark.parametrize("scene", TASKS.values(), ids=TASKS)
 def test_every_task_goes_through_the_files(scene, tmp_path):
     outcome, (back,) = solve_scene(scene), document_file.decode(document_file.encode([scene]))
-    assert (back.model, back.view, back.class_names) == (scene.model, scene.view, scene.class_names)
+    assert (back.model, back.outlook, back.class_names) == (
+        scene.model,
+        scene.outlook,
+        scene.class_names,
+    )
     task = "regression" if outcome.regression else None
     for suffix, choices in ((".csv", Choices()), (".libsvm", Choices(task=task))):
         read = import_data(EXPORTS[suffix].encode(outcome), choices).scene

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from svmdesk import Polynomial
 from svmdesk.document.points import Points
-from svmdesk.document.scene import Model, Scaling, Scene, View, Window
+from svmdesk.document.scene import Model, Outlook, Scaling, Scene, Window
 from svmdesk.formats import files
 from svmdesk.formats.document_file import decode, encode
 from svmdesk.formats.files import FileError
@@ -22,12 +22,12 @@ def test_a_version_1_file_opens_whole():
     first, second = decode(VERSION_1)
     assert (first.title, first.class_names) == ("Three points", ("合格", "不合格"))
     assert (first.notes[-2:], first.axis_names) == ("う。", ("hours", "sleep"))
-    assert (first.model, first.view) == (
+    assert (first.model, first.outlook) == (
         Model(C=2.5, hard=True),
-        View(Window((0, 5), (-1, 4)), True),
+        Outlook(Window((0, 5), (-1, 4)), True),
     )
     assert second.model == Model(Polynomial(3, 0.5, 2), 10, False, Scaling((40, 6e4), (12.5, 2e4)))
-    assert second.view.shown == {"loss", "slack"}
+    assert (second.outlook.view, second.outlook.overlays) == ("loss", {"slack"})
     assert second.points.X.tolist() == [[0.1 + 0.2, 52000], [58, 1e5]]
     assert list(second.points.t) == [-1, 1]
 

@@ -12,6 +12,7 @@ from oracles import moons
 from sklearn.datasets import load_svmlight_file
 
 from svmdesk import RBF, Linear, Polynomial, Sigmoid
+from svmdesk.analysis.held_out import held_out
 from svmdesk.analysis.outcome import solve_scene
 from svmdesk.document import edits
 from svmdesk.document.points import Points
@@ -20,6 +21,7 @@ from svmdesk.document.scene import Model, Scene
 from svmdesk.formats.choosing import Choices
 from svmdesk.formats.exporting import EXPORTS
 from svmdesk.formats.importing import import_data
+from svmdesk.solver.slices import finish
 
 NASTY = '=1+1 <b>&"""\'\\input{x} $\\frac$ 100%\nraise SystemExit(9)'
 
@@ -97,3 +99,24 @@ def test_the_script_plots_whatever_the_names(tmp_path):
     output = subprocess.check_output([sys.executable, "scene.py"], cwd=tmp_path, env=environment)
     assert f"support vectors: {solve_scene(scene).rows.is_support.sum()} ".encode() in output
     assert b"input{x}" in (tmp_path / "figure.svg").read_bytes()
+
+
+@pytest.mark.filterwarnings("ignore:.*non-interactive")
+@pytest.mark.parametrize("preset", ["outlier", "iris", "sine"])
+def test_the_script_keeps_the_test_points(preset, tmp_path, capsys):
+    scene = edits.hold_out(PRESETS[preset].scene(), 0.5, 1)
+    (path := tmp_path / "scene.py").write_bytes(exported(scene, ".py"))
+    assert (
+        runpy.run_path(str(path), run_name="__main__")["X_test"].tolist()
+        == scene.test_points.X.tolist()
+    )
+    test = finish(held_out(solve_scene(scene))).test
+    ours = test.squared_error if preset == "sine" else test.is_wrong.sum()
+    assert float(capsys.readouterr().out.split()[-1]) == pytest.approx(ours, rel=1e-4)
+
+
+def test_the_script_says_when_it_can_differ():
+    square = Scene(Points.of([[0, 0], [0, 1], [2, 0], [2, 1]], [1, 1, -1, -1]))
+    assert "not unique" in exported(square, ".py").decode()
+    assert "sigmoid makes" in exported(edits.set_kernel(square, Sigmoid()), ".py").decode()
+    assert b"may differ" not in exported(PRESETS["separable"].scene(), ".py")

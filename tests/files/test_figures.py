@@ -36,7 +36,7 @@ def squint(image, size):
 
 # The race is timed, so no two of its figures are alike.
 @pytest.mark.parametrize("view", [view for view in VIEWS if view != "race"])
-def test_vector_figures_look_like_the_png(qapp, view):
+def test_vector_figures_look_like_the_png(qt_application, view):
     scene = edits.set_model(PRESETS["outlier"].scene(), probability=view == "probability")
     outcome, size = solve_scene(scene), 2 * figures.natural_size(view)
     png, svg, pdf = (figures.encode([outcome], kind, size, view) for kind in figures.SUFFIXES)
@@ -47,7 +47,7 @@ def test_vector_figures_look_like_the_png(qapp, view):
         assert np.abs(squint(image, size) - expected).max() < 15
 
 
-def test_tall_japanese_text_hides_nothing_that_is_drawn_after_it(qapp):
+def test_tall_japanese_text_hides_nothing_that_is_drawn_after_it(qt_application):
     language.set_language("ja")
     outcome, size = solve_scene(PRESETS["outlier"].scene()), figures.natural_size("loss")
     png, svg = (figures.encode([outcome], kind, size, "loss") for kind in (".png", ".svg"))
@@ -60,7 +60,7 @@ def test_tall_japanese_text_hides_nothing_that_is_drawn_after_it(qapp):
     assert drawn == pytest.approx(expected, rel=0.2)
 
 
-def test_a_handout_is_white_and_explains_a_scene_without_a_solution(qapp):
+def test_a_handout_is_white_and_explains_a_scene_without_a_solution(qt_application):
     theme.apply("dark", 1.0)
     scene = edits.set_model(PRESETS["outlier"].scene(), hard=True)
     content = Handout([solve_scene(scene)]).prepare().encode()

@@ -2,6 +2,7 @@ import dataclasses
 import math
 import subprocess
 import sys
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -115,3 +116,9 @@ def test_the_way_that_arrays_are_stored_changes_nothing(kernel, store):
     for start in (None, plain):
         fit = solve(store(X), store(t), kernel, start=start)
         np.testing.assert_allclose(fit.f, plain.f, atol=1e-8)
+
+
+def test_the_solvers_tests_need_no_qt():
+    code = "import sys, pytest; pytest.main(['--co', sys.argv[1]]); exit('PySide6' in sys.modules)"
+    done = subprocess.run([sys.executable, "-c", code, Path(__file__).parent], capture_output=True)
+    assert (done.returncode, b"test_api.py" in done.stdout) == (0, True)

@@ -3,11 +3,10 @@ import subprocess
 import sys
 from pathlib import Path
 
-import pytest
 from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QFileDialog, QMessageBox
+from PySide6.QtWidgets import QApplication, QMessageBox
 
 from svmdesk.formats.document_file import decode
 
@@ -31,20 +30,6 @@ app.exec()
 """
 
 
-@pytest.fixture
-def answer(monkeypatch):
-    """Answers the next questions with a button, and the next file dialogs with a path."""
-
-    def answer(button=None, path=None):
-        monkeypatch.setattr(QMessageBox, "exec", lambda box: button or pytest.fail(box.text()))
-        monkeypatch.setattr(QFileDialog, "exec", lambda dialog: path is not None)
-        monkeypatch.setattr(QFileDialog, "selectedFiles", lambda dialog: [str(path)])
-        monkeypatch.setattr(QFileDialog, "getOpenFileName", lambda *_: (str(path), ""))
-
-    answer()
-    return answer
-
-
 def open_path(app, answer, path, button=None):
     answer(button, path)
     app.key("Ctrl+O")
@@ -59,7 +44,7 @@ def test_the_modified_mark_follows_edits_saves_and_undo(app, answer, tmp_path):
     answer(path=tmp_path / "mine.svmdesk")
     app.key("Ctrl+S")
     (saved,) = decode((tmp_path / "mine.svmdesk").read_bytes())
-    assert (len(saved.points), saved.view) == (15, app.space.scene.view)
+    assert (len(saved.points), saved.outlook) == (15, app.space.scene.outlook)
     marks = []
     for key in ("Esc", "Ctrl+Z", "Ctrl+Shift+Z"):
         app.key(key)
@@ -196,7 +181,7 @@ def test_work_is_recovered_after_a_kill_and_never_from_a_living_window(
 def test_a_file_gets_the_suffix_of_its_kind(app, answer, tmp_path):
     answer(path=tmp_path / "lecture.v2")
     app.window.commands["save_as"].trigger()
-    assert app.window.files.path == tmp_path / "lecture.v2.svmdesk"
+    assert app.window.files.storage.path == tmp_path / "lecture.v2.svmdesk"
 
 
 def test_recovered_work_belongs_to_its_file(open_window, tmp_path):
@@ -209,4 +194,4 @@ def test_recovered_work_belongs_to_its_file(open_window, tmp_path):
     second = open_window()
     assert second.window.offer.message.text().startswith("week6.svmdesk")
     second.window.offer.restore_button.click()
-    assert (second.window.files.path, len(second.points)) == (path, 15)
+    assert (second.window.files.storage.path, len(second.points)) == (path, 15)

@@ -3,6 +3,7 @@ import pytest
 from driving import CTRL, RIGHT, SHIFT
 from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtGui import QWheelEvent
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from svmdesk.document.points import Points
@@ -103,16 +104,16 @@ def test_the_menu_of_a_point_types_coordinates(app):
     app.click(app.point(1), RIGHT)
     menu = QApplication.activePopupWidget()
     assert [action.iconText() for action in menu.actions()][:2] == ["Flip Label", "Delete"]
-    app.qtbot.mouseClick(
+    QTest.mouseClick(
         menu, Qt.MouseButton.LeftButton, pos=menu.actionGeometry(menu.actions()[2]).center()
     )
     editor = QApplication.activePopupWidget()
     editor.fields[0].setText("2.5")
     editor.fields[1].setText("up")
-    app.qtbot.keyClick(editor.fields[0], Qt.Key.Key_Return)
+    QTest.keyClick(editor.fields[0], Qt.Key.Key_Return)
     assert "must be a number" in editor.fields[1].refusal
     editor.fields[1].setText("-1")
-    app.qtbot.keyClick(editor.fields[1], Qt.Key.Key_Return)
+    QTest.keyClick(editor.fields[1], Qt.Key.Key_Return)
     assert list(app.points.X[1]) == [2.5, -1]
 
 

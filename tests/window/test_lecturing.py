@@ -73,7 +73,7 @@ def test_presenting_stays_live_and_one_key_restores_the_scene(app):
     )
     app.key("Esc")
     app.refurnished()
-    assert not app.window.isFullScreen() and app.window.files.path is None
+    assert not app.window.isFullScreen() and app.window.files.storage.path is None
 
 
 def test_the_look_changes_at_once_keeps_the_work_and_is_remembered(open_window):

@@ -1,16 +1,23 @@
 import numpy as np
 import pytest
 from driving import SHIFT
+from hypothesis import example, given
+from hypothesis import strategies as st
+from oracles import numbers_in
 from PySide6.QtCore import QPoint
 from PySide6.QtWidgets import QApplication
 
 from svmdesk import RBF
+from svmdesk.document import edits
+from svmdesk.document.points import Points
 from svmdesk.document.presets import PRESETS
+from svmdesk.document.scene import Scene
+from svmdesk.ui.plot import tick_text
 
 
 def test_hover_and_selection_are_linked_both_ways(app):
     app.move(app.cell(3, 4))
-    assert app.space.hovered == 3
+    assert app.space.transient.hovered == 3
     plain = app.colour_at(edge := app.cell(5, 7) + QPoint(0, 10))
     app.move(app.point(5))
     assert app.colour_at(edge) != plain
@@ -116,3 +123,20 @@ def test_the_generator_follows_its_settings_as_one_undo_step(app):
     np.testing.assert_allclose(np.hypot(*np.add(upper, [1.2, 0.6]).T), 2.4, atol=1e-3)
     app.space.undo()
     assert len(app.points) == 14
+
+
+def test_unticking_standardize_leaves_the_points_spread_out(open_window):
+    X = np.c_[np.arange(10), 1e4 * np.cos(np.arange(10))]
+    app = open_window(edits.standardize(Scene(Points.of(X, [1, -1] * 5))))
+    app.click(app.window.model_bar.standardize)
+    app.settle()
+    assert (np.ptp(app.canvas.projection.to_pixels(X), axis=0) > 300).all()
+
+
+@given(st.integers(-12, 30), st.sampled_from([1, 2, 5]), st.integers(-(10**8), 10**8))
+@example(4, 1, 1562)
+def test_a_tick_reads_as_its_value(power, digit, count):
+    step = digit * 10.0**power
+    assert numbers_in(tick_text(count * step, step)) == [
+        pytest.approx(count * step, abs=step / 10, rel=0)
+    ]

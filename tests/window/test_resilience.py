@@ -75,13 +75,14 @@ def test_only_the_worker_solves_and_evaluates_fields(app, monkeypatch):
     assert threads == {"svmdesk solver"}
 
 
-def test_a_failure_in_the_worker_is_shown_and_the_next_edit_solves(app, monkeypatch, caplog):
+def test_a_failure_in_the_worker_is_shown_and_the_next_edit_solves(app, monkeypatch, logged_errors):
     with monkeypatch.context() as patch:
         patch.setattr(Report, "of", fail)
         app.click(app.at(3, 3))
         app.settle()
     assert "on purpose" in app.window.banner.text
-    assert "on purpose" in caplog.text
+    assert "on purpose" in logged_errors.pop()
+    logged_errors.clear()
     assert QApplication.activeModalWidget() is None
     assert set(app.column(4)) == {"—"}
     app.click(app.at(3, -3))
@@ -89,7 +90,9 @@ def test_a_failure_in_the_worker_is_shown_and_the_next_edit_solves(app, monkeypa
     assert (app.space.report.fit.status, len(app.points)) == ("optimal", 16)
 
 
-def test_a_failure_in_a_view_is_shown_and_the_points_are_still_drawn(app, monkeypatch):
+def test_a_failure_in_a_view_is_shown_and_the_points_are_still_drawn(
+    app, monkeypatch, logged_errors
+):
     colour = app.colour_at(app.point(1))
     with monkeypatch.context() as patch:
         patch.setattr(picture, "LAYERS", (fail, *picture.LAYERS))
@@ -97,6 +100,8 @@ def test_a_failure_in_a_view_is_shown_and_the_points_are_still_drawn(app, monkey
     app.wait(lambda: "on purpose" in app.window.banner.text)
     app.click(app.at(3, -3))
     assert not app.window.banner.isVisible()
+    assert "on purpose" in logged_errors.pop()
+    logged_errors.clear()
 
 
 def painted_rings(app, monkeypatch):

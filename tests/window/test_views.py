@@ -32,7 +32,7 @@ AWKWARD = [
     Scene(Points.of(X * 1e40, T), Model(Polynomial(9))),
     Scene(Points.of(X * 1e-9, T), Model(Polynomial(2, 1, 0))),
     edits.hold_out(PRESETS["iris"].scene(), 0.8, 0),
-    edits.set_view(edits.hold_out(PRESETS["iris"].scene(), 0.8, 0), problem=(1.0, 2.0)),
+    edits.set_outlook(edits.hold_out(PRESETS["iris"].scene(), 0.8, 0), problem=(1.0, 2.0)),
     edits.hold_out(PRESETS["sine"].scene(), 0.3, 0),
     Scene(Points.of([[1, 1]], [1]), Model(is_regression=True)),
 ]
@@ -46,7 +46,7 @@ def test_the_command_line_knows_every_view():
 def test_a_view_copes_with_every_kind_of_scene(app, name, monkeypatch):
     monkeypatch.setattr("svmdesk.analysis.race.BUDGET", 0.003)
     for scene in AWKWARD:
-        app.space.open([edits.set_view(scene, shown=OVERLAYS | {name})])
+        app.space.open([edits.set_outlook(scene, view=name, overlays=OVERLAYS)])
         app.space.select([0, 1])
         app.settle()
         app.window.grab()
@@ -64,7 +64,7 @@ def test_a_view_is_saved_and_exports_a_figure(app, name, tmp_path, monkeypatch):
     sheet = app.open_view(name)
     assert not sheet.obstacle()
     app.window.files.save_to(tmp_path / "a.svmdesk")
-    assert name in decode((tmp_path / "a.svmdesk").read_bytes())[0].view.shown
+    assert name == decode((tmp_path / "a.svmdesk").read_bytes())[0].outlook.view
     app.window.commands["copy_view"].trigger()
     app.settle()
     size = figures.natural_size(name) * 2
@@ -83,7 +83,7 @@ def test_hovering_a_term_lights_the_canvas_and_a_click_unfolds(app):
     app.move(app.in_view(next(area for area, name in sheet.terms if name == "band").center()))
     assert app.colour_at(inside) != plain
     app.click(app.in_view(sheet.links[3][0].center()))
-    assert app.space.shows("derive_dual")
+    assert app.space.scene.outlook.derivation == "dual"
 
 
 def test_a_dot_climbs_the_hinge_during_a_drag(app):
@@ -98,14 +98,12 @@ def test_ones_own_line_is_dragged_scaled_and_then_compared(app):
     sheet = app.open_view("line")
     assert (app.space.field, sheet.table()[2][2]) == (None, "?")
     for handle, place in ((0, (0, 2)), (1, (0, -2)), (3, (0.5, 0))):
-        app.drag(
-            app.at(*handles(app.space.scene, app.space.scene.view.line)[handle]), app.at(*place)
-        )
+        app.drag(app.at(*handles(app.space.scene, app.space.own_line)[handle]), app.at(*place))
     assert float(sheet.table()[2][1]) == pytest.approx(1, abs=0.03) and len(app.points) == 14
     app.click(app.window.model_bar.hard)
-    before = app.space.scene.view.line
+    before = app.space.own_line
     sheet.slider.setValue(sheet.slider.minimum())
-    assert (app.space.scene.view.line[:2], sheet.table()[5][1]) == (before[:2], "infeasible")
+    assert (app.space.own_line[:2], sheet.table()[5][1]) == (before[:2], "infeasible")
     app.click(sheet.reveal)
     app.settle()
     assert sheet.table()[2][2] == "2.137"
@@ -145,7 +143,7 @@ def test_the_lift_turns_and_checks_the_kernel_trick(open_window):
 def test_a_cell_of_the_gram_matrix_marks_its_points(app):
     sheet = app.open_view("gram")
     app.move(app.in_view(sheet.square.topRight() + QPointF(-3, 3)))
-    assert app.points.t[list(app.space.spotlight.points)].tolist() == [1, -1]
+    assert app.points.t[list(app.space.transient.spotlight.points)].tolist() == [1, -1]
 
 
 def test_test_points_are_imported_by_their_class_names(app, tmp_path):
@@ -225,7 +223,7 @@ def test_opening_a_view_is_no_edit_and_hides_nothing_where_it_does_not_apply(ope
 
 
 def test_removing_idle_points_in_a_sub_problem_keeps_every_prediction(open_window):
-    app = open_window(edits.set_view(PRESETS["iris"].scene(), problem=(1.0, 2.0)))
+    app = open_window(edits.set_outlook(PRESETS["iris"].scene(), problem=(1.0, 2.0)))
     X, before = app.points.X, [fit.w for fit in app.space.outcome.fits]
     app.window.commands["only_support"].trigger()
     app.settle()
@@ -256,3 +254,12 @@ def test_the_step_through_says_that_it_starts_cold_only_where_it_does(open_windo
         assert sheet.trace.beta_after(0).any() != starts_cold
         assert ("starts from α = 0" in sheet.counts(sheet.trace)) == starts_cold
         app.space.edit(lambda scene: edits.move(scene, [0], scene.points.X[0] + 0.05))
+
+
+def test_the_step_through_and_the_canvas_show_the_same_moment(app):
+    sheet = app.open_view("smo")
+    app.settle()
+    assert (sheet.story(sheet.trace)[0][:12], set(app.column(4))) == ("Next: Step 1", {"0.000"})
+    app.key("Esc")
+    app.settle()
+    assert (sheet.position, app.column(4)[7]) == (sheet.trace.steps, "0.438")

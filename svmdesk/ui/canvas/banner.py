@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QPushButton, QWidget
 from svmdesk.text import tr
 from svmdesk.ui import theme
 from svmdesk.ui.canvas.canvas import Canvas
-from svmdesk.ui.canvas.layers.own_line import own_line
+from svmdesk.ui.guard import Guarded
 from svmdesk.ui.widgets import LEFT
 from svmdesk.workspace.results import Stage
 from svmdesk.workspace.workspace import failure_text
@@ -24,7 +24,7 @@ QPushButton:hover, QPushButton:focus [[ background: {selected} ]]
 """
 
 
-class Banner(QWidget):
+class Banner(Guarded, QWidget):
     """Clicks pass through it. Its button is a sibling, so that the button still gets them."""
 
     def __init__(self, canvas: Canvas) -> None:
@@ -75,16 +75,16 @@ class Banner(QWidget):
         elif result and result.stage is Stage.STOPPED:
             text = tr("Solving was cancelled, so this boundary is not the optimum.")
             self._show(text, tr("Go on solving"), workspace.solve)
-        elif workspace.moment:
+        elif workspace.transient.step:
             text = tr("Stepping through SMO: this is not yet the optimum.")
             if (report := workspace.report) and (report.fit.kkt_violation or 0) <= 1e-6:
                 text = tr("Stepping through SMO: the KKT conditions now hold.")
-            self._show(text, tr("Leave"), partial(workspace.show_moment, None))
-        elif workspace.hides_answers and not (own_line(workspace.scene) or workspace.scene.answer):
+            self._show(text, tr("Leave"), partial(workspace.show_step, None))
+        elif workspace.hides_answers and not (workspace.own_line or workspace.scene.answer):
             self._show(
                 tr("The answers are hidden."),
                 tr("Reveal"),
-                partial(workspace.toggle, "hide_answers"),
+                partial(workspace.reveal, solution=True),
             )
         elif notice := next((notice for notice in notices if notice.urgent), None):
             text, remedy = f"{notice.text} {self._advice(notice.key)}".strip(), notice.remedy
@@ -109,7 +109,7 @@ class Banner(QWidget):
         plot = self._canvas.transform().mapRect(self._canvas.projection.rect).toRect()
         # A lasting mode keeps to the edge, where it hides no point.
         is_mode = not self._workspace.complaint and bool(
-            self._workspace.moment or self._workspace.hides_answers
+            self._workspace.transient.step or self._workspace.hides_answers
         )
         button = self.button.sizeHint() + QSize(0, 2 if is_mode else 14)
         aside = button.width() + _PAD if self.button.text() else 0

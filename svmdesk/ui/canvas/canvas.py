@@ -47,6 +47,7 @@ class Canvas(Picture):
         self._nudge_key = object()
         self.setAccessibleName(tr("Canvas"))
         self.setMinimumSize(320, 180)
+        workspace.interrupted.connect(self.cancel_drag)
 
     def choose_tool(self, name: str) -> None:
         self.cancel_drag()
@@ -73,7 +74,7 @@ class Canvas(Picture):
     def cancel_drag(self) -> bool:
         """Abandon the drag in progress, and say whether there was one."""
         held, self._held = self._held, None
-        if held:
+        if held and held != _BUTTON.MiddleButton:
             self._active.cancel()
         return held is not None
 

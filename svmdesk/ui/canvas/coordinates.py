@@ -13,7 +13,7 @@ from svmdesk.workspace.workspace import Workspace
 class CoordinateEditor(QFrame):
     def __init__(self, workspace: Workspace, point: int, parent: QWidget) -> None:
         super().__init__(parent, Qt.WindowType.Popup)
-        self._workspace, self._point = workspace, point
+        self._workspace, self._scene, self._point = workspace, workspace.scene, point
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.setFrameShape(QFrame.Shape.StyledPanel)
         points, layout = workspace.scene.points, QHBoxLayout(self)
@@ -33,8 +33,10 @@ class CoordinateEditor(QFrame):
 
     def _finish(self, accepted: bool) -> None:
         if accepted:
-            place = [field.checked_value() for field in self.fields]
-            if None in place:
+            place = [v for field in self.fields if (v := field.checked_value()) is not None]
+            if len(place) < len(self.fields):
                 return
-            self._workspace.edit(lambda scene: edits.move(scene, [self._point], place))  # type: ignore[arg-type]
+            self._workspace.edit_scene(
+                self._scene, lambda scene: edits.move(scene, [self._point], place)
+            )
         self.close()

@@ -60,7 +60,8 @@ class Picture(Plot):
         """Repaint just round a dragged point, so that it keeps up with the hand in any scene."""
         removed, added = Patch.between(self._painted_points, self.workspace.scene.points)
         self._painted_points = self.workspace.scene.points
-        if len(removed) != len(added) or len(added) > 8 or self.workspace.scene.view.shown:
+        outlook = self.workspace.scene.outlook
+        if len(removed) != len(added) or len(added) > 8 or outlook.view or outlook.overlays:
             self.refresh()
             return
         for x, y in (
@@ -70,12 +71,12 @@ class Picture(Plot):
 
     def _follow_view(self) -> None:
         scene = self.workspace.scene
-        view = scene.view
+        view = scene.outlook
         if view.window is None or view.equal_axes is None:
             # Decided once, so that the view never moves by itself during an edit.
             equal = scene.suits_equal_axes() if view.equal_axes is None else view.equal_axes
             window = view.window or Window.around(scene.points.X)
-            self.workspace.look(window=window, equal_axes=equal)
+            self.workspace.set_outlook(window=window, equal_axes=equal)
             return
         across, up = scene.model.space.scale
         framing = view.window, view.equal_axes and up / across
@@ -108,7 +109,7 @@ class Picture(Plot):
             self.workspace.set_viewport(Viewport(window, size.width(), size.height()))
 
     def fit_to_points(self) -> None:
-        self.workspace.look(window=Window.around(self.workspace.scene.points.X))
+        self.workspace.set_outlook(window=Window.around(self.workspace.scene.points.X))
 
     def pan(self, by: QPointF) -> None:
         projection = self.projection
@@ -126,7 +127,7 @@ class Picture(Plot):
     def _look_at(self, edges: np.ndarray) -> None:
         if np.abs(edges).max() <= LARGEST:
             (left, right), (bottom, top) = edges.tolist()
-            self.workspace.look(window=Window((left, right), (bottom, top)))
+            self.workspace.set_outlook(window=Window((left, right), (bottom, top)))
 
     def draw(self, painter: QPainter, exposed: QRectF) -> None:
         workspace, projection = self.workspace, self.projection

@@ -57,7 +57,9 @@ class Stage:
 
     def shows(self, overlay: str) -> bool:
         """Whether an overlay is switched on, or lit by a hovered formula."""
-        return overlay in self.scene.view.shown or overlay == self.workspace.spotlight.term
+        return (
+            self.scene.outlook.shows(overlay) or overlay == self.workspace.transient.spotlight.term
+        )
 
     @cached_property
     def radius(self) -> float:

@@ -2,7 +2,8 @@
 
 from typing import TYPE_CHECKING
 
-from PySide6.QtGui import QAction, QActionGroup, QKeySequence
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QAction, QActionGroup, QKeySequence, QShortcut
 from PySide6.QtWidgets import QMenu
 
 from svmdesk.svm.classes import LABELS
@@ -26,7 +27,8 @@ def _key_sequences(command: Command, named: set[QKeySequence]) -> list[QKeySeque
             sequences.append(QKeySequence(key))
         else:
             sequences += [each for each in QKeySequence.keyBindings(key) if each not in named]
-    return sequences
+    # The first is shown in the menu, and few keyboards have a key called Save or Exit.
+    return sorted(sequences, key=lambda keys: keys[0].key().value >= Qt.Key.Key_Back.value)  # type: ignore[index]
 
 
 class Actions(dict[str, QAction]):
@@ -69,10 +71,14 @@ class Actions(dict[str, QAction]):
         action.setIconText(command.short or name)
         action.triggered.connect(lambda: self._run(command))
         self._face.addAction(action)
+        if command.keeps_keys:
+            stand_in = QShortcut(action.shortcut(), self._face, enabled=False)
+            action.enabledChanged.connect(lambda is_enabled: stand_in.setEnabled(not is_enabled))
         return action
 
     def _run(self, command: Command) -> None:
-        command.run()
+        if not command.enabled or command.enabled():
+            command.run()
         self.refresh()
 
     def menu(self, names: tuple[Entry, ...], title: str = "") -> QMenu:

@@ -21,3 +21,4 @@ class Command(NamedTuple):
     checked: Callable[[], object] | None = None
     short: str = ""  # on a button
     hint: str = ""
+    keeps_keys: bool = False  # while it is disabled too, so that they reach no focused control

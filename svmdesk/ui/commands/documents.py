@@ -1,10 +1,11 @@
 """Commands for files, scenes, lessons and presenting."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING
 
-from svmdesk.document.scene import Scene
+from svmdesk.document.scene import Presenting, Scene
 from svmdesk.formats.exporting import EXPORTS
 from svmdesk.formats.lessons import LESSONS
 from svmdesk.text import tr
@@ -36,6 +37,7 @@ def files(window: "Window") -> Iterator[Command]:
         lambda: space.turn_to(space.index + 1),
         ("PgDown",),
         lambda: space.index + 1 < len(space.scenes),
+        keeps_keys=True,
     )
     yield Command(
         "previous_scene",
@@ -43,8 +45,14 @@ def files(window: "Window") -> Iterator[Command]:
         lambda: space.turn_to(space.index - 1),
         ("PgUp",),
         lambda: space.index > 0,
+        keeps_keys=True,
     )
     yield Command("handout", tr("Export &Handout…"), exports.export_handout)
+    yield Command(
+        "handout_with_answers",
+        tr("Export Handout with Answers…"),
+        partial(exports.export_handout, with_answers=True),
+    )
     yield Command("quit", tr("&Quit"), window.close, (STANDARD.Quit, "Ctrl+Q"))
 
 
@@ -59,10 +67,16 @@ def lecturing(window: "Window") -> Iterator[Command]:
         window.choose_label(1.0)
 
     def reveal() -> None:
-        shown = space.scene.view.shown
-        space.look(
-            shown=shown - {"answer"} if "answer" in shown else shown - {"hide_answers"} | {"answer"}
-        )
+        is_wanted = not space.transient.reveals_answer
+        space.reveal(is_wanted or space.transient.reveals_solution, is_wanted)
+
+    def is_changed(control: str) -> bool:
+        return bool(getattr(space.scene.presenting, control) != getattr(Presenting(), control))
+
+    def switch(control: str) -> None:
+        old = space.scene.presenting
+        new = old._replace(**{control: not getattr(old, control)})
+        space.edit(lambda scene: replace(scene, presenting=new))
 
     yield Command(
         "add_scene", tr("&Add a Scene"), lambda: space.add_scene(Scene()), ("Ctrl+M",), short="+"
@@ -110,12 +124,12 @@ def lecturing(window: "Window") -> Iterator[Command]:
         reveal,
         ("A",),
         lambda: space.scene.answer,
-        partial(space.shows, "answer"),
+        lambda: space.transient.reveals_answer,
         tr("Answer"),
     )
     for name, text in presenting.CONTROLS.items():
         yield Command(
-            name, tr(text), partial(space.toggle, name), checked=partial(space.shows, name)
+            f"present_{name}", tr(text), partial(switch, name), checked=partial(is_changed, name)
         )
     for number, (name, title) in enumerate(LESSONS.items(), 1):
         yield Command(name, f"&{number}  {tr(title)}", partial(window.files.open_lesson, name))

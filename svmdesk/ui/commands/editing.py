@@ -120,13 +120,15 @@ def editing(window: "Window") -> Iterator[Command]:
 def placing(window: "Window") -> Iterator[Command]:
     canvas = window.canvas
 
+    def has_tools() -> bool:
+        """A stray key, such as a clicker's B, must not pick what the audience cannot see."""
+        return not window.is_presenting or window.workspace.scene.presenting.tools
+
     def is_offered(t: float) -> bool:
-        """A stray digit must not rearrange a presentation."""
-        space = window.workspace
-        is_quiet = window.is_presenting and not (
-            space.scene.has_several_classes or space.shows("with_tools")
+        scene = window.workspace.scene
+        return not scene.model.is_regression and (
+            t <= 1 or scene.has_several_classes or has_tools()
         )
-        return not space.scene.model.is_regression and not (is_quiet and t > 1)
 
     other = tr("Right-click or Shift+click places the other class.")
     for number, t in enumerate(LABELS, 1):
@@ -150,13 +152,14 @@ def placing(window: "Window") -> Iterator[Command]:
     ):
         chosen = partial(lambda name: canvas.tool is canvas.tools[name], name)
         yield Command(
-            name, text, partial(canvas.choose_tool, name), (key,), None, chosen, hint=hint
+            name, text, partial(canvas.choose_tool, name), (key,), has_tools, chosen, hint=hint
         )
     yield Command(
         "snap",
         tr("&Snap to Grid"),
         lambda: canvas.set_snapping(not canvas.snaps),
         ("G",),
+        has_tools,
         checked=lambda: canvas.snaps,
         short=tr("Snap"),
     )

@@ -34,7 +34,7 @@ def menus() -> dict[str, tuple[Entry, ...]]:
     return {
         tr("&File"): (
             *("new", "open", "recent", "import", "", "save", "save_as", ""),
-            *("figure", "export_view", "handout"),
+            *("figure", "export_view", "handout", "handout_with_answers"),
             *(f"export{suffix}" for suffix in EXPORTS),
             *("", "quit"),
         ),
@@ -66,7 +66,10 @@ def menus() -> dict[str, tuple[Entry, ...]]:
             *("next_scene", "previous_scene", "answer", "restore", ""),
             *SCENE,
             *("", "present"),
-            (tr("When Presenting This Scene"), tuple(presenting.CONTROLS)),
+            (
+                tr("When Presenting This Scene"),
+                tuple(f"present_{name}" for name in presenting.CONTROLS),
+            ),
         ),
         tr("&Lessons"): tuple(LESSONS),
         tr("&Help"): ("shortcuts", "about"),

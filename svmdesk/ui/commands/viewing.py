@@ -1,11 +1,10 @@
 """Commands that change what is shown, and how."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING
 
-from svmdesk.document.scene import Scene
+from svmdesk.document import edits
 from svmdesk.text import tr
 from svmdesk.ui import help, look
 from svmdesk.ui.commands.command import POINT_LABELS, STANDARD, Command
@@ -23,8 +22,8 @@ def viewing(window: "Window") -> Iterator[Command]:
     yield Command(
         "equal_axes",
         tr("&Equal Axes"),
-        lambda: space.look(equal_axes=not space.scene.view.equal_axes),
-        checked=lambda: space.scene.view.equal_axes,
+        lambda: space.set_outlook(equal_axes=not space.scene.outlook.equal_axes),
+        checked=lambda: space.scene.outlook.equal_axes,
     )
 
 
@@ -43,25 +42,25 @@ def teaching(window: "Window") -> Iterator[Command]:
         ("label_number", tr("Label Points by Number"), "", None),
         ("label_alpha", tr("Label Points by α"), "", None),
         ("label_xi", tr("Label Points by ξ"), "", None),
-        ("hide_answers", tr("&Hide Answers"), "H", None),
     ):
-        toggle = partial(space.toggle, name, POINT_LABELS if name in POINT_LABELS else ())
+        toggle = partial(space.toggle_overlay, name, POINT_LABELS if name in POINT_LABELS else ())
         yield Command(
             name, text, toggle, (key,) if key else (), enabled, partial(space.shows, name)
         )
     yield Command(
+        "hide_answers",
+        tr("&Hide Answers"),
+        space.toggle_hiding,
+        ("H",),
+        checked=lambda: space.hides_answers,
+    )
+    yield Command(
         "pin",
         tr("Pin the &Boundary as a Ghost"),
-        lambda: space.look(
-            pinned=None
-            if space.scene.view.pinned
-            else Scene(
-                (space.scene.binary or space.scene).points,
-                replace(space.scene.model, probability=False),
-            )
-        ),
+        lambda: space.edit(edits.toggle_ghost),
         ("K",),
-        checked=lambda: space.scene.view.pinned,
+        lambda: space.scene.ghost or not space.hides_answers,
+        checked=lambda: space.scene.ghost,
     )
     yield Command(
         "export_view",

@@ -43,7 +43,7 @@ class ClassBar(QWidget):
             QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon
         )
         self.problem.activated.connect(
-            lambda k: workspace.look(problem=[None, *workspace.scene.problems][k])
+            lambda k: workspace.set_outlook(problem=[None, *workspace.scene.problems][k])
         )
         for widget in (self.scheme, label(tr("Sub-problem")), self.problem):
             layout.addSpacing(10)

@@ -24,6 +24,7 @@ class GeneratorDialog(QDialog):
     def __init__(self, workspace: Workspace, parent: QWidget) -> None:
         super().__init__(parent)
         self._workspace, self._merge_key = workspace, object()
+        self._scene = workspace.scene
         self.setWindowTitle(tr("Generate points"))
         self.shape = QComboBox()
         for name, generator in GENERATORS.items():
@@ -46,10 +47,11 @@ class GeneratorDialog(QDialog):
         buttons.rejected.connect(self.close)
         buttons.button(QDialogButtonBox.StandardButton.Close).setAutoDefault(False)
         layout.addRow(buttons)
+        workspace.turned.connect(self.close)  # it would replace the next scene's points
 
     def start(self, name: str) -> None:
         """Load a shape with the model and the noise that suit it."""
-        self._merge_key = object()
+        self._merge_key, self._scene = object(), self._workspace.scene
         self.shape.setCurrentIndex(self.shape.findData(name))
         self.noise.blockSignals(True)
         self.noise.setValue(GENERATORS[name].noise)
@@ -64,4 +66,5 @@ class GeneratorDialog(QDialog):
         def edit(scene: Scene) -> Scene:
             return edits.substitute(scene, replace(self._generated(), model=scene.model))
 
-        self._workspace.edit(edit, self._merge_key)
+        if self._workspace.scene.identity is self._scene.identity:
+            self._workspace.edit(edit, self._merge_key)

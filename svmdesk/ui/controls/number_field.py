@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QLabel, QLineEdit
 from svmdesk.document.points import checked_coordinate
 from svmdesk.text import numbers
 from svmdesk.ui import theme
+from svmdesk.ui.guard import Guarded
 from svmdesk.ui.widgets import RIGHT, label
 
 _REFUSED = "QLineEdit [[ background: {bad_fill}; border: 2px solid {bad}; border-radius: 3px ]]"
@@ -19,7 +20,7 @@ def parse_coordinate(text: str) -> float:
     return checked_coordinate(numbers.typed(text))
 
 
-class NumberField(QLineEdit):
+class NumberField(Guarded, QLineEdit):
     accepted = Signal(float)
     finished = Signal(bool)  # by Enter with a good value (True), or by Esc (False)
     left = Signal()

@@ -5,13 +5,21 @@ from collections.abc import Callable
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QMouseEvent
-from PySide6.QtWidgets import QHBoxLayout, QSlider, QStyle, QStyleOptionSlider, QWidget
+from PySide6.QtWidgets import (
+    QApplication,
+    QHBoxLayout,
+    QSlider,
+    QStyle,
+    QStyleOptionSlider,
+    QWidget,
+)
 
 from svmdesk.document.scene import Scene
 from svmdesk.svm.kernels import Parameter
 from svmdesk.text import numbers, tr
 from svmdesk.ui import theme
 from svmdesk.ui.controls.number_field import NumberField
+from svmdesk.ui.guard import Guarded
 from svmdesk.ui.widgets import label, set_quietly, tooltip
 from svmdesk.workspace.gesture import Gesture
 from svmdesk.workspace.workspace import Workspace
@@ -32,7 +40,7 @@ def value_at(parameter: Parameter, notch: int) -> float:
     return notch if parameter.whole else notch / 10
 
 
-class _Slider(QSlider):
+class _Slider(Guarded, QSlider):
     grabbed = Signal()
     dropped = Signal()
 
@@ -98,4 +106,6 @@ class ParameterControl(QWidget):
         self.show_value(self._value)
 
     def _set(self, value: float) -> None:
-        (self._gesture or self._workspace).edit(lambda scene: self._apply(scene, value))
+        # A slider that is hidden in mid-drag is never dropped.
+        gesture = self._gesture if QApplication.mouseButtons() else None
+        (gesture or self._workspace).edit(lambda scene: self._apply(scene, value))

@@ -162,7 +162,7 @@ class Chooser(QDialog):
         self._offer("decimal", marks if is_text else (), choices.decimal)
 
         scene = preview.imported.scene if preview.imported else Scene()
-        self._workspace.open([edits.set_view(scene, equal_axes=False)])
+        self._workspace.open([edits.set_outlook(scene, equal_axes=False)])
         if not self._standardize_is_users:
             self.standardize.setChecked(scale_calls_for_standardizing(scene.points.X))
         remarks = preview.imported.remarks if preview.imported else []

@@ -14,7 +14,7 @@ from PySide6.QtWidgets import QApplication, QFileDialog, QMenu, QMessageBox, QWi
 from svmdesk.document import edits
 from svmdesk.document.points import Points
 from svmdesk.document.scene import Scene
-from svmdesk.formats import document_file, files, lessons
+from svmdesk.formats import document_file, files
 from svmdesk.formats.choosing import ChoiceNeeded, Choices
 from svmdesk.formats.files import FileError
 from svmdesk.formats.importing import Imported, import_data
@@ -25,10 +25,10 @@ from svmdesk.ui.files.chooser import Chooser
 from svmdesk.ui.files.recovery import Orphan, Recovery
 from svmdesk.ui.preferences import Preferences
 from svmdesk.workspace.gesture import Edit
+from svmdesk.workspace.storage import Storage
 from svmdesk.workspace.workspace import Workspace
 
 _BUTTON = QMessageBox.StandardButton
-_NEVER_SAVED = object()
 _PASTED = Choices(encoding="utf-8")
 
 
@@ -40,36 +40,19 @@ class Documents(QObject):
     def __init__(self, workspace: Workspace, preferences: Preferences, window: QWidget) -> None:
         super().__init__(window)
         self._workspace, self._preferences, self._window = workspace, preferences, window
-        self.path: Path | None = None  # of the document; never of imported data
-        self._lesson = ""  # the built-in one that is open
-        self._sources: list[Path] = []
-        self._saved: object = None
+        self.storage = Storage(workspace)
         self.background = Background(self)
-        self.recovery = Recovery(workspace, lambda: self.is_modified, lambda: self.path, self)
+        self.recovery = Recovery(workspace, self.storage, self)
         self.chooser: Chooser | None = None
         workspace.recorded.connect(self._show_title)
         self._show_title()
 
-    @property
-    def is_modified(self) -> bool:
-        return self._workspace.history.position is not self._saved
-
-    @property
-    def name(self) -> str:
-        return (
-            self.path.name
-            if self.path
-            else tr(lessons.LESSONS.get(self._lesson, ""))
-            or self._workspace.scenes[0].title
-            or tr("Untitled")
-        )
-
     def _show_title(self) -> None:
-        scenes, index, name = self._workspace.scenes, self._workspace.index, self.name
+        scenes, index, name = self._workspace.scenes, self._workspace.index, self.storage.name
         if len(scenes) > 1:
             name += f" ({index + 1}/{len(scenes)} {scenes[index].title}".rstrip() + ")"
         self._window.setWindowTitle(f"{name.replace('[*]', '[*][*]')}[*] – svmdesk")
-        self._window.setWindowModified(self.is_modified)
+        self._window.setWindowModified(self.storage.is_modified)
 
     @contextmanager
     def reporting(self, name: object) -> Iterator[None]:
@@ -82,41 +65,31 @@ class Documents(QObject):
     def may_discard(self) -> bool:
         """Ask about unsaved changes, and save them if the user says so."""
         self._workspace.end_gesture()
-        if not self.is_modified:
+        if not self.storage.is_modified:
             return True
-        question = tr("Save the changes to “{name}”?", name=self.name)
-        buttons = _BUTTON.Save | _BUTTON.Discard | _BUTTON.Cancel
-        box = QMessageBox(QMessageBox.Icon.Question, "svmdesk", question, buttons, self._window)
-        box.setTextFormat(Qt.TextFormat.PlainText)
-        box.setDefaultButton(_BUTTON.Save)
-        answer = box.exec()
-        box.deleteLater()
+        question = tr("Save the changes to “{name}”?", name=self.storage.name)
+        answer = self._ask(question, _BUTTON.Save | _BUTTON.Discard | _BUTTON.Cancel, _BUTTON.Save)
         return self.save() if answer == _BUTTON.Save else answer == _BUTTON.Discard
 
-    def _replace(
-        self,
-        scenes: list[Scene],
-        path: Path | None,
-        saved: object,
-        index: int = 0,
-        lesson: str = "",
-    ) -> None:
-        self.path, self._saved, self._lesson = path, saved, lesson
-        self._workspace.open(scenes, index)
-        self._workspace.complain("")
+    def _ask(self, question: str, buttons: _BUTTON, default: _BUTTON, **texts: str) -> int:
+        box = QMessageBox(QMessageBox.Icon.Question, "svmdesk", question, buttons, self._window)
+        box.setTextFormat(Qt.TextFormat.PlainText)
+        box.setDefaultButton(default)
+        for name, text in texts.items():
+            box.button(getattr(_BUTTON, name)).setText(text)
+        answer = box.exec()
+        box.deleteLater()
+        return answer
 
     def new(self) -> None:
         if self.may_discard():
-            self._replace([Scene()], None, None)
+            self.storage.new()
 
     def restore(self, orphan: Orphan) -> bool:
         with self.reporting(orphan.path):
             scenes = orphan.scenes()
             if self.may_discard():
-                # A file that was saved again since is not for this older work to replace.
-                path = orphan.document
-                is_newer = path and path.exists() and path.stat().st_mtime > orphan.time.timestamp()
-                self._replace(scenes, None if is_newer else path, _NEVER_SAVED)
+                self.storage.recover(scenes, orphan.document, orphan.time.timestamp())
                 self.recovery.keep(then=orphan.discard)
                 return True
         return False
@@ -124,24 +97,12 @@ class Documents(QObject):
     # Opening
 
     def adopt(self, opened: Opened, index: int = 0) -> None:
-        is_own = opened.is_document and not files.is_built_in(opened.path)
-        self._replace(opened.scenes, opened.path if is_own else None, None, index)
-        self._sources += [] if opened.is_document else [opened.path]
+        self.storage.adopt(opened, index)
         self._preferences.remember(opened.path)
-        self._workspace.complain(" ".join(opened.remarks))
 
     def open_lesson(self, name: str) -> None:
         if self.may_discard():
-            self._replace(lessons.scenes_of(name), None, None, lesson=name)
-
-    def follow_language(self) -> None:
-        """A lesson that is as it came is shown in the new language."""
-        if self._lesson and not (
-            self.path or self._workspace.history.can_undo or self._workspace.history.can_redo
-        ):
-            self._replace(
-                lessons.scenes_of(self._lesson), None, None, self._workspace.index, self._lesson
-            )
+            self.storage.open_lesson(name)
 
     def _ask_which(self, title: str) -> Path | None:
         name, _ = QFileDialog.getOpenFileName(self._window, title, str(self._preferences.folder))
@@ -162,7 +123,12 @@ class Documents(QObject):
                     self.ask_about(path)
                 else:
                     if self.may_discard():
-                        self.adopt(opened)
+                        # Saying Save may have changed the very file that was read.
+                        has_changed = opened.digest and files.digest_on_disk(path) not in (
+                            None,
+                            opened.digest,
+                        )
+                        self.adopt(open_file(path, Choices()) if has_changed else opened)
 
         self.background.run(partial(open_file, path, Choices()), finish)
 
@@ -197,35 +163,50 @@ class Documents(QObject):
         if path := dropped_file(data):
             self.open(path)
             return
-        content, space = data.text().encode(errors="replace"), self._workspace
+        content, aim = data.text().encode(errors="replace"), self._workspace.scene
 
         def take(imported: Imported) -> None:
-            remarks, before = imported.remarks, len(space.scene.points)
-            space.edit(lambda scene: edits.take_points(scene, imported.scene))
-            if before:
+            remarks = imported.remarks
+            if len(aim.points):
                 remarks = [
                     tr("The pasted points replace the scene's. Undo brings those back."),
                     *remarks,
                 ]
-            space.complain(" ".join(remarks))
+            self._take_into(aim, lambda scene: edits.take_points(scene, imported.scene), remarks)
 
         self._import(tr("Pasted text"), lambda: content, self._for_task(_PASTED), take)
+
+    def _take_into(self, aim: Scene, edit: Edit, remarks: list[str]) -> None:
+        """Reading takes a while, and the page may have been turned meanwhile."""
+        space = self._workspace
+        if not space.edit_scene(aim, edit):
+            remarks = [tr("The scene that these points were for is no longer open.")]
+        elif space.scene.identity is not aim.identity:
+            remarks = [
+                tr("The points went into the scene that was shown when you asked."),
+                *remarks,
+            ]
+        space.complain(" ".join(remarks))
 
     def browse_for_test_points(self) -> None:
         if path := self._ask_which(tr("Import test points")):
             self.import_test_points(path)
 
     def import_test_points(self, path: Path) -> None:
+        aim = self._workspace.scene
+
         def take(imported: Imported) -> None:
             space, other = self._workspace, imported.scene
-            if (t := edits.labels_in(space.scene, other)) is None:
+            if (t := edits.labels_in(aim, other)) is None:
                 space.complain(
                     f"{path.name}: {tr('It has labels that the training points do not have.')}"
                 )
                 return
-            self._sources.append(path)
-            space.edit(lambda scene: replace(scene, test_points=Points.of(other.points.X, t)))
-            space.complain(" ".join(imported.remarks))
+            self.storage.protect(path)
+            test = Points.of(other.points.X, t)
+            self._take_into(
+                aim, lambda scene: edits.with_test_points(scene, test), imported.remarks
+            )
 
         self._import(path.name, partial(files.read, path), self._for_task(Choices()), take)
 
@@ -261,9 +242,15 @@ class Documents(QObject):
     # Saving
 
     def ask_where(self, title: str, suffix: str) -> Path | None:
-        stem = self.path.stem if self.path else re.sub(r'[\\/:*?"<>|\s]+', " ", self.name)[:60]
-        proposal = (self.path.parent if self.path else self._preferences.folder) / f"{stem}{suffix}"
-        if self._is_source(proposal):
+        stem = (
+            self.storage.path.stem
+            if self.storage.path
+            else re.sub(r'[\\/:*?"<>|\s]+', " ", self.storage.name)[:60]
+        )
+        proposal = (
+            self.storage.path.parent if self.storage.path else self._preferences.folder
+        ) / f"{stem}{suffix}"
+        if self.storage.is_protected(proposal):
             proposal = proposal.with_stem(f"{stem}-svm")
         dialog = QFileDialog(self._window, title, str(proposal), f"{title} (*{suffix})")
         dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
@@ -274,7 +261,9 @@ class Documents(QObject):
             return None
         # The name decides nothing: the file is of the kind that was asked for, and says so.
         path = Path(names[0])
-        is_as_asked = path.suffix.lower() == suffix or self._is_source(path)  # `write` refuses that
+        is_as_asked = path.suffix.lower() == suffix or self.storage.is_protected(
+            path
+        )  # `write` refuses that
         if not is_as_asked and (path := path.with_name(path.name + suffix)).exists():
             self._workspace.complain(
                 tr("{name} exists already. To replace it, choose it by that name.", name=path.name)
@@ -282,33 +271,41 @@ class Documents(QObject):
             return None
         return path
 
-    def _is_source(self, path: Path) -> bool:
-        return any(files.is_same(path, source) for source in self._sources)
-
-    def write(self, path: Path, content: bytes) -> None:
-        if self._is_source(path):
-            raise files.source_error()
-        files.write(path, content)
-
     def save(self) -> bool:
-        return self.save_to(self.path) if self.path else self.save_as()
+        if not (path := self.storage.path):
+            return self.save_as()
+        if self.storage.was_changed_elsewhere:
+            answer = self._ask(
+                tr(
+                    "Another window or program has changed “{name}”. Saving over it "
+                    "would erase those changes.",
+                    name=path.name,
+                ),
+                _BUTTON.Save | _BUTTON.Yes | _BUTTON.Cancel,
+                _BUTTON.Save,
+                Save=tr("Save &As…"),
+                Yes=tr("Save Over It"),
+            )
+            if answer != _BUTTON.Yes:
+                return answer == _BUTTON.Save and self.save_as()
+        return self.save_to(path)
 
     def save_as(self) -> bool:
         path = self.ask_where(tr("svmdesk document"), document_file.SUFFIX)
         return path is not None and self.save_to(path)
 
     def save_to(self, path: Path) -> bool:
-        workspace = self._workspace
-        workspace.end_gesture()
         with self.reporting(path.name):
-            self.write(path, document_file.encode(workspace.scenes))
-            self.path, self._saved = path, workspace.history.position
+            self.storage.save_to(path)
             self._preferences.remember(path)
-            workspace.note_as_prepared()
-            workspace.complain("")
-            workspace.recorded.emit()
             return True
         return False
+
+    def finish_exports(self) -> bool:
+        """Return whether they all succeeded."""
+        self._workspace.complain("")
+        self.background.finish_exports()
+        return not self._workspace.complaint
 
     def close(self) -> None:
         self.background.close()

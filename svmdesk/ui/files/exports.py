@@ -62,13 +62,13 @@ class Exports:
         """The outcome of the scene as it is on the screen. A provisional one is never exported."""
         workspace = self._workspace
         if workspace.result and workspace.result.outcome and workspace.is_current:
-            scene = edits.set_view(workspace.scene, window=self._canvas.projection.window)
+            scene = edits.set_outlook(workspace.scene, window=self._canvas.projection.window)
             return replace(workspace.result.outcome, scene=scene)
         workspace.complain(tr("The scene is not solved yet, so there is nothing to export."))
         return None
 
     def export(self, suffix: str) -> None:
-        if self._workspace.moment:  # the file could not say that it is not the solution
+        if self._workspace.transient.step:  # the file could not say that it is not the solution
             self._workspace.complain(tr("Leave the step-through to export the solution."))
             return
         if self._outcome() and (
@@ -83,8 +83,8 @@ class Exports:
 
         if outcome := self._outcome():
             encode = EXPORTS[suffix].encode
-            self._documents.background.run(
-                lambda: self._documents.write(path, encode(outcome)), check
+            self._documents.background.export(
+                lambda: self._documents.storage.write(path, encode(outcome)), check
             )
 
     def _view(self, of_view: bool) -> str:
@@ -99,8 +99,10 @@ class Exports:
     def _with_figure(self, view: str, size: QSize, then: Callable[[figures.Figure], None]) -> None:
         if outcome := self._outcome():
             sheet = None if view == "canvas" else self._dock.sheet
-            figure = figures.Figure(outcome, size, view, self._workspace, sheet)
-            self._documents.background.run(figure.prepare, lambda done: then(done.result()))
+            figure = figures.Figure(
+                outcome, size, view, self._workspace, sheet, not self._workspace.hides_answers
+            )
+            self._documents.background.export(figure.prepare, lambda done: then(done.result()))
 
     def copy_image(self, of_view: bool = False) -> None:
         view, clipboard = self._view(of_view), QApplication.clipboard()
@@ -119,22 +121,24 @@ class Exports:
                     self.export_figure_to(path, suffix, size, view)
         dialog.deleteLater()
 
-    def export_handout(self) -> None:
+    def export_handout(self, with_answers: bool = False) -> None:
         documents, scenes = self._documents, list(self._workspace.scenes)
 
         def write(path: Path, prepared: Future[Handout]) -> None:
             with documents.reporting(path.name):
-                documents.write(path, prepared.result().encode())
+                documents.storage.write(path, prepared.result().encode())
 
         def draw(path: Path, solved: Future[list[Outcome]]) -> None:
-            documents.background.run(Handout(solved.result()).prepare, partial(write, path))
+            documents.background.export(
+                Handout(solved.result(), with_answers).prepare, partial(write, path)
+            )
 
         if path := documents.ask_where(tr("Handout"), ".pdf"):
-            documents.background.run(lambda: list(map(solve_scene, scenes)), partial(draw, path))
+            documents.background.export(lambda: list(map(solve_scene, scenes)), partial(draw, path))
 
     def export_figure_to(self, path: Path, suffix: str, size: QSize, view: str) -> None:
         def write(figure: figures.Figure) -> None:
             with self._documents.reporting(path.name):
-                self._documents.write(path, figures.encode_figures([figure], suffix))
+                self._documents.storage.write(path, figures.encode_figures([figure], suffix))
 
         self._with_figure(view, size, write)

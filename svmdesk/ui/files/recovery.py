@@ -19,6 +19,7 @@ from svmdesk.formats import document_file, files
 from svmdesk.text import tr
 from svmdesk.ui.background import Background
 from svmdesk.ui.preferences import home
+from svmdesk.workspace.storage import Storage
 from svmdesk.workspace.workspace import Workspace
 
 _NOTE = ".origin"
@@ -37,7 +38,9 @@ def _remove(path: Path) -> None:
 def _lock(path: Path) -> QLockFile | None:
     lock = QLockFile(str(path.with_suffix(".lock")))
     lock.setStaleLockTime(0)  # a lock goes stale when its process ends, and never by age
-    return lock if lock.tryLock(0) else None
+    # Qt cannot judge a lock that is empty or from another host. But it removes one only if the
+    # system says that no process holds it.
+    return lock if lock.tryLock(0) or (lock.removeStaleLockFile() and lock.tryLock(0)) else None
 
 
 class Orphan(NamedTuple):
@@ -48,7 +51,7 @@ class Orphan(NamedTuple):
     time: datetime
 
     def scenes(self) -> list[Scene]:
-        return document_file.decode(files.read(self.path))
+        return document_file.decode(document_file.read(self.path))
 
     @property
     def document(self) -> Path | None:
@@ -73,13 +76,11 @@ class Recovery(QObject):
     def __init__(
         self,
         workspace: Workspace,
-        is_modified: Callable[[], bool],
-        document: Callable[[], Path | None],
+        storage: Storage,
         parent: QObject,
     ) -> None:
         super().__init__(parent)
-        self._workspace, self._is_modified = workspace, is_modified
-        self._document = document
+        self._workspace, self._storage = workspace, storage
         name = f"{datetime.now():%Y%m%d-%H%M%S}-{uuid.uuid4().hex[:8]}{document_file.SUFFIX}"
         self._path, self._background = _folder() / name, Background(self)
         self._lock: QLockFile | None = None
@@ -96,9 +97,9 @@ class Recovery(QObject):
         """Bring the copy up to date. `then` is called if that succeeds."""
         if self._workspace.gesture:
             return  # its end schedules this again
-        scenes = list(self._workspace.scenes) if self._is_modified() else None
+        scenes = list(self._workspace.scenes) if self._storage.is_modified else None
         self._background.run(
-            partial(self._write, scenes, self._document()), lambda done: self._check(done, then)
+            partial(self._write, scenes, self._storage.path), lambda done: self._check(done, then)
         )
 
     def _write(self, scenes: list[Scene] | None, document: Path | None = None) -> None:

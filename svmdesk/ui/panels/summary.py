@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QToolTip, QWidget
 from svmdesk.analysis.summary import Figure, summarize
 from svmdesk.text import numbers
 from svmdesk.ui import theme
+from svmdesk.ui.guard import Guarded
 from svmdesk.ui.pace import Pace
 from svmdesk.ui.widgets import LEFT, tooltip
 from svmdesk.workspace.workspace import Workspace
@@ -28,7 +29,7 @@ _PLACES = {
 _ROW, _CAPTION, _PAD = 46, 17, 12
 
 
-class Summary(QWidget):
+class Summary(Guarded, QWidget):
     def __init__(self, workspace: Workspace, pace: Pace) -> None:
         super().__init__()
         self._workspace, self._pace = workspace, pace
@@ -43,7 +44,11 @@ class Summary(QWidget):
     def _follow(self) -> None:
         workspace, dimmed = self._workspace, self._pace.is_provisional
         outcome = workspace.outcome
-        figures = outcome.figures if outcome else summarize(workspace.scene, None, workspace.rows)
+        figures = (
+            outcome.figures
+            if outcome
+            else summarize(workspace.scene, None, workspace.rows, workspace.hides_answers)
+        )
         if (figures, dimmed) != (self.figures, self._dimmed):
             self.figures, self._dimmed = figures, dimmed
             self.setAccessibleName("; ".join(f"{f.caption} {f.text}" for f in figures.values()))

@@ -1,7 +1,9 @@
 """The table of points. Its selection and hover are the workspace's, by id."""
 
+from functools import partial
+
 import numpy as np
-from PySide6.QtCore import QEvent, QPointF, Qt, Signal
+from PySide6.QtCore import QEvent, QPointF, Qt, QTimer, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QFrame, QHeaderView, QTableView
 
@@ -10,6 +12,7 @@ from svmdesk.document.scene import Scene
 from svmdesk.svm.classes import LABELS
 from svmdesk.text import numbers, tr
 from svmdesk.ui.controls.number_field import NumberField, parse_coordinate
+from svmdesk.ui.guard import Guarded
 from svmdesk.ui.pace import Pace
 from svmdesk.ui.panels.table_model import TableModel
 from svmdesk.ui.panels.table_painting import Header, paint_rows, row_height
@@ -44,7 +47,7 @@ def _typed(scene: Scene, point: int, key: str, value: float) -> Scene:
     return edits.move(scene, [point], place)
 
 
-class Table(QTableView):
+class Table(Guarded, QTableView):
     menu_wanted = Signal(int, QPointF)
 
     def __init__(self, workspace: Workspace, pace: Pace) -> None:
@@ -73,6 +76,7 @@ class Table(QTableView):
         self.viewport().setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.verticalScrollBar().valueChanged.connect(self._leave_editor)
         self.listing.modelReset.connect(self._take_new_columns)
+        workspace.turned.connect(self._leave_editor_soon)
         pace.redraw.connect(self._follow)
         pace.edited.connect(self._follow_edit)
         workspace.pointed.connect(self._follow_pointing)
@@ -194,9 +198,8 @@ class Table(QTableView):
         value = float(self.listing.rows.values(key)[self.listing.order[line]])
         editor = NumberField(_PARSERS.get(key, parse_coordinate), tr(heading), 8)
         editor.set_value(numbers.label(value) if key == "t" else value)
-        editor.accepted.connect(
-            lambda typed: self._workspace.edit(lambda scene: _typed(scene, point, key, typed))
-        )
+        edit = partial(self._workspace.edit_scene, self._workspace.scene)
+        editor.accepted.connect(lambda typed: edit(lambda scene: _typed(scene, point, key, typed)))
         editor.finished.connect(self._leave_editor)
         editor.left.connect(self._close_editor)
         editor.setParent(self.viewport())
@@ -221,6 +224,10 @@ class Table(QTableView):
             if 0 <= line < len(self.listing.order):
                 self.edit_cell(line, self._editable[place])
         return True
+
+    def _leave_editor_soon(self) -> None:
+        if self.editor:  # leaving may be an edit, which must wait for the turn to be complete
+            QTimer.singleShot(0, self, self._leave_editor)
 
     def _leave_editor(self) -> None:
         if self.editor:

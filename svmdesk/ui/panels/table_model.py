@@ -9,6 +9,7 @@ from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, QPersisten
 from svmdesk.analysis.rows import Rows
 from svmdesk.solver.types import Indices
 from svmdesk.text import tr
+from svmdesk.ui.guard import Guarded
 from svmdesk.ui.widgets import RIGHT, tooltip
 
 Index = QModelIndex | QPersistentModelIndex
@@ -17,7 +18,7 @@ _DISPLAY, _TOOLTIP = Qt.ItemDataRole.DisplayRole, Qt.ItemDataRole.ToolTipRole
 _ALIGNMENT = Qt.ItemDataRole.TextAlignmentRole
 
 
-class TableModel(QAbstractTableModel):
+class TableModel(Guarded, QAbstractTableModel):
     def __init__(self, rows: Rows, parent: QObject) -> None:
         super().__init__(parent)
         self.rows, self.only_support = rows, False

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QHeaderView, QTableView, QWidget
 from svmdesk.text import tr
 from svmdesk.ui import marks, theme
 from svmdesk.ui.drawing import write
+from svmdesk.ui.guard import Guarded
 from svmdesk.ui.panels.table_model import TableModel
 from svmdesk.ui.widgets import LEFT, RIGHT
 from svmdesk.workspace.workspace import Workspace
@@ -25,7 +26,7 @@ def row_height(view: QWidget) -> int:
     return round(text_size(view) * 24 / 13)
 
 
-class Header(QHeaderView):
+class Header(Guarded, QHeaderView):
     def __init__(self, listing: TableModel, parent: QWidget) -> None:
         super().__init__(Qt.Orientation.Horizontal, parent)
         self._listing = listing
@@ -69,8 +70,8 @@ def paint_rows(
     ids, alpha = rows.points.ids[lines], rows.alpha[lines]
     selected = np.isin(ids, workspace.selection).tolist()
     for k, top in enumerate(tops):
-        if selected[k] or ids[k] == workspace.hovered or (first + k) % 2:
-            hovered = colours.hovered if ids[k] == workspace.hovered else colours.stripe
+        if selected[k] or ids[k] == workspace.transient.hovered or (first + k) % 2:
+            hovered = colours.hovered if ids[k] == workspace.transient.hovered else colours.stripe
             painter.fillRect(
                 0, top, area.width(), height, colours.selected if selected[k] else hovered
             )

@@ -73,6 +73,7 @@ class Dock(QObject):
         )  # in a narrow window the tabs shrink, and the window need not grow
         self.below.hide()
         self.beside.hide()
+        workspace.turned.connect(self._forget_studies)
         workspace.changed.connect(self._open_as_shown)
         workspace.pointed.connect(self._follow)
         workspace.recorded.connect(self._follow)
@@ -84,9 +85,7 @@ class Dock(QObject):
         return self._calm.isActive() or (self.sheet is not None and self.sheet.is_running)
 
     def choose(self, name: str, _checked: bool = False) -> None:
-        if self.sheet:
-            self.sheet.closed_by_user()
-        self._workspace.toggle(name, SHEETS)
+        self._workspace.toggle_view(name)
         if self.sheet:
             self.sheet.opened_by_user()
 
@@ -105,11 +104,21 @@ class Dock(QObject):
             self._made[name] = sheet, page
         return self._made[name]
 
+    def _forget_studies(self) -> None:
+        """What was found out about one scene says nothing of the next."""
+        self._studies.stop()
+        self._key = self._ticket = None
+        for sheet, _ in self._made.values():
+            sheet.outcome, sheet.outcome_key, sheet.is_running = None, None, False
+            sheet.start_over()
+
     def _open_as_shown(self) -> None:
         name = next((name for name in SHEETS if self._workspace.shows(name)), None)
         if name == (self.sheet.name if self.sheet else None):
             return
         self._stop()
+        if self.sheet:
+            self._made[self.sheet.name][1].hide()  # or the focus would pass into the new page
         old, (self.sheet, page) = self.sheet, self._page(name) if name else (None, None)
         is_tall = self.sheet is not None and self.sheet.is_tall
         self._side.make_room(is_tall)
@@ -117,10 +126,13 @@ class Dock(QObject):
         self.below.setVisible(page is not None and not is_tall)
         if page:
             (self.beside if is_tall else self.below).setCurrentWidget(page)
+            page.show()
         for each, tab in self.buttons.items():
             tab.setChecked(each == name)
         if old:
             old.leave()
+        if self.sheet:
+            self.sheet.start_over()
         self._key = None
         self._follow()
 

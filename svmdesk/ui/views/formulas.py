@@ -17,10 +17,9 @@ from svmdesk.ui.drawing import write
 from svmdesk.ui.views.charting import below, columns
 from svmdesk.ui.views.sheet import Sheet
 from svmdesk.ui.widgets import LEFT, RIGHT
-from svmdesk.workspace.overlays import Spotlight
+from svmdesk.workspace.transient import Spotlight
 
 _GAP, _FOOT = 5, 24
-_UNFOLDED = "derive_"
 
 
 @cache
@@ -81,7 +80,7 @@ class Formulas(Sheet):
             target = QRectF(corner, box.size() * fit)
             if term.overlay:
                 self.terms.append((target.adjusted(-2, -3, 2, 3), term.overlay))
-            if term.overlay and term.overlay == self.workspace.spotlight.term:
+            if term.overlay and term.overlay == self.workspace.transient.spotlight.term:
                 painter.fillRect(self.terms[-1][0], theme.current().selected)
             if self.is_vector:
                 _renderer(svg).render(painter, target)
@@ -99,7 +98,7 @@ class Formulas(Sheet):
         write(painter, heading, formula.title, 14, colours.muted, bold=True)
         if self.is_interactive:
             write(painter, heading, link, 13, colours.accent, align=RIGHT)
-            self.links.append((heading, _UNFOLDED + formula.name))
+            self.links.append((heading, formula.name))
         height = min(32.0, (area.height() - 40) / 2)
         for k, line in enumerate(formula.lines):
             self._line(
@@ -113,7 +112,9 @@ class Formulas(Sheet):
     def paint(self, painter: QPainter, area: QRectF) -> None:
         self.terms, self.links = [], []
         listed, body = self.outcome[0], area.adjusted(0, 0, 0, -_FOOT)
-        if unfolded := next((f for f in listed if self.workspace.shows(_UNFOLDED + f.name)), None):
+        if unfolded := next(
+            (f for f in listed if f.name == self.workspace.scene.outlook.derivation), None
+        ):
             card, reasons, lines = columns(body, 1, 0.9, 1.1, gap=28)
             self._card(painter, card, unfolded, tr("▴ fold"))
             height = min(52.0, body.height() / len(unfolded.derivation))
@@ -168,11 +169,13 @@ class Formulas(Sheet):
         if self.outcome and (
             by := {Qt.Key.Key_Right: 1, Qt.Key.Key_Left: -1}.get(Qt.Key(event.key()))
         ):
-            names = ["", *(_UNFOLDED + formula.name for formula in self.outcome[0])]
-            at = next((k for k, name in enumerate(names) if self.workspace.shows(name)), 0)
-            self.workspace.toggle(names[(at + by) % len(names)] or names[at], names)
+            names = ["", *(formula.name for formula in self.outcome[0])]
+            unfolded = self.workspace.scene.outlook.derivation
+            at = names.index(unfolded) if unfolded in names else 0
+            self.workspace.set_outlook(derivation=names[(at + by) % len(names)])
 
     def press_at(self, position: QPointF) -> None:
         for area, name in self.links:
             if area.contains(position):
-                self.workspace.toggle(name)
+                is_unfolded = name == self.workspace.scene.outlook.derivation
+                self.workspace.set_outlook(derivation="" if is_unfolded else name)

@@ -14,7 +14,7 @@ from svmdesk.ui.canvas.layers.tint import kernel_palette
 from svmdesk.ui.drawing import image_of, segments, write
 from svmdesk.ui.views import charting
 from svmdesk.ui.views.sheet import Sheet
-from svmdesk.workspace.overlays import Spotlight
+from svmdesk.workspace.transient import Spotlight
 
 _STRIP, _TITLE = 7, 24
 

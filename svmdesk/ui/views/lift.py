@@ -111,12 +111,19 @@ class LiftView(Sheet):
                 self._draw_plane(
                     painter, camera, slice_of_cube(normal, offset - LEVELS[plane]), LEVELS[plane]
                 )
-                for line in lift.cuts[plane] if lift.cuts else ():
-                    pen = theme.pen(theme.current().ink, 1.0 if LEVELS[plane] else 2.2)
-                    polyline(painter, pen, camera.project(cubed(line))[0], self.is_vector)
                 painter.setOpacity(1)
             else:
                 self._draw_points(painter, lift, np.flatnonzero(layer == k), depth)
+        # Last, for the surface's cells straddle its cuts and would cover parts of them.
+        painter.setOpacity(max(0.0, 4 * self.risen - 3))
+        painter.setBrush(Qt.BrushStyle.NoBrush)
+        for level, lines in zip(LEVELS, lift.cuts, strict=False):
+            pen = theme.pen(
+                theme.faded(theme.current().ink, 0.6 if level else 1), 1.0 if level else 2.2
+            )
+            for line in lines:
+                polyline(painter, pen, camera.project(cubed(line))[0], self.is_vector)
+        painter.setOpacity(1)
         lit = lift.points.has(self.workspace.pointed_at)
         stamp_at(painter, Stamp(marks.halo, 12.0, 1.0), self.pixels[lit], self.is_vector)
         write(painter, below(area, area.bottom() - _FOOT + 4), self.caption(lift), 14)

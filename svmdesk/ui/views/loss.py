@@ -40,7 +40,7 @@ class Loss(Sheet):
             self.logistic.setEnabled(not self.workspace.scene.model.is_regression)
 
         self.logistic = QCheckBox(tr("Draw logistic regression with the same C on the canvas"))
-        self.logistic.clicked.connect(lambda: self.workspace.toggle("logistic"))
+        self.logistic.clicked.connect(lambda: self.workspace.toggle_overlay("logistic"))
         self.followed.connect(follow)
         return [self.logistic]
 

@@ -7,8 +7,9 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QKeyEvent, QPainter
 from PySide6.QtWidgets import QSlider, QWidget
 
-from svmdesk.analysis.losses import attempt
-from svmdesk.document.scene import Line, Window
+from svmdesk.analysis.losses import attempt, first_line, natural_reach
+from svmdesk.document import edits
+from svmdesk.document.scene import Line
 from svmdesk.text import mark, numbers, tr
 from svmdesk.ui import theme
 from svmdesk.ui.drawing import write
@@ -24,53 +25,31 @@ class OwnLine(Sheet):
     name, title, is_tall = "line", mark("Your line"), True
     figure_size = (500, 400)
 
-    def _window(self) -> Window:
-        scene = self.workspace.scene
-        return scene.view.window or Window.around(scene.points.X)
+    def build(self) -> None:
+        self._adjusting = object()  # a run of small changes is undone as one
 
     def _unit(self) -> float:
-        """A margin that looks natural in the present view."""
-        return (
-            float((np.ptp(self._window(), axis=1) / self.workspace.scene.model.space.scale).min())
-            / 14
-        )
+        return natural_reach(self.workspace.scene)
 
-    def start_afresh(self) -> None:
-        (left, right), (bottom, top) = self._window()
-        start, end = (
-            (left + across * (right - left), bottom + up * (top - bottom))
-            for across, up in ((0.38, 0.75), (0.62, 0.25))
-        )
-        self.workspace.look(line=Line(start, end, self._unit()))
-
-    def opened_by_user(self) -> None:
-        if not self.obstacle():
-            self.workspace.look(shown=self.workspace.scene.view.shown | {"hide_answers"})
-
-    def closed_by_user(self) -> None:
-        self.workspace.look(shown=self.workspace.scene.view.shown - {"hide_answers"})
-
-    def follow(self) -> None:
-        if self.workspace.shows(self.name) and not self.workspace.scene.view.line:
-            self.start_afresh()
-        super().follow()
+    def _set(self, line: Line, merge_key: object = None) -> None:
+        self.workspace.edit(lambda scene: edits.set_line(scene, line), merge_key)
 
     def obstacle(self) -> str:
         if self.wrong_task():
             return self.wrong_task()
         if self.workspace.scene.model.kernel.name != "linear":
             return tr("A line of your own needs the linear kernel.")
-        return "" if self.workspace.scene.view.line else tr("Not solved yet.")
+        return ""
 
     def controls(self, documents: Documents) -> list[QWidget]:
         def scale(notch: int) -> None:
-            if line := self.workspace.scene.view.line:
+            if line := self.workspace.own_line:
                 reach = math.copysign(self._unit() / 10 ** (notch / _NOTCHES), line.reach)
-                self.workspace.look(line=line._replace(reach=reach))
+                self._set(line._replace(reach=reach), self._adjusting)
 
         def follow() -> None:
             self.reveal.setText(tr("Reveal") if self.workspace.hides_answers else tr("Hide"))
-            if line := self.workspace.scene.view.line:
+            if line := self.workspace.own_line:
                 set_quietly(
                     self.slider, round(_NOTCHES * math.log10(self._unit() / abs(line.reach)))
                 )
@@ -79,11 +58,11 @@ class OwnLine(Sheet):
         self.slider.setRange(-_NOTCHES, _NOTCHES)
         self.slider.setAccessibleName(tr("Scale w and b"))
         self.slider.valueChanged.connect(scale)
-        self.reveal = button("", lambda: self.workspace.toggle("hide_answers"))
+        self.reveal = button("", lambda: self.workspace.reveal(self.workspace.hides_answers))
         self.followed.connect(follow)
         return [
             self.reveal,
-            button(tr("Reset"), self.start_afresh),
+            button(tr("Reset"), lambda: self._set(first_line(self.workspace.scene))),
             label(tr("Scale w and b")),
             self.slider,
         ]
@@ -97,20 +76,20 @@ class OwnLine(Sheet):
             keys.Key_Up: (0, 1),
             keys.Key_Down: (0, -1),
         }.get(keys(event.key()), (0, 0))
-        if line := scene.view.line:
+        if (turn or slide) and (line := self.workspace.own_line):
             start, end = scene.model.space.forward(np.array([line.start, line.end])) @ [1, 1j]
             half = (end - start) / 2 * np.exp(0.02j * turn)
             middle = (start + end) / 2 + 0.1j * slide * self._unit() * half / abs(half)
             ends = scene.model.space.back(
                 np.array([[z.real, z.imag] for z in (middle - half, middle + half)])
             ).tolist()
-            self.workspace.look(line=Line(tuple(ends[0]), tuple(ends[1]), line.reach))
+            self._set(Line(tuple(ends[0]), tuple(ends[1]), line.reach), self._adjusting)
 
     def table(self) -> list[tuple[str, str, str]]:
         scene, report, shown = self.workspace.scene, self.workspace.report, numbers.figure
-        assert scene.view.line
+        assert self.workspace.own_line
         own, best = (
-            attempt(scene.binary or scene, scene.view.line),
+            attempt(scene.binary or scene, self.workspace.own_line),
             ["?" if self.workspace.hides_answers else numbers.DASH] * 6,
         )
         if report and report.fit.f is not None:

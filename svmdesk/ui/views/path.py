@@ -16,6 +16,7 @@ from svmdesk.text import mark, tr
 from svmdesk.ui import theme
 from svmdesk.ui.drawing import segments, tag
 from svmdesk.ui.files.documents import Documents
+from svmdesk.ui.plot import Chart
 from svmdesk.ui.projection import Projection
 from svmdesk.ui.views import charting
 from svmdesk.ui.views.sheet import Sheet
@@ -58,6 +59,7 @@ class PathView(Sheet):
     def build(self) -> None:
         self.shares, self.widths, self.counts = (self.add_chart() for _ in range(3))
         self._gesture: Gesture | None = None
+        self._held: Chart | None = None  # the chart that the drag began in
         self._kept: tuple[object, object, QPixmap] = None, None, QPixmap()
         self._sweep = _SPAN[0]
         self.timer = QTimer(self, interval=33)
@@ -76,6 +78,7 @@ class PathView(Sheet):
             self.timer.start()
 
     def _pause(self) -> None:
+        self._held = None
         if self.timer.isActive() and self._gesture:
             self._gesture.end()
             self.timer.stop()
@@ -184,5 +187,5 @@ class PathView(Sheet):
         self.drag_to(position)
 
     def drag_to(self, position: QPointF) -> None:
-        if self._gesture and not self.timer.isActive():
+        if self._held and not self.timer.isActive():
             self._set(self._held.projection.to_data(position)[0])

@@ -20,7 +20,7 @@ from svmdesk.ui.files.documents import Documents
 from svmdesk.ui.views import charting
 from svmdesk.ui.views.sheet import Sheet
 from svmdesk.ui.widgets import LEFT, button, label, set_quietly
-from svmdesk.workspace.overlays import Rival
+from svmdesk.workspace.transient import Rival
 
 _DASHES = (None, (9, 3), (2, 2), None, (5, 3), (12, 4), (2, 4))
 

@@ -111,8 +111,8 @@ class Sheet(Plot):
     def opened_by_user(self) -> None:
         """Its tab was clicked, as opposed to its being open in a document."""
 
-    def closed_by_user(self) -> None:
-        """Its tab, or another, is about to close it."""
+    def start_over(self) -> None:
+        """It has been opened, or another scene is shown in it."""
 
     def imitate(self, other: Self) -> None:
         """Show what `other` shows: this is its copy for a figure."""

@@ -20,7 +20,7 @@ from svmdesk.ui.views import charting
 from svmdesk.ui.views.sheet import Sheet
 from svmdesk.ui.views.smo_charts import draw_box, draw_objectives
 from svmdesk.ui.widgets import button, set_quietly
-from svmdesk.workspace.overlays import Spotlight
+from svmdesk.workspace.transient import Spotlight
 
 _SPEEDS = (1, 3, 10, 100, 1000)  # steps a second
 
@@ -35,20 +35,22 @@ class Smo(Sheet):
     def build(self) -> None:
         self.box, self.objectives = self.add_chart(), self.add_chart()
         self.position, self.is_warm, self.is_finished = 0, False, False
+        self._wants_start = self._is_copy = False
         self.timer = QTimer(self)
         self.timer.timeout.connect(self._advance)
 
     def controls(self, documents: Documents) -> list[QWidget]:
         def choose_start(index: int) -> None:
             self.is_warm = bool(index)
-            self.workspace.show_moment(None)
+            self.workspace.show_step(None)
+            self.start_over()
             self.workspace.pointed.emit()  # for the study to begin again
 
         def follow() -> None:
             ready = self.trace is not None
             for control in (self.step, self.play, self.scrubber, self.finish):
                 control.setEnabled(ready)
-            self.back.setEnabled(ready and self.workspace.moment is not None)
+            self.back.setEnabled(ready and (self.position > 0 or self.is_finished))
             self.play.setText(tr("Pause") if self.timer.isActive() else tr("Play"))
             self.scrubber.blockSignals(True)
             self.scrubber.setMaximum(self.trace.steps if self.trace else 0)
@@ -63,7 +65,9 @@ class Smo(Sheet):
         self.speed.setCurrentIndex(1)
         self.speed.activated.connect(lambda: self.timer.setInterval(self._interval()))
         self.back = button(tr("Back"), lambda: self.go_to(self.position - (not self.is_finished)))
-        self.step = button(tr("Step"), lambda: self.go_to(self.position + 1))
+        self.step = button(
+            tr("Step"), lambda: self.go_to(self.position + 1 if self._is_stepping else 0)
+        )
         self.play, self.finish = button("", self._toggle_play), button(tr("Finish"), self._finish)
         self.scrubber = QSlider(Qt.Orientation.Horizontal)
         self.scrubber.setAccessibleName(tr("Step"))
@@ -76,6 +80,14 @@ class Smo(Sheet):
         return (
             self.outcome.trace if self.outcome and not (self.is_stale or self.obstacle()) else None
         )
+
+    @property
+    def _is_stepping(self) -> bool:
+        """If not, the canvas shows the finished solution, and this view the last step."""
+        return self.workspace.transient.step is not None
+
+    def start_over(self) -> None:
+        self._wants_start = True
 
     def study_key(self) -> Hashable:
         scene = self.workspace.scene.binary
@@ -90,6 +102,7 @@ class Smo(Sheet):
 
     def imitate(self, other: Self) -> None:
         self.position, self.is_warm = other.position, other.is_warm
+        self._is_copy = True
         super().imitate(other)
 
     # Moving
@@ -98,15 +111,15 @@ class Smo(Sheet):
         if trace := self.trace:
             self.position = k = min(max(position, 0), trace.steps)
             self.is_finished = False
-            self.workspace.show_moment(lambda: trace.stepper.fit_at(trace.beta_after(k)))
+            self.workspace.show_step(lambda: trace.stepper.fit_at(trace.beta_after(k)))
             ids = trace.scene.points.ids[trace.entries["pair"][k]].tolist() if k else []
             self.workspace.light(Spotlight(points=tuple(ids), names=("i", "j")))
 
     def _finish(self) -> None:
         if trace := self.trace:
             self.timer.stop()
-            self.is_finished = True
-            self.workspace.show_moment(
+            self.position, self.is_finished = self.position if self._is_stepping else 0, True
+            self.workspace.show_step(
                 partial(trace.stepper.finish_from, trace.beta_after(self.position))
             )
             self.workspace.light(Spotlight())
@@ -132,14 +145,17 @@ class Smo(Sheet):
         )
 
     def follow(self) -> None:
-        if self.is_interactive and not self.workspace.moment:
+        if self._wants_start and self.trace and self.workspace.shows(self.name):
+            self._wants_start = False
+            self.go_to(0)
+        if not (self._is_stepping or self._is_copy):
             self.timer.stop()
-            self.position, self.is_finished = 0, False
+            self.position, self.is_finished = self.trace.steps if self.trace else 0, False
             self.workspace.light(Spotlight())
         super().follow()
 
     def leave(self) -> None:
-        self.workspace.show_moment(None)
+        self.workspace.show_step(None)
         self.follow()
 
     def press_at(self, position: QPointF) -> None:
@@ -255,9 +271,10 @@ class Smo(Sheet):
         y = write(painter, side, heading, 17, bold=True)
         write(painter, charting.below(side, y + 3).adjusted(0, 0, 0, -62), text, 15)
         counts = self.counts(trace)
-        counts += (
-            " "
-            + tr("Red circles on the canvas mark points that still break the conditions.")
-            * self.is_interactive
-        )
+        if self._is_stepping and not self.is_finished:
+            counts += " " + tr(
+                "Red circles on the canvas mark points that still break the conditions."
+            )
+        elif self.is_interactive and not self._is_stepping:
+            counts += " " + tr("The canvas shows the finished solution. Step or Play starts again.")
         write(painter, charting.below(side, side.bottom() - 58), counts, 14, colours.muted)

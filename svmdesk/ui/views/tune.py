@@ -29,7 +29,9 @@ class Tune(Sheet):
             tuning: Tuning | None = self.outcome
             self.run.setText(tr("Cancel") if self.is_running else tr("Run again"))
             self.run.setEnabled(not self.obstacle())
-            self.best.setEnabled(bool(tuning and tuning.best) and not self.obstacle())
+            self.best.setEnabled(
+                bool(tuning and tuning.best) and not (self.obstacle() or self.is_stale)
+            )
             self.progress.setVisible(self.is_running)
             self.progress.setValue(100 * tuning.done // tuning.score.size if tuning else 0)
 
@@ -41,6 +43,8 @@ class Tune(Sheet):
         return [self.run, self.best, self.progress]
 
     def obstacle(self) -> str:
+        if self.workspace.hides_answers:
+            return tr("The answers are hidden.")
         return why_not_tunable(self.tuned)
 
     @property
@@ -79,7 +83,7 @@ class Tune(Sheet):
             theme.font(
                 min(
                     14,
-                    int(self.cell(0, 0).width() / (4.6 if tuning.is_error else 3.4)),
+                    int(self.cell(0, 0).width() / (4.6 if tuning.is_error else 3.6)),
                     int(self.cell(0, 0).height() - 3),
                 )
             )
@@ -90,7 +94,7 @@ class Tune(Sheet):
                 cell, QColor.fromRgba(int(fills[i, j])) if value == value else colours.stripe
             )
             painter.setPen(colours.on_accent if strength[i, j] > 0.55 else colours.ink)
-            put(painter, cell, CENTRE, tuning.text(value) if value == value else "")
+            put(painter, cell, CENTRE, tuning.text(i, j) if value == value else "")
         painter.setOpacity(1)
         for i, C in enumerate(tuning.C):
             row = self.cell(i, 0)
@@ -152,7 +156,7 @@ class Tune(Sheet):
     def caption(self, tuning: Tuning) -> str:
         if self.is_stale:
             return tr("Out of date: the scene has changed since this map was made.")
-        parts = [tuning.verdict]
+        parts = [tuning.verdict, tuning.caution] if tuning.caution else [tuning.verdict]
         if tuning.folds < FOLDS:
             parts.append(tr("Only {n} folds, because there are so few points.", n=tuning.folds))
         else:
@@ -160,7 +164,8 @@ class Tune(Sheet):
         return " ".join(parts + [tr("Click a cell to use it.")] * self.is_interactive)
 
     def apply(self, i: int, j: int) -> None:
-        self.workspace.edit(lambda scene: self.outcome.applied(scene, i, j))
+        if not self.is_stale:
+            self.workspace.edit(lambda scene: self.outcome.applied(scene, i, j))
 
     def press_at(self, position: QPointF) -> None:
         for i, j in np.ndindex(self.outcome.score.shape if self.outcome else (0, 0)):

@@ -1,19 +1,17 @@
 """The margin band |f| < 1, lit while ‖w‖ is hovered in a formula."""
 
-import numpy as np
+from PySide6.QtGui import QPainterPath
 
+from svmdesk.analysis.outlines import band_outlines
 from svmdesk.ui import theme
-from svmdesk.ui.canvas.layers.tint import spread
 from svmdesk.ui.canvas.stage import Stage
-from svmdesk.ui.drawing import image_of
+from svmdesk.ui.drawing import polygon
 
 
 def draw(stage: Stage) -> None:
     if (field := stage.field) and stage.report and field.boundary and stage.shows("band"):
-        inside = (field.tint > field.band[0]) & (field.tint < field.band[1])
-        colour = theme.faded(theme.current().halo, 0.6).rgba()
-        spread(
-            stage,
-            field,
-            image_of(np.where(inside, colour, colour & 0xFFFFFF).astype(np.uint32), False),
-        )
+        path = QPainterPath()
+        for outline in band_outlines(field):
+            path.addPolygon(polygon(stage.projection.to_pixels(outline)))
+        stage.painter.setRenderHint(stage.painter.RenderHint.Antialiasing, False)
+        stage.painter.fillPath(path, theme.faded(theme.current().halo, 0.6))

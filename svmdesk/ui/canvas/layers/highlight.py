@@ -11,7 +11,7 @@ def draw_behind(stage: Stage) -> None:
     if len(stage.workspace.selection):
         selected = stage.scene.points.has(stage.workspace.selection)
         stage.stamp(Stamp(marks.halo, stage.ring_radius + 5, 1.0), selected)
-    if marked := stage.workspace.spotlight.points:
+    if marked := stage.workspace.transient.spotlight.points:
         stage.stamp(Stamp(marks.halo, stage.ring_radius + 7, 1.0), stage.scene.points.has(marked))
     if stage.shows("rings"):
         stage.stamp(Stamp(marks.halo, stage.ring_radius + 4, 0.8), stage.rows.is_support)
@@ -19,19 +19,19 @@ def draw_behind(stage: Stage) -> None:
 
 def draw(stage: Stage) -> None:
     """Bring a lone selected point and the hovered one to the front, and name the latter."""
-    points, spotlight = stage.scene.points, stage.workspace.spotlight
+    points, spotlight = stage.scene.points, stage.workspace.transient.spotlight
     for row, name in zip(points.rows(spotlight.points), spotlight.names, strict=False):
         if row >= 0 and stage.in_view[row]:
             above = QPointF(*stage.pixels[row]) - QPointF(0, stage.ring_radius + 9)
             tag(stage.painter, name, above, (0, -1), stage.projection.rect, theme.current().accent)
     lone = stage.workspace.selection.tolist() if len(stage.workspace.selection) == 1 else []
-    for point in dict.fromkeys([*lone, stage.workspace.hovered]):
+    for point in dict.fromkeys([*lone, stage.workspace.transient.hovered]):
         if point is None or (row := points.rows(point)[0]) < 0:
             continue
         here, reach = points.ids == point, stage.ring_radius + 5
-        if point == stage.workspace.hovered:
+        if point == stage.workspace.transient.hovered:
             stage.stamp(Stamp(marks.halo, reach, 0.5), here)
         stage.stamp(Stamp(marks.marker, stage.radius, stage.scene.looks(points.t[[row]])[0]), here)
-        if point == stage.workspace.hovered and stage.in_view[row]:
+        if point == stage.workspace.transient.hovered and stage.in_view[row]:
             below = QPointF(*stage.pixels[row]) + QPointF(0, reach + 2)
             tag(stage.painter, f"#{row + 1}", below, (0, 1), stage.projection.rect, size=13)

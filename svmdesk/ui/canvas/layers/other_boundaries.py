@@ -1,5 +1,8 @@
 """Boundaries to compare with: the pinned one, logistic regression's, and another method's."""
 
+from dataclasses import replace
+
+import numpy as np
 from PySide6.QtCore import QPointF
 
 from svmdesk.analysis.field import Field
@@ -10,6 +13,17 @@ from svmdesk.ui.canvas.stage import Stage
 from svmdesk.ui.drawing import polyline, tag
 
 
+def _is_hidden(stage: Stage, name: str) -> bool:
+    """A ghost is no answer, unless it is of the very problem in view."""
+    scene, ghost = stage.scene.binary or stage.scene, stage.scene.ghost
+    if not stage.workspace.hides_answers or name != "pinned" or not ghost:
+        return stage.workspace.hides_answers
+    same_points = np.array_equal(ghost.points.X, scene.points.X) and np.array_equal(
+        ghost.points.t, scene.points.t
+    )
+    return same_points and ghost.model == replace(scene.model, probability=False)
+
+
 def draw(stage: Stage) -> None:
     colours, result, rect = theme.current(), stage.workspace.result, stage.projection.rect
     for name, caption, pen, along in (
@@ -17,14 +31,13 @@ def draw(stage: Stage) -> None:
         ("logistic", tr("logistic"), theme.pen(colours.rival, 2.6, (10, 3)), 0.22),
         (
             "rival",
-            rival.name if (rival := stage.workspace.rival) else "",
+            rival.name if (rival := stage.workspace.transient.rival) else "",
             theme.pen(colours.rival, 3),
             0.35,
         ),
     ):
-        # A ghost is no answer, so it stays when the answers are hidden.
         field: Field | None = result.extras.get(name) if result else None
-        if not (field and field.boundary) or (name != "pinned" and stage.workspace.hides_answers):
+        if not (field and field.boundary) or _is_hidden(stage, name):
             continue
         lines = [stage.projection.to_pixels(line) for line in field.boundary]
         for line in lines:

@@ -13,11 +13,6 @@ from svmdesk.ui.drawing import Stamp, tag
 from svmdesk.ui.projection import clipped
 
 
-def own_line(scene: Scene) -> Line | None:
-    applies = scene.binary and "line" in scene.view.shown and scene.model.kernel.name == "linear"
-    return scene.view.line if applies else None
-
-
 def handles(scene: Scene, line: Line) -> Matrix:
     """The two that turn the line, the one that slides it, and the one on the +1 margin."""
     ends, w = np.array([line.start, line.end]), attempt(scene, line).w
@@ -26,7 +21,7 @@ def handles(scene: Scene, line: Line) -> Matrix:
 
 
 def draw(stage: Stage) -> None:
-    if not (line := own_line(stage.scene)):
+    if not (line := stage.workspace.own_line):
         return
     painter, colour, rect = stage.painter, theme.current().own, stage.projection.rect
     start, end, middle, margin = (

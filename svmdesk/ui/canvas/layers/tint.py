@@ -55,7 +55,7 @@ def _image(field: Field, palette: bytes) -> QImage:
     return image_of(np.frombuffer(palette, np.uint32).take(field.tint))
 
 
-def spread(stage: Stage, field: Field, image: QImage) -> None:
+def _spread(stage: Stage, field: Field, image: QImage) -> None:
     """Draw an image that has a pixel for each node of a field's tint."""
     # A node is the middle of its pixel, so the image overhangs by half a pixel.
     area = stage.projection.area(field.viewport.window)
@@ -85,5 +85,5 @@ def draw(stage: Stage) -> None:
     if field and stage.vector:
         _draw_bands(stage, field)
     elif field:
-        spread(stage, field, _image(field, _palette(stage, field).tobytes()))
+        _spread(stage, field, _image(field, _palette(stage, field).tobytes()))
     draw_grid(stage.painter, stage.projection, stage.projection.tick_steps)

@@ -5,8 +5,9 @@ from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QMouseEvent
 
 from svmdesk.analysis.losses import attempt
+from svmdesk.document import edits
 from svmdesk.document.scene import Line
-from svmdesk.ui.canvas.layers.own_line import handles, own_line
+from svmdesk.ui.canvas.layers.own_line import handles
 from svmdesk.ui.canvas.tools.base import Tool
 
 _REACH = 11
@@ -14,10 +15,9 @@ _REACH = 11
 
 class LineHandles(Tool):
     _handle = 0
-    _before: Line | None = None
 
     def _handle_at(self, position: QPointF) -> int | None:
-        if not (line := own_line(self.workspace.scene)):
+        if not (line := self.workspace.own_line):
             return None
         pixels = self.canvas.projection.to_pixels(handles(self.workspace.scene, line))
         distance = np.hypot(*(pixels - [position.x(), position.y()]).T)
@@ -32,14 +32,16 @@ class LineHandles(Tool):
             self.canvas.viewport().setCursor(Qt.CursorShape.SizeAllCursor)
 
     def press(self, event: QMouseEvent) -> None:
-        self._handle, self._before = (
-            self._handle_at(event.position()) or 0,
-            self.workspace.scene.view.line,
-        )
+        self._handle = self._handle_at(event.position()) or 0
+        self.gesture = self.workspace.begin_gesture()
+
+    def _set(self, line: Line) -> None:
+        if self.gesture:
+            self.gesture.edit(lambda scene: edits.set_line(scene, line))
 
     def drag(self, position: QPointF) -> None:
         scene, projection = self.workspace.scene, self.canvas.projection
-        if not (line := own_line(scene)):
+        if not (line := self.workspace.own_line):
             return
         place, ends = projection.to_data(position), np.array([line.start, line.end])
         if self._handle == 3:
@@ -47,7 +49,7 @@ class LineHandles(Tool):
             f = float(scene.model.space.forward(place[None])[0] @ tried.w + tried.b)
             least = float((projection.pixel / scene.model.space.scale).min())
             if abs(f * line.reach) > least:
-                self.workspace.look(line=line._replace(reach=f * line.reach))
+                self._set(line._replace(reach=f * line.reach))
             return
         if self._handle == 2:
             ends += place - ends.mean(axis=0)
@@ -55,7 +57,4 @@ class LineHandles(Tool):
             ends[self._handle] = self.tidy(place[None])[0]
         if np.hypot(*((ends[1] - ends[0]) / projection.pixel)) > 3 * _REACH:
             start, end = ends.tolist()
-            self.workspace.look(line=Line((start[0], start[1]), (end[0], end[1]), line.reach))
-
-    def cancel(self) -> None:
-        self.workspace.look(line=self._before)
+            self._set(Line((start[0], start[1]), (end[0], end[1]), line.reach))

@@ -63,8 +63,8 @@ class Pointer(Tool):
 
     def double_click(self, event: QMouseEvent) -> None:
         point = self._target
-        if point is None:
-            return  # the first click has added a point
+        if point is None or point not in self._stack_at(event.position()):
+            return  # the first click has added a point, or the point has gone since
         if self._extends or event.button() != Qt.MouseButton.LeftButton:
             self.press(event)
             return

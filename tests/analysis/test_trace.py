@@ -1,15 +1,8 @@
-"""Stepping through SMO, and the race."""
-
 import numpy as np
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 from oracles import assert_kkt, clarabel_dual, decision, gram, moons
-from scipy.optimize import brentq
 
 from svmdesk import RBF, Linear, Polynomial
-from svmdesk.analysis import race as racing
-from svmdesk.analysis.methods import METHODS, projection
 from svmdesk.analysis.outcome import solve_scene
 from svmdesk.analysis.trace import MOST_STEPS, stepping_through, tracing
 from svmdesk.document import edits
@@ -85,49 +78,3 @@ def test_the_warm_start_begins_at_the_last_solution():
         abs(walk.trace.beta_after(0)), solve_scene(before).fit.alpha, atol=1e-9
     )
     assert walk.warm_steps < walk.cold_steps
-
-
-@given(st.lists(st.floats(-9, 9), min_size=2, max_size=12), st.sampled_from([0.1, 2.0, 1e11]))
-def test_the_projection_is_exact(values, C):
-    v, hi = np.array(values), np.resize([C, 0], len(values))
-    shift = brentq(lambda shift: (v - shift).clip(hi - C, hi).sum(), -20, 20, xtol=1e-14)
-    np.testing.assert_allclose(projection(v, hi - C, hi), (v - shift).clip(hi - C, hi), atol=1e-10)
-
-
-def runs_of(scene):
-    *_, runs = filter(None, racing.race(scene))
-    return runs
-
-
-@pytest.mark.parametrize("name", ["linear", "rbf", "hard"])
-def test_methods_that_solve_the_same_problem_agree(name, monkeypatch):
-    # A clock that counts readings, so that the budget does not depend on the machine.
-    monkeypatch.setattr(racing, "_clock", iter(np.arange(1e5) * 0.004).__next__)
-    monkeypatch.setattr(racing, "BUDGET", 0.5)
-    monkeypatch.setattr(racing, "METHODS", {k: m for k, m in METHODS.items() if not m.is_primal})
-    scene = SCENES[name]
-    runs, f = runs_of(scene), solve_scene(scene).fit.f
-    assert list(runs) == ["exact", "plain", "gradient", "interior", "svc"]
-    for run in runs.values():
-        assert run.has_converged
-        np.testing.assert_allclose(
-            run.marks[-1].surface.function.at(scene.points.X.T), f, atol=0.02
-        )
-
-
-def test_primal_methods_come_near_or_solve_another_problem(monkeypatch):
-    monkeypatch.setattr(racing, "METHODS", {k: m for k, m in METHODS.items() if m.is_primal})
-    assert runs_of(SCENES["linear"])["sgd"].marks[-1].distance < 0.02
-    run, ours = runs_of(blobs := PRESETS["blobs"].scene())["linear_svc"], solve_scene(blobs).fit.w
-    theirs = run.marks[-1].surface.function.weights
-    assert not run.has_converged and abs(np.angle(complex(*theirs) / complex(*ours), True)) > 20
-    assert METHODS["sgd"].obstacle(SCENES["rbf"]) == "linear kernel only"
-
-
-@pytest.mark.parametrize(
-    ("distances", "iterations"),
-    [([1, 1e-7, 1e-3, 1e-8, 1e-12], 4), ([1e-9, 1e-12], 1), ([1, 0.1], 2)],
-)
-def test_a_method_arrives_where_it_converges_for_good(distances, iterations):
-    marks = [racing.Mark(k + 1, 0.0, distance, None) for k, distance in enumerate(distances)]
-    assert racing.Run(tuple(marks)).arrival.iterations == iterations
