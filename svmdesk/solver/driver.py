@@ -11,14 +11,16 @@ import numpy as np
 from svmdesk.solver import basis, rounds, settle, starts
 from svmdesk.solver.gradient import caught_up
 from svmdesk.solver.gram import expand
-from svmdesk.solver.types import DOT, Indices, State, Vector
+from svmdesk.solver.types import BETA, DOT, TOLERANCE, Indices, State, Vector
 
-TOLERANCE = 1e-6
 SLICE = 40_000_000
 # Larger problems are first solved on a third of their variables. That pays sooner with explicit
 # features, which make the sample's g cheap to extend.
 _DIRECT_UP_TO, _DIRECT_UP_TO_WITH_FEATURES = 2250, 400
 _SAMPLE_GAP = 1e-2  # a sample's own noise is greater
+# About the least work of a cold start: with explicit features, in all and for each variable;
+# without, for each kernel value between a variable and a support vector, besides its d terms.
+_COLD_WORK, _COLD_WORK_PER_VARIABLE, _COLD_WORK_PER_VALUE = 4_000_000, 600, 10
 
 
 class Solution(NamedTuple):
@@ -85,6 +87,52 @@ def minimize(
     """Improve `state` in place. What is yielded, it or a sample of it, is valid until the next."""
     if not is_started:
         yield from _cold_start(state)
+    elif state.tally[0]["warm"]:
+        yield from _from_warm(state, least_gap, budget)
+        return
+    yield from _descend(state, least_gap, budget)
+
+
+def _head_start(state: State, budget: int) -> int:
+    """The slices that a cold start is sure to need, if it ends with about these support vectors."""
+    d, n = state.points.shape
+    if state.form.kind == DOT:
+        return 1
+    return int(1 + n * np.count_nonzero(state.beta) * (d + _COLD_WORK_PER_VALUE) // budget)
+
+
+def _from_warm(state: State, least_gap: float, budget: int) -> Iterator[State]:
+    """Nothing tells beforehand how far an edit moves the optimum, so a cold start stands by.
+
+    After a large edit it takes over if one slice was not enough. After a small one the warm start
+    has a head start, and then the two take turns until either is done.
+    """
+    if state.form.kind == DOT:
+        budget = min(budget, _COLD_WORK + _COLD_WORK_PER_VARIABLE * state.points.size // 2)
+    warm = _descend(state, least_gap, budget)
+    if next(warm, None) is None:
+        return
+    yield state
+    is_near = bool(state.tally[0]["near"])
+    for _ in range(_head_start(state, budget) if is_near else 0):
+        if next(warm, None) is None:
+            return
+        yield state
+    rival = state.copy()
+    rival.rows[BETA:], rival.w[:], rival.tally[:] = 0.0, 0.0, 0
+    rival.g[:] = rival.y
+    for reached in minimize(rival, False, least_gap, budget):
+        yield state if is_near else reached
+        if is_near:
+            if next(warm, None) is None:
+                return
+            yield state
+    for kind in ("pair_steps", "exact_steps"):
+        rival.tally[kind] += state.tally[kind]
+    state.rows[:], state.w[:], state.tally[:] = rival.rows, rival.w, rival.tally
+
+
+def _descend(state: State, least_gap: float, budget: int) -> Iterator[State]:
     stored = basis.storage(72)
     while (outcome := rounds.run(state, stored, least_gap, budget)) != rounds.FINISHED:
         if outcome == rounds.BASIS_FULL:

@@ -18,6 +18,7 @@ from svmdesk.solver.types import (
     EPS,
     FINE,
     GAUSSIAN,
+    TOLERANCE,
     Basis,
     Block,
     Iterate,
@@ -34,11 +35,19 @@ MOST_FREE = 1000  # with more free variables than this, no block holds them all
 _NEIGHBOURS = 128
 _COARSE = 1e-7  # enough for the promised 1e-6, where every further digit costs a sweep
 _MOST_DRIFT = 1e-10
+_NEAR_ROUNDING = 1e3  # a gap within this many roundings may be beyond the reach of any step
+_FIRST_DEBT = 1e5  # work that the pair steps do alone after a first stall
+_MOST_DOUBLINGS = 40  # keeps the debt and the patience within an integer
 
 
 @allocating
-def _solve_block(block: Block, basis: Basis, tallies: Tally, tolerance: float, budget: int) -> int:
-    """Alternate pair steps and exact steps, giving each kind about the same work."""
+def _solve_block(
+    block: Block, basis: Basis, tallies: Tally, tolerance: float, budget: int, crowded: bool
+) -> int:
+    """Alternate pair steps and exact steps, giving each kind about the same work.
+
+    A crowded round's basis is not kept, so a factor that it leaves half made is work lost.
+    """
     tally, q, work = tallies[0], len(block.g), 0
     is_member, near = np.empty(q, np.bool_), tally["b"]
     per_row, per_pair = q * row_cost(block.form, block.points), 8 * q + 400
@@ -48,16 +57,19 @@ def _solve_block(block: Block, basis: Basis, tallies: Tally, tolerance: float, b
         free, _, grain = survey_free(block.beta, block.g, block.lo, block.hi, block.size)
         order, known = min(free, rank), min(basis.length[0], free)
         price = (free - known) * (order + known) ** 2 // 8 + (order + 2) * (2 * order + q)
-        if stale and free > 1 and tally["credit"] >= price:
+        fits = not crowded or order**3 - known**3 < 2 * budget
+        if stale and free > 1 and fits and tally["credit"] >= price:
             spent = exact_step(block, basis, is_member, budget)
             work, stale = work + spent, False
             tally["exact_steps"] += 1
             if basis.length[0] == len(basis.members) or spent > budget:
+                if crowded:
+                    tally["credit"] = min(tally["credit"], 0.0) - spent
                 break
             tally["credit"] = min(tally["credit"] - spent / 4, 0.0)
             continue
         burst = max(2, min(int((price - tally["credit"]) / per_pair) + 1, 8 + free // 4))
-        burst = min(burst, (budget - work) // per_pair + 1)
+        burst = min(burst if fits else 8 + free // 4, (budget - work) // per_pair + 1)
         for _ in range(burst):
             i, j, gap = pair_step(block, near, tolerance + grain)
             if j < 0:
@@ -65,7 +77,9 @@ def _solve_block(block: Block, basis: Basis, tallies: Tally, tolerance: float, b
             near = block.g[i]
             tally["pair_steps"] += 1
         # So near to rounding, steps may go round in circles. The caller judges by a truer g.
-        lingering += gap < 1e3 * grain or (not stale and tally["exact_steps"] % (q + 20) == 0)
+        lingering += gap < _NEAR_ROUNDING * grain or (
+            not stale and tally["exact_steps"] % (q + 20) == 0
+        )
         work, stale = work + burst * per_pair, True
         tally["credit"] += burst * per_pair
     return work + int(block.slot[q]) * per_row
@@ -83,8 +97,34 @@ def _is_stuck(problem: Problem, iterate: Iterate, free: int) -> bool:
         tally["best_gap"], tally["idle_rounds"] = tally["gap"], 0
     if objective > tally["best_objective"] + 1e-13 * abs(objective):
         tally["best_objective"], tally["idle_rounds"] = objective, 0
-    stuck: bool = tally["idle_rounds"] > 8 + free // 8
+    stuck: bool = tally["idle_rounds"] > (8 + free // 8) << tally["stalls"]
     return stuck
+
+
+@inner
+def _is_down_to_rounding(problem: Problem, iterate: Iterate, i: int, j: int, grain: float) -> bool:
+    """Whether the gap between i and j is too small to matter, or may be rounding's doing."""
+    size, tally = max(problem.size[i], problem.size[j]), iterate.tally[0]
+    for k in range(len(iterate.beta)):
+        size = max(size, problem.size[k] if iterate.beta[k] != 0 else 0.0)
+    rounding = EPS * math.sqrt(energy(iterate.beta, problem.size)) * math.sqrt(size)
+    rounding += grain + EPS * (abs(problem.y[i]) + abs(problem.y[j]))
+    if rounding > TOLERANCE:
+        # No step can earn `optimal` now, and each stall shows that the noise reaches further.
+        rounding *= 1 << tally["stalls"]
+    return not tally["gap"] > max(_COARSE, _NEAR_ROUNDING * rounding)
+
+
+@inner
+def _break_stall(iterate: Iterate, basis: Basis) -> None:
+    """Discard the factor and leave the work to pair steps, for twice as long at each stall.
+
+    Above rounding every pair step gains, and they converge by themselves, so this ends.
+    """
+    tally = iterate.tally[0]
+    tally["credit"] = min(tally["credit"], -_FIRST_DEBT * (1 << tally["stalls"]))
+    tally["stalls"] = min(tally["stalls"] + 1, _MOST_DOUBLINGS)
+    tally["idle_rounds"] = basis.length[0] = 0
 
 
 @inner
@@ -124,7 +164,7 @@ def _round(
     block = gather(problem, iterate, chosen, len(chosen))
     for k in range(basis.length[0]):
         basis.members[k] = k
-    work = _solve_block(block, basis, iterate.tally, tolerance, budget)
+    work = _solve_block(block, basis, iterate.tally, tolerance, budget, crowded)
     for k in range(basis.length[0]):
         basis.members[k] = chosen[basis.members[k]]
     for k in range(len(chosen)):
@@ -138,7 +178,7 @@ def run(state: State, stored: Matrix, least_gap: float, budget: int) -> int:
     """Work for about `budget` units, or until the gap is `least_gap` or as small as need be."""
     (problem, iterate), basis = unpack(state), basis_in(stored)
     beta, g, lo, hi, size = iterate.beta, iterate.g, problem.lo, problem.hi, problem.size
-    tally, n, work = iterate.tally[0], len(beta), 0
+    tally, n, work, has_stepped = iterate.tally[0], len(beta), 0, False
     while True:
         spent, finished = push(problem, iterate, budget - min(work, budget // 2))
         work += spent + 40 * n
@@ -150,7 +190,12 @@ def run(state: State, stored: Matrix, least_gap: float, budget: int) -> int:
         b, i, j = offset(beta, g, lo, hi, size)
         tally["gap"] = gap = g[i] - g[j] if i >= 0 and j >= 0 else 0.0
         tolerance = max(least_gap, _COARSE if free > MOST_FREE else FINE)
-        if not gap > tolerance + 2 * grain or _is_stuck(problem, iterate, free):
+        done = not gap > tolerance + 2 * grain
+        if not done and _is_stuck(problem, iterate, free):
+            done = _is_down_to_rounding(problem, iterate, i, j, grain)
+            if not done:
+                _break_stall(iterate, basis)
+        if done:
             tally["b"] = b
             if not _has_drifted(problem, iterate):
                 return FINISHED
@@ -158,8 +203,10 @@ def run(state: State, stored: Matrix, least_gap: float, budget: int) -> int:
             continue
         if basis.length[0] == len(basis.members):
             return BASIS_FULL
-        if work >= budget:
+        # With many features the look at g alone can use up the budget, so one round is assured.
+        if work >= budget and has_stepped:
             return UNFINISHED
+        has_stepped = True
         work += _round(problem, iterate, basis, free, b, i, j, tolerance, budget)
 
 

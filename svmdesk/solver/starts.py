@@ -9,18 +9,31 @@ from svmdesk.solver.gram import accumulate, kernel_row, row_cost
 from svmdesk.solver.jit import allocating, entry, inline, inner, lean_entry
 from svmdesk.solver.optimality import energy, is_free
 from svmdesk.solver.state import unpack
-from svmdesk.solver.types import DOT, Indices, Iterate, Mask, Matrix, Problem, State, Vector
+from svmdesk.solver.types import DOT, Form, Indices, Iterate, Mask, Matrix, Problem, State, Vector
 from svmdesk.solver.working_set import restore_sum
 
 _WIDEST = 900
 _FEW = 12  # bound variables per side in the first working set after a small edit
 _MOST_CORRECTION = 100_000_000  # work; beyond it, g is recomputed in slices
+_MOST_RELABELLED = 0.1  # of the points: beyond it the old boundary says little about the new
+# An edit is small if it touches no more than a few points and this share of them, and changes
+# γ, c and y by no more than this share of their scale.
+_SMALL_SHARE, _SMALL_CHANGE = 0.005, 0.3
 
 
 @inline
 def _band(n: int, free: int) -> int:
     """How many variables per side a good guess at g leaves in doubt."""
     return min(int(math.sqrt(n * (free + 3))) + _FEW, _WIDEST)
+
+
+@inline
+def _is_similar(old: Form, new: Form) -> bool:
+    return (
+        old.degree == new.degree
+        and abs(new.gamma - old.gamma) <= _SMALL_CHANGE * old.gamma
+        and abs(new.coef0 - old.coef0) <= _SMALL_CHANGE * max(abs(old.coef0), 1.0)
+    )
 
 
 @inner
@@ -106,8 +119,13 @@ def carry(before: State, after: State, source: Indices, kept: Mask, ratio: float
     reshaped = new.form != old.form
     if 2 * known < n or not 0.2 < ratio < 5 or (changes > 8 + n // 3 and new.form.kind != DOT):
         return False
+    relabelled = 0
+    for i in range(n):
+        relabelled += (source[i] >= 0) & ((new.hi[i] > 0) != (old.hi[max(source[i], 0)] > 0))
+    if relabelled > 8 + _MOST_RELABELLED * n:
+        return False
 
-    free = 0
+    free, shift, spread = 0, 0.0, 0.0
     for i in range(n):
         j = source[i]
         if j >= 0:
@@ -120,12 +138,16 @@ def carry(before: State, after: State, source: Indices, kept: Mask, ratio: float
                 now.beta[i] = 0.0
             now.guide[i] = was.g[j] - b + (new.y[i] - old.y[j])
             free += is_free(now.beta, new.lo, new.hi, i)
+            shift += abs(new.y[i] - old.y[j])
+            spread += abs(was.g[j] - b)
     restore_sum(new, now.beta, now.guide, 0.0)
     cheap = changes * n * (row_cost(new.form, new.points) + 8) < _MOST_CORRECTION
     if new.form.kind != DOT and not reshaped and cheap:
         _carry_gradient(old, was, new, now, source, kept, ratio)
     tally["b"], tally["guided"] = b, reshaped or ratio != 1 or changes > 8
     tally["warm"] = True
+    few = changes + relabelled <= 8 + _SMALL_SHARE * n
+    tally["near"] = few and shift <= _SMALL_CHANGE * spread and _is_similar(old.form, new.form)
     tally["reach"] = _band(n, free) // 3 if tally["guided"] else _FEW
     tally["credit"] = 100.0**3  # few variables change sides, so begin with the exact step
     return True

@@ -12,6 +12,7 @@ Indices = Annotated[NDArray[np.int64], np.int64, 1]
 Mask = Annotated[NDArray[np.bool_], np.bool_, 1]
 
 EPS = 2.0**-53
+TOLERANCE = 1e-6  # the KKT violation that is promised
 FINE = 1e-12  # the gap aimed at: exact steps reach it for nothing, and it pins α down
 LEAST_NORM_UP_TO = 500  # variables
 
@@ -44,6 +45,7 @@ TALLY = np.dtype(
         ("pair_steps", np.int64),
         ("exact_steps", np.int64),
         ("warm", np.bool_),  # it began from an earlier solution
+        ("near", np.bool_),  # and the problem has changed little since
         ("b", np.float64),
         ("gap", np.float64),  # max g where β can rise − min g where it can fall
         ("drift", np.float64),  # Σ δ²·size over all that went into g, which sets its rounding
@@ -53,6 +55,7 @@ TALLY = np.dtype(
         ("best_gap", np.float64),
         ("best_objective", np.float64),
         ("idle_rounds", np.int64),
+        ("stalls", np.int64),  # times that progress ceased with the gap far above rounding
     ],
     align=True,
 )
