@@ -14,6 +14,8 @@ from svmdesk.solver.jit import allocating, inner
 from svmdesk.solver.optimality import largest_magnitude
 from svmdesk.solver.types import Block, Matrix, Vector
 
+_LEAST_PIVOT = 1e-200  # below it, the squares that normalize a row may underflow
+
 
 @allocating
 def invariants(block: Block) -> Matrix:
@@ -27,7 +29,7 @@ def invariants(block: Block) -> Matrix:
         scale = block.size[i] + block.size[0]
         Q[0, i] = 1.0
         left[i] = block.diagonal[i] - 2 * origin[i] + origin[0]
-        left[i] -= clip(flat, 1e-14 * scale, 1e-8 * scale)
+        left[i] -= max(clip(flat, 1e-14 * scale, 1e-8 * scale), _LEAST_PIVOT)
     for rank in range(1, m):
         pivot = 0
         for i in range(m):

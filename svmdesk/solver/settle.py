@@ -15,6 +15,7 @@ from svmdesk.solver.types import (
     GAUSSIAN,
     LEAST_NORM_UP_TO,
     TANH,
+    TOLERANCE,
     Block,
     Indices,
     Iterate,
@@ -26,6 +27,8 @@ from svmdesk.solver.types import (
 from svmdesk.solver.working_set import gather
 
 Verdict = tuple[float, float, float, float, float, float]  # see `_judge`
+
+_MOST_IMBALANCE = 1e-9  # of Σβ over Σ|β|: beyond it β is not feasible, however level g is
 
 
 @allocating
@@ -166,13 +169,18 @@ def _judge(problem: Problem, iterate: Iterate, centre: Vector) -> Verdict:
     b, i, j = offset(beta, g, lo, hi, size)
     floor, ceiling = g[i] if i >= 0 else -np.inf, g[j] if j >= 0 else np.inf
     away = math.sqrt(dot(centre, centre, 0, len(centre)))
-    # Rounding errors are independent, so they add in squares. The factors are several times
-    # the worst that recomputing in extended precision has shown.
+    excess, mass = abs(exact_sum(beta)), 0.0
+    for k in range(len(g)):
+        mass += abs(beta[k])
+    # This takes rounding errors to be independent, so that they add in squares. Where it matters
+    # whether they are, `recheck` measures them.
     if problem.form.kind == DOT:
         w = iterate.w[0]
-        unit = 4 * EPS * math.sqrt(dot(w, w, 0, len(w)))
+        unit = (3 + math.sqrt(len(w) / 2)) * EPS * math.sqrt(dot(w, w, 0, len(w)))
         unit += EPS * 2 * math.sqrt((problem.form.degree - 1) * energy(beta, size))
-        unit += abs(exact_sum(beta)) * away if away else 0.0
+        if len(centre):
+            # A remainder of Σβ makes w depend on the origin: the caller's, or one among the points.
+            unit += excess * max(away, math.sqrt(largest_magnitude(size)))
     else:
         unit = 2 * EPS * math.sqrt(problem.form.degree * iterate.tally[0]["drift"])
     worst = rounding = 0
@@ -180,8 +188,11 @@ def _judge(problem: Problem, iterate: Iterate, centre: Vector) -> Verdict:
         error = unit * (math.sqrt(size[k]) + away) + 2 * EPS * abs(problem.y[k])
         rising = g[k] - b if beta[k] < hi[k] else -np.inf
         falling = b - g[k] if beta[k] > lo[k] else -np.inf
-        worst = max(worst, bits(max(rising, falling) + error))
+        breach = max(rising, falling) + error
+        worst = max(worst, bits(np.inf if math.isnan(breach) else breach))
         rounding = max(rounding, bits(error) if beta[k] != 0 else 0)
+    if not excess <= _MOST_IMBALANCE * mass:
+        worst = max(worst, bits(TOLERANCE + abs(excess / mass)))
     violation = max(floor - b, b - ceiling, 0.0)
     bound, noise = np.int64(worst).view(np.float64), np.int64(rounding).view(np.float64)
     return b, floor, ceiling, violation, bound, noise

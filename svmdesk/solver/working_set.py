@@ -8,6 +8,8 @@ from svmdesk.solver.jit import allocating, inline, inner
 from svmdesk.solver.optimality import is_free, largest_magnitude
 from svmdesk.solver.types import Basis, Block, Indices, Iterate, Mask, Problem, Vector
 
+_MOST_EXCESS = 1e-14  # of Σβ over the largest β: what some dozens of roundings leave
+
 
 @inline
 def _replace_least(heap: Indices, value: int) -> None:
@@ -129,7 +131,7 @@ def restore_sum(problem: Problem, beta: Vector, g: Vector, b: float) -> None:
     batch = 4
     while True:
         excess = exact_sum(beta)
-        if not abs(excess) > 1e-13 * largest_magnitude(beta):
+        if not abs(excess) > _MOST_EXCESS * largest_magnitude(beta):
             return
         keys, taken = np.empty(len(g), np.int64), np.zeros(len(g), np.bool_)
         chosen = np.empty(batch, np.int64)

@@ -7,11 +7,11 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from svmdesk.solver import driver
+from svmdesk.solver import driver, recheck
 from svmdesk.solver.driver import Solution
 from svmdesk.solver.slices import finish
 from svmdesk.solver.state import fill, has_both_signs
-from svmdesk.solver.types import LEAST_NORM_UP_TO, State
+from svmdesk.solver.types import LEAST_NORM_UP_TO, TOLERANCE, State
 from svmdesk.svm.decision import Decision
 from svmdesk.svm.fit import Checkpoint, Fit
 from svmdesk.svm.kernels import Kernel, Linear
@@ -57,6 +57,26 @@ def _box(C: float, state: State, largest: float) -> float:
     return min(C, 2.0 ** math.ceil(math.log2(usable / typical)))
 
 
+def _rechecked(checkpoint: Checkpoint, solution: Solution) -> Generator[None, None, Solution]:
+    """Measure the violation wherever the estimate of rounding might be hiding a breach."""
+    posed, state, form = checkpoint.posed, solution.state, checkpoint.posed.kernel.form
+    # The linear kernel's w is exact already.
+    if isinstance(posed.kernel, Linear) or not solution.worst_violation <= TOLERANCE:
+        return solution
+    rows, limit = np.empty(len(posed.t), np.int64), TOLERANCE - solution.rounding
+    rows = rows[: recheck.suspects(form, posed.points, state, solution.b, limit, rows)]
+    if not len(rows):
+        return solution
+    if basis := checkpoint.space.monomials:
+        w = basis.weight * recheck.moments(posed.points, basis.parent, basis.axis, state.beta)
+        pull = (w @ state.points)[rows]
+    else:
+        pull = yield from recheck.sums(form, posed.points, state.beta, rows)
+    urge, beta = state.y[rows] - pull - solution.b, state.beta[rows]
+    breach = np.maximum(urge * (beta < state.hi[rows]), -urge * (beta > state.lo[rows])).max()
+    return solution._replace(worst_violation=max(float(breach), solution.worst_violation))
+
+
 def _judged(checkpoint: Checkpoint, solution: Solution) -> Fit:
     posed, shown = checkpoint.posed, solution.state
     if checkpoint.box < posed.C:
@@ -65,7 +85,7 @@ def _judged(checkpoint: Checkpoint, solution: Solution) -> Fit:
         slack = (posed.t * (shown.g - solution.b)).max(where=capped, initial=0)
         worst = solution.worst_violation + float(slack)
         solution = solution._replace(worst_violation=worst)
-    if not solution.worst_violation <= driver.TOLERANCE:
+    if not solution.worst_violation <= TOLERANCE:
         status = Status.PRECISION_LIMIT
     else:
         status = Status.OPTIMAL if posed.kernel.is_mercer else Status.STATIONARY
@@ -98,9 +118,8 @@ def optimize_from(
 ) -> Generator[Progress | None, None, Fit]:
     for state in driver.minimize(checkpoint.state, is_started):
         yield Progress(checkpoint._replace(state=state))
-    return _judged(
-        checkpoint, (yield from driver.conclude(checkpoint.state, checkpoint.space.centre))
-    )
+    solution = yield from driver.conclude(checkpoint.state, checkpoint.space.centre)
+    return _judged(checkpoint, (yield from _rechecked(checkpoint, solution)))
 
 
 def _optimize_repeatably(
