@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from svmdesk.solver.driver import Solution
 from svmdesk.solver.gram import kernel_matrix
-from svmdesk.solver.types import DOT, EPS, FINE, Indices, Mask, State, Vector
+from svmdesk.solver.types import DOT, EPS, FINE, TOLERANCE, Indices, Mask, State, Vector
 from svmdesk.svm.decision import Decision
 from svmdesk.svm.kernels import Kernel, Linear
 from svmdesk.svm.posing import Posed, as_columns
@@ -18,6 +18,8 @@ from svmdesk.svm.space import Space
 from svmdesk.svm.status import Status
 
 Scalar = TypeVar("Scalar", bound=np.generic)
+
+_CLEAR_OF_NOISE = 4  # resolutions: an optimal f that varies by more needs no further proof
 
 
 class Checkpoint(NamedTuple):
@@ -127,7 +129,7 @@ class Fit:
         terms = np.abs(beta) * np.sqrt(size) * math.sqrt(size[beta != 0].max(initial=0))
         grain = 16 * EPS * math.hypot(terms.max(), 1) * math.sqrt(np.count_nonzero(beta) + 1)
         noise = grain + 4 * (self._solution.rounding + self._solution.violation + FINE)
-        return min(noise, 1e-6)
+        return min(noise, TOLERANCE)
 
     @cached_property
     def _pull(self) -> Vector:
@@ -137,16 +139,73 @@ class Fit:
 
     @cached_property
     def is_constant(self) -> bool:
-        """Whether w = 0, so that f is the same everywhere and there is no boundary."""
-        return self._solution is not None and bool(abs(self._pull).max() <= self.resolution)
+        """Whether w cannot be told from 0, so that f is shown as constant, with no boundary."""
+        solution = self._solution
+        if not solution:
+            return False
+        if self.status is Status.UNFINISHED or not self.kernel.is_mercer:
+            return bool(abs(self._pull).max() <= max(self.resolution, solution.rounding))
+        if self.status is Status.OPTIMAL:
+            alpha = np.abs(solution.state.beta)
+            if not (total := alpha.sum()):
+                return True
+            share = alpha / total
+            variation = share @ np.abs(self._pull - share @ self._pull)
+            if variation > _CLEAR_OF_NOISE * self.resolution:
+                return False
+            if solution.ceiling - solution.floor > self.resolution:
+                # Every multiplier is firmly on a bound, so w is exact however small.
+                return self._raw_norm <= self._last_bits_of_w
+        return not self._beats_every_constant()
+
+    @cached_property
+    def _raw_norm(self) -> float:
+        """‖w‖ as computed, noise or not."""
+        assert self._solution
+        state = self._solution.state
+        if state.form.kind == DOT:
+            return math.hypot(*state.w[0])
+        return math.sqrt(max(float(state.beta @ self._pull), 0.0))
+
+    @property
+    def _last_bits_of_w(self) -> float:
+        """The ‖w‖ that rounding can leave of terms that cancel."""
+        assert self._solution and self._checkpoint
+        state = self._solution.state
+        away = math.hypot(*self._checkpoint.space.centre)
+        terms = np.abs(state.beta) * (np.sqrt(state.size) + away)
+        if state.form.kind == DOT:
+            return 4 * EPS * state.form.degree * float(terms.sum())
+        # Without explicit features it is ‖w‖² that is summed.
+        return math.sqrt(4 * EPS * state.form.degree * float(terms @ terms))
+
+    @cached_property
+    def _best_constants(self) -> tuple[float, float]:
+        """The range of b that is best if w = 0."""
+        positives = int(np.count_nonzero(self._posed.t > 0))
+        y = np.partition(self._posed.y, (positives - 1, positives))
+        return float(y[positives - 1]), float(y[positives])
+
+    def _beats_every_constant(self) -> bool:
+        """Whether f has a lower primal objective than w = 0, which proves that w is not 0."""
+        assert self._solution and self._checkpoint
+        t, y, solution = self._posed.t, self._posed.y, self._solution
+        slack = np.maximum(t * (y - solution.b - self._pull), 0)
+        saved = float((np.maximum(t * (y - self._best_constants[0]), 0) - slack).sum())
+        doubt = (solution.rounding + 4 * EPS * abs(solution.b)) * np.count_nonzero(self.alpha)
+        return bool(saved - doubt > self._raw_norm * (self._raw_norm / self._checkpoint.box) / 2)
 
     @cached_property
     def offset(self) -> float:
         """b, for points as the solver sees them."""
         assert self._solution
-        b = self._solution.b
+        b, room = self._solution.b, TOLERANCE - self._solution.worst_violation
+        if self.status is Status.PRECISION_LIMIT and self.kernel.is_mercer and self.is_constant:
+            # The solver's b makes up for the noise in w, which is not shown.
+            b = min(max(b, self._best_constants[0]), self._best_constants[1])
         # Far from all points an RBF's f is b, so noise in a b of zero would draw a boundary.
-        return 0.0 if abs(b) <= min(self.resolution, 1e-7) else b
+        is_noise = abs(b) <= min(self.resolution, 1e-7)
+        return 0.0 if is_noise and not 0 <= room < abs(b) else b
 
     @cached_property
     def function(self) -> Decision | None:
@@ -237,9 +296,12 @@ class Fit:
 
     @property
     def margin_width(self) -> float | None:
-        if self._solution and self.kernel.is_mercer and self.norm_squared > 0:
-            return 2 / math.sqrt(self.norm_squared)
-        return None
+        if not (self._solution and self.kernel.is_mercer and self.norm_squared > 0):
+            return None
+        is_rough = self.status is Status.PRECISION_LIMIT and self._solution.state.form.kind != DOT
+        if is_rough and self._raw_norm <= self._last_bits_of_w:
+            return None
+        return 2 / math.sqrt(self.norm_squared)
 
     @property
     def primal(self) -> float | None:
