@@ -37,6 +37,7 @@ _COARSE = 1e-7  # enough for the promised 1e-6, where every further digit costs 
 _MOST_DRIFT = 1e-10
 _NEAR_ROUNDING = 1e3  # a gap within this many roundings may be beyond the reach of any step
 _FIRST_DEBT = 1e5  # work that the pair steps do alone after a first stall
+_MOST_NOISY_STALLS = 2  # fresh tries where rounding exceeds the tolerance
 _MOST_DOUBLINGS = 40  # keeps the debt and the patience within an integer
 
 
@@ -109,9 +110,9 @@ def _is_down_to_rounding(problem: Problem, iterate: Iterate, i: int, j: int, gra
         size = max(size, problem.size[k] if iterate.beta[k] != 0 else 0.0)
     rounding = EPS * math.sqrt(energy(iterate.beta, problem.size)) * math.sqrt(size)
     rounding += grain + EPS * (abs(problem.y[i]) + abs(problem.y[j]))
-    if rounding > TOLERANCE:
-        # No step can earn `optimal` now, and each stall shows that the noise reaches further.
-        rounding *= 1 << tally["stalls"]
+    if rounding > TOLERANCE and tally["stalls"] >= _MOST_NOISY_STALLS:
+        # Rounding alone rules out `optimal`, and steps that follow its noise keep the gap wide.
+        return True
     return not tally["gap"] > max(_COARSE, _NEAR_ROUNDING * rounding)
 
 
