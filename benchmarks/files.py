@@ -16,15 +16,15 @@ from PySide6.QtCore import QSize
 
 from benchmarks.common import heading, ms, points, ratio, row, typical
 from svmdesk import RBF
-from svmdesk.analysis.outcome import solve_scene
 from svmdesk.document.points import Points
 from svmdesk.document.scene import Model, Scene
-from svmdesk.formats import document_file
-from svmdesk.formats.choosing import Choices
-from svmdesk.formats.exporting import EXPORTS
-from svmdesk.formats.importing import import_data
-from svmdesk.ui import figures
-from svmdesk.ui.app import application
+from svmdesk.formats.document import document_file
+from svmdesk.formats.exporting.kinds import EXPORTS
+from svmdesk.formats.importing.choosing import Choices
+from svmdesk.formats.importing.scenes import import_data
+from svmdesk.tasks.outcome import solve_scene
+from svmdesk.ui.export import figures
+from svmdesk.ui.shell.app import application
 
 _PEER_COMMAND = (
     "import sys, numpy, sklearn.svm; rows = numpy.loadtxt(sys.argv[1], delimiter=',');"

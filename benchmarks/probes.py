@@ -18,9 +18,9 @@ from svmdesk.document.points import Points
 from svmdesk.document.presets import GENERATORS
 from svmdesk.document.scene import Model, Scene
 from svmdesk.svm.kernels import RBF, Linear
-from svmdesk.ui.app import application, prepare
-from svmdesk.ui.window import Window
-from svmdesk.workspace.results import Stage
+from svmdesk.ui.shell.app import application, prepare
+from svmdesk.ui.shell.window import Window
+from svmdesk.workspace.results import Phase
 
 FRAME = 1 / 60
 
@@ -214,7 +214,7 @@ def interruptions(path):
         began, running = time.perf_counter(), space.result
         if k % 2:
             window.status.cancel.click()
-            wait(lambda: space.result.stage is Stage.STOPPED)
+            wait(lambda: space.result.phase is Phase.STOPPED)
             cancels.append(time.perf_counter() - began)
         else:
             space.edit(lambda scene: edits.flip(scene, scene.points.ids[:1]))

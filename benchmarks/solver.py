@@ -7,7 +7,7 @@ import numpy as np
 
 from benchmarks.common import describe, heading, ms, peer, points, ratio, row, timed, typical
 from svmdesk import RBF, Linear, Polynomial, solve
-from svmdesk.solver.slices import finish
+from svmdesk.base.slices import finish
 
 SIZES = (200, 2000, 20000)
 _KERNELS = (Linear(), RBF(0.5), Polynomial(3))

@@ -12,15 +12,15 @@ from sklearn.svm import SVR
 
 from benchmarks.common import describe, heading, ms, peer, points, ratio, row, timed, typical
 from svmdesk import RBF, Linear
-from svmdesk.analysis.outcome import Outcome
-from svmdesk.analysis.tasks import fitting
-from svmdesk.analysis.tuning import Tuning, tune
+from svmdesk.base.slices import finish
 from svmdesk.document import edits
 from svmdesk.document.points import Points
 from svmdesk.document.presets import GENERATORS
 from svmdesk.document.scene import Model, Scene
-from svmdesk.solver.slices import finish
+from svmdesk.studies.tuning import Tuning, tune
 from svmdesk.svm.classes import LABELS
+from svmdesk.tasks.outcome import Outcome
+from svmdesk.tasks.tasks import fitting
 
 
 def _tasks(n, kernel, seed):

@@ -17,9 +17,9 @@ from PySide6.QtTest import QTest
 from svmdesk import RBF
 from svmdesk.document import edits
 from svmdesk.document.presets import PRESETS
-from svmdesk.formats import lessons
-from svmdesk.ui.app import application
-from svmdesk.ui.window import Window
+from svmdesk.formats.document import lessons
+from svmdesk.ui.shell.app import application
+from svmdesk.ui.shell.window import Window
 
 IMAGES = Path(__file__).parent / "images"
 LESSON_SCENES = {
@@ -88,7 +88,7 @@ def main():
     for name, (lesson, index) in LESSON_SCENES.items():
         window.workspace.open(lessons.scenes_of(lesson), index)
         save(window, name)
-    window.choose_look("language", "ja")
+    window.choose_appearance("language", "ja")
     window.present(True)
     picture(window, 1)
     window.workspace.open(lessons.scenes_of("3-slack"), 1)

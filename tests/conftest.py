@@ -26,7 +26,7 @@ def plain_look():
     yield
     language.set_language("en")
     language.set_label_symbol("t")
-    theme = sys.modules.get("svmdesk.ui.theme")  # a test that needs no Qt loads none
+    theme = sys.modules.get("svmdesk.ui.look.theme")  # a test that needs no Qt loads none
     if theme and (theme.scale(), theme.current().paper.name()) != (1, "#ffffff"):
         theme.apply("light", 1.0)
 
@@ -52,7 +52,7 @@ def pytest_configure(config):
 @pytest.fixture
 def qt_application(monkeypatch):
     """Qt hands an exception in a slot to `sys.excepthook`, and carries on."""
-    from svmdesk.ui.app import application
+    from svmdesk.ui.shell.app import application
 
     monkeypatch.setattr(
         sys, "excepthook", lambda *error: logging.error("Unhandled", exc_info=error)

@@ -18,7 +18,7 @@ class Driver:
         self.space, self._handle = window.workspace, window.windowHandle()
         self.canvas, self.table = window.canvas, window.side.table
 
-    def refurnished(self):
+    def rebuilt(self):
         """Wait for the widgets that a change of look brings."""
         self.wait(lambda: self.window.canvas is not self.canvas)
         self.canvas, self.table = self.window.canvas, self.window.side.table

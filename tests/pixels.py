@@ -18,7 +18,7 @@ from sklearn.svm import SVC
 from svmdesk import RBF, Linear, Polynomial
 from svmdesk.document.points import Points
 from svmdesk.document.scene import Line, Model, Scene
-from svmdesk.ui import theme
+from svmdesk.ui.look import theme
 
 # Far enough apart for no two marks to touch. With the linear kernel and this C there are idle
 # points, free and bound support vectors and an error, and the boundary is a diagonal.
@@ -105,7 +105,7 @@ def inside(chart, places, border=3):
 
 def lattice(chart, count=60):
     """Points of the plane that cover a chart."""
-    across, up = (np.linspace(*ends, count + 4)[2:-2] for ends in chart.projection.window)
+    across, up = (np.linspace(*ends, count + 4)[2:-2] for ends in chart.projection.extent)
     return np.dstack(np.meshgrid(across, up)).reshape(-1, 2)
 
 
@@ -117,7 +117,7 @@ def contour(f, level, window):
 
 
 def level_curve(chart, f, level=0):
-    return inside(chart, pixels_of(chart, contour(f, level, chart.projection.window)), 8)
+    return inside(chart, pixels_of(chart, contour(f, level, chart.projection.extent)), 8)
 
 
 def between(start, end, count=40):

@@ -15,8 +15,9 @@ from sklearn.svm import SVC
 
 from svmdesk import __version__
 from svmdesk.cli import main
-from svmdesk.formats import lessons
-from svmdesk.ui import handout, theme
+from svmdesk.formats.document import lessons
+from svmdesk.ui.export import handout
+from svmdesk.ui.look import theme
 
 DOCUMENT = Path(__file__).parent / "fixtures/version1.svmdesk"
 

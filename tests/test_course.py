@@ -5,13 +5,13 @@ import pytest
 from scipy.spatial import ConvexHull
 
 from svmdesk import RBF, Linear, Polynomial, Sigmoid
-from svmdesk.analysis.hulls import convex_hull
-from svmdesk.analysis.outcome import solve_scene
-from svmdesk.analysis.rows import Role
 from svmdesk.document import edits
 from svmdesk.document.points import Points
 from svmdesk.document.presets import GENERATORS, PRESETS
 from svmdesk.document.scene import Model, Scene
+from svmdesk.readout.rows import Role
+from svmdesk.tasks.outcome import solve_scene
+from svmdesk.teaching.hulls import convex_hull
 from svmdesk.text import numbers
 
 AGES = [[23, 51e3], [44, 88e3], [30, 35e3], [39, 70e3], [46, 62e3], [51, 28e3], [27, 67e3]]

@@ -5,20 +5,20 @@ import pytest
 from oracles import decision, moons
 
 from svmdesk import RBF, Linear, Polynomial, Sigmoid
-from svmdesk.analysis.field import Viewport, field
-from svmdesk.analysis.outcome import solve_scene
+from svmdesk.base.slices import finish
 from svmdesk.document import edits
 from svmdesk.document.points import Points
 from svmdesk.document.presets import PRESETS
-from svmdesk.document.scene import Model, Scene, Window
-from svmdesk.solver.slices import finish
+from svmdesk.document.scene import Extent, Model, Scene
+from svmdesk.field.grids import Viewport, field
+from svmdesk.tasks.outcome import solve_scene
 
 SIDE = 400
 
 
 def drawn(scene, centre=(0, 0), span=10):
     report = solve_scene(scene)
-    window = Window(*((c - span / 2, c + span / 2) for c in centre))
+    window = Extent(*((c - span / 2, c + span / 2) for c in centre))
     return report, finish(field(report.surface, Viewport(window, SIDE, SIDE), 1))
 
 

@@ -8,19 +8,20 @@ import pytest
 from oracles import numbers_in
 
 from svmdesk import RBF, Polynomial, Sigmoid
-from svmdesk.analysis.gram import gram_of
-from svmdesk.analysis.held_out import held_out
-from svmdesk.analysis.hulls import hulls_and_gap
-from svmdesk.analysis.lift import lift_of
-from svmdesk.analysis.losses import LOSSES, attempt, logistic_regression
-from svmdesk.analysis.outcome import solve_scene
-from svmdesk.analysis.race import race
-from svmdesk.analysis.trace import stepping_through, tracing
-from svmdesk.analysis.tuning import Tuning, tune
+from svmdesk.base.slices import finish
 from svmdesk.document import edits
-from svmdesk.formats import document_file, files, lessons
-from svmdesk.solver.slices import finish
+from svmdesk.formats import files
+from svmdesk.formats.document import document_file, lessons
+from svmdesk.studies.race import race
+from svmdesk.studies.trace import stepping_through, tracing
+from svmdesk.studies.tuning import Tuning, tune
 from svmdesk.svm.classes import LABELS, sub_problems
+from svmdesk.tasks.outcome import solve_scene
+from svmdesk.teaching.gram import gram_of
+from svmdesk.teaching.held_out import held_out
+from svmdesk.teaching.hulls import hulls_and_gap
+from svmdesk.teaching.lift import lift_of
+from svmdesk.teaching.losses import LOSSES, logistic_regression, score_line
 from svmdesk.text.language import set_language
 
 CHECKS = {}
@@ -50,7 +51,7 @@ def last(study):
 
 @checks("1-margin", 1)
 def _(scene):
-    assert attempt(scene, scene.line).primal > solved(scene).fit.primal
+    assert score_line(scene, scene.line).primal > solved(scene).fit.primal
     return [round(solved(scene).fit.margin_width, 3)]
 
 

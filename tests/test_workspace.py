@@ -9,13 +9,13 @@ from hypothesis import strategies as st
 from oracles import moons
 
 from svmdesk import RBF
-from svmdesk.analysis.outcome import solve_scene
 from svmdesk.document import edits
 from svmdesk.document.points import Points
 from svmdesk.document.presets import PRESETS
 from svmdesk.document.scene import Model, Scene
-from svmdesk.formats.document_file import encode
-from svmdesk.workspace.results import Job, Result, Stage
+from svmdesk.formats.document.document_file import encode
+from svmdesk.tasks.outcome import solve_scene
+from svmdesk.workspace.results import Job, Phase, Result
 from svmdesk.workspace.worker import Worker
 from svmdesk.workspace.workspace import Workspace
 
@@ -39,7 +39,7 @@ def state_of(space):
 
 
 def solved(job):
-    return Result(job, Stage.EXACT, solve_scene(job.scene))
+    return Result(job, Phase.EXACT, solve_scene(job.scene))
 
 
 @given(st.lists(st.sampled_from(EDITS), max_size=12))
@@ -107,8 +107,8 @@ def worker():
 def test_a_newer_job_overtakes_a_long_one(worker):
     worker, results = worker
     worker.submit(Job(1, 1, Scene(Points.of(*moons(50_000)), Model(RBF(30), 1e4)), None))
-    assert results.get(timeout=30).stage is Stage.SOLVING
+    assert results.get(timeout=30).phase is Phase.SOLVING
     worker.submit(Job(1, 2, PRESETS["separable"].scene(), None))
     while (result := results.get(timeout=30)).job.serial == 1:
-        assert result.stage is Stage.SOLVING
+        assert result.phase is Phase.SOLVING
     assert result.outcome.figures["width"].text == "2.137"

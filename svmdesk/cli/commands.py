@@ -6,9 +6,7 @@ from argparse import Namespace
 from collections.abc import Callable
 from functools import partial
 
-from svmdesk.analysis import tuning
-from svmdesk.analysis.outcome import Outcome, solve_scene
-from svmdesk.analysis.trace import tracing
+from svmdesk.base.slices import finish
 from svmdesk.cli import printing
 from svmdesk.cli.loading import (
     Refusal,
@@ -20,12 +18,15 @@ from svmdesk.cli.loading import (
     with_model_options,
 )
 from svmdesk.document.presets import PRESETS
-from svmdesk.formats import document_file, files
-from svmdesk.formats.choosing import ChoiceNeeded
-from svmdesk.formats.exporting import EXPORTS
-from svmdesk.solver.slices import finish
-from svmdesk.svm.kernels import PENALTY, Parameter
+from svmdesk.formats import files
+from svmdesk.formats.document import document_file
+from svmdesk.formats.exporting.kinds import EXPORTS
+from svmdesk.formats.importing.choosing import ChoiceNeeded
+from svmdesk.studies import tuning
+from svmdesk.studies.trace import tracing
+from svmdesk.svm.options import PENALTY, Number
 from svmdesk.svm.status import Status
+from svmdesk.tasks.outcome import Outcome, solve_scene
 from svmdesk.text import tr
 
 
@@ -59,7 +60,7 @@ def solve(options: Namespace) -> int:
     return _exit_status(outcome)
 
 
-def _checked_grid(parameter: Parameter, values: list[float] | None) -> list[float] | None:
+def _checked_grid(parameter: Number, values: list[float] | None) -> list[float] | None:
     try:
         return values and [parameter.checked(value) for value in values]
     except ValueError as error:
@@ -101,9 +102,9 @@ def render(options: Namespace) -> int:
     opened, index = load(options)
     os.environ["QT_QPA_PLATFORM"] = "offscreen" if sys.platform == "linux" else ""
 
-    from svmdesk.ui import figures
-    from svmdesk.ui.app import application
-    from svmdesk.ui.handout import Handout
+    from svmdesk.ui.export import figures
+    from svmdesk.ui.export.handout import Handout
+    from svmdesk.ui.shell.app import application
 
     suffix = check_output(options.output, figures.SUFFIXES, opened)
     every_scene = suffix == ".pdf" and options.scene is None
@@ -135,14 +136,14 @@ def window(options: Namespace) -> int:
     }:
         raise Refusal(tr("There is no display. `svmdesk solve` and `svmdesk render` need none."))
 
-    from svmdesk.ui import look
-    from svmdesk.ui.app import application, run
-    from svmdesk.ui.preferences import Preferences
-    from svmdesk.ui.window import Window
+    from svmdesk.ui.look import appearance
+    from svmdesk.ui.look.preferences import Preferences
+    from svmdesk.ui.shell.app import application, run
+    from svmdesk.ui.shell.window import Window
 
     application()
-    remembered = look.Look.remembered(Preferences())
-    look.apply(remembered._replace(language=options.lang or remembered.language))
+    remembered = appearance.Appearance.remembered(Preferences())
+    appearance.apply(remembered._replace(language=options.lang or remembered.language))
     adjust = partial(with_model_options, options=options)
     first, opened, index = adjust(PRESETS["separable"].scene()), None, 0
     complaint = ""

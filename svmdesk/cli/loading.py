@@ -10,10 +10,12 @@ from pathlib import Path
 
 from svmdesk.document import edits
 from svmdesk.document.scene import Scene
-from svmdesk.formats.choosing import ChoiceNeeded, Choices
 from svmdesk.formats.files import FileError, is_same, source_error
+from svmdesk.formats.importing.choosing import ChoiceNeeded, Choices
 from svmdesk.formats.opening import Opened, open_file
-from svmdesk.svm.kernels import KERNELS, NO_HARD_MARGIN, NO_HARD_TUBE, PENALTY, TUBE
+from svmdesk.svm.kernels import KERNELS, NO_HARD_MARGIN
+from svmdesk.svm.options import PENALTY
+from svmdesk.svm.regression import NO_HARD_TUBE, TUBE
 from svmdesk.text import printable, tr
 
 

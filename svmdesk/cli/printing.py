@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING, Any
 import msgspec
 import numpy as np
 
-from svmdesk.analysis.outcome import Outcome
-from svmdesk.analysis.summary import STATUS_NAMES
-from svmdesk.analysis.trace import Trace
-from svmdesk.analysis.tuning import Tuning
+from svmdesk.readout.summary import STATUS_NAMES
+from svmdesk.studies.trace import Trace
+from svmdesk.studies.tuning import Tuning
 from svmdesk.svm.classes import REST, SCHEMES
+from svmdesk.tasks.outcome import Outcome
 from svmdesk.text import numbers, tr
 from svmdesk.text.language import columns_of
 
@@ -194,7 +194,7 @@ def tuning_as_text(tuning: Tuning) -> str:
         [
             "C",
             *(
-                f"{parameter.symbol} = {numbers.exact(v)}" if parameter else ""
+                f"{parameter.title} = {numbers.exact(v)}" if parameter else ""
                 for v in tuning.values
             ),
         ]

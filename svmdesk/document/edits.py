@@ -6,10 +6,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from svmdesk.base.arrays import Matrix, Vector
 from svmdesk.document.points import LARGEST, Points
 from svmdesk.document.presets import is_example_title
 from svmdesk.document.scene import Line, Scaling, Scene
-from svmdesk.solver.types import Matrix, Vector
 from svmdesk.svm.classes import LABELS, places
 from svmdesk.svm.kernels import Kernel
 

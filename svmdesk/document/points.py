@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from svmdesk.solver.types import Indices, Mask, Matrix, Vector
+from svmdesk.base.arrays import Indices, Mask, Matrix, Vector
 from svmdesk.svm.classes import present
 from svmdesk.svm.limits import check_count
 from svmdesk.text import tr

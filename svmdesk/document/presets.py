@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from svmdesk.base.arrays import Matrix, Vector
 from svmdesk.document.points import Points
 from svmdesk.document.scene import Model, Scene
-from svmdesk.solver.types import Matrix, Vector
 from svmdesk.svm.classes import LABELS
 from svmdesk.svm.kernels import RBF, Polynomial
 from svmdesk.text import mark, tr
@@ -82,7 +82,7 @@ def _sine(t: Vector, along: Vector) -> Matrix:
     return np.column_stack([x, 2 * np.sin(x)])
 
 
-class Generator(NamedTuple):
+class PointGenerator(NamedTuple):
     title: str
     curve: Callable[[Vector, Vector], Matrix]  # (labels, uniform numbers) → points without noise
     noise: float  # a standard deviation that suits it
@@ -98,11 +98,11 @@ class Generator(NamedTuple):
 
 
 GENERATORS = {
-    "blobs": Generator(mark("Blobs"), _blobs, 1.0, Model()),
-    "moons": Generator(mark("Moons"), _moons, 0.5, Model(RBF(0.5))),
-    "rings": Generator(mark("Rings"), _rings, 0.4, Model(RBF(0.5))),
-    "spirals": Generator(mark("Spirals"), _spirals, 0.2, Model(RBF(1.0), C=10.0)),
-    "sine": Generator(mark("Sine"), _sine, 0.3, _SVR),
+    "blobs": PointGenerator(mark("Blobs"), _blobs, 1.0, Model()),
+    "moons": PointGenerator(mark("Moons"), _moons, 0.5, Model(RBF(0.5))),
+    "rings": PointGenerator(mark("Rings"), _rings, 0.4, Model(RBF(0.5))),
+    "spirals": PointGenerator(mark("Spirals"), _spirals, 0.2, Model(RBF(1.0), C=10.0)),
+    "sine": PointGenerator(mark("Sine"), _sine, 0.3, _SVR),
 }
 
 

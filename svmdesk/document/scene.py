@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from svmdesk.base.arrays import Indices, Matrix, Vector
 from svmdesk.document.points import Points
-from svmdesk.solver.types import Indices, Matrix, Vector
 from svmdesk.svm import classes
 from svmdesk.svm.kernels import Kernel, Linear
 from svmdesk.text import numbers, printable, tr
@@ -56,7 +56,7 @@ class Model:
 
     @property
     def description(self) -> str:
-        values = {p.symbol: self.kernel.values[p.name] for p in self.kernel.parameters}
+        values = {p.title: self.kernel.values[p.name] for p in self.kernel.parameters}
         values |= ({} if self.hard else {"C": self.C}) | (
             {"ε": self.epsilon} if self.is_regression else {}
         )
@@ -75,21 +75,21 @@ class Model:
         return self.scaling or Scaling()
 
 
-class Window(NamedTuple):
+class Extent(NamedTuple):
     """A rectangle of the plane, in the user's units."""
 
     x1: Pair
     x2: Pair
 
     @staticmethod
-    def around(X: Matrix) -> "Window":
+    def around(X: Matrix) -> "Extent":
         if not len(X):
-            return Window((-5.0, 5.0), (-4.0, 4.0))
+            return Extent((-5.0, 5.0), (-4.0, 4.0))
         low, high = X.min(axis=0), X.max(axis=0)
         pad = (high - low) * (0.15 if len(X) > 9 else 0.4)
         pad = np.maximum(np.where(pad > 0, pad, pad.max() or 3.0), 1e-9 * np.abs(high) + 1e-90)
         (left, bottom), (right, top) = (low - pad).tolist(), (high + pad).tolist()
-        return Window((left, right), (bottom, top))
+        return Extent((left, right), (bottom, top))
 
 
 class Line(NamedTuple):
@@ -114,7 +114,7 @@ class Presenting(NamedTuple):
 class Outlook:
     """How a scene is looked at. It is saved, but changing it is not an edit."""
 
-    window: Window | None = None  # None: around the points
+    extent: Extent | None = None  # None: around the points
     equal_axes: bool | None = None  # None: unless the ranges are very unequal
     view: str = ""  # the open one, by name
     overlays: frozenset[str] = frozenset()
@@ -128,7 +128,7 @@ class Outlook:
     def framed_as(self, other: "Outlook") -> "Outlook":
         """With the other's part of the plane. What is open, and what is hidden, stays."""
         return replace(
-            self, window=other.window, equal_axes=other.equal_axes, problem=other.problem
+            self, extent=other.extent, equal_axes=other.equal_axes, problem=other.problem
         )
 
 
@@ -211,13 +211,13 @@ class Scene:
             self, points=points, test_points=test, whole=self.points, model=model, class_names=names
         )
 
-    def looks(self, t: Vector) -> Vector:
+    def drawn_classes(self, t: Vector) -> Vector:
         """The classes that points with these labels are drawn as. Regression knows of none."""
         return np.ones(len(t)) if self.model.is_regression else t
 
     def sided(self, t: Vector) -> Vector:
         """The classes behind the labels of the two-class problem in view."""
-        return np.where(t > 0, *self.sides) if self.binary else self.looks(t)
+        return np.where(t > 0, *self.sides) if self.binary else self.drawn_classes(t)
 
     def _name(self, t: float) -> str:
         return "".join(self.class_names[classes.LABELS.index(t) :][:1])

@@ -5,9 +5,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from svmdesk.document.scene import Scene
-from svmdesk.formats import document_file, files
-from svmdesk.formats.choosing import Choices
-from svmdesk.formats.importing import import_data
+from svmdesk.formats import files
+from svmdesk.formats.document import document_file
+from svmdesk.formats.importing.choosing import Choices
+from svmdesk.formats.importing.scenes import import_data
 
 
 class Opened(NamedTuple):

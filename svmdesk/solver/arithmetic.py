@@ -8,8 +8,8 @@ import numpy as np
 from numba import types
 from numba.extending import intrinsic
 
+from svmdesk.base.arrays import Vector
 from svmdesk.solver.jit import any_order, inline
-from svmdesk.solver.types import Vector
 
 
 def _fused(name: str) -> Callable[[float, float, float], float]:

@@ -4,10 +4,11 @@ import math
 
 import numpy as np
 
+from svmdesk.base.arrays import Matrix, Vector
 from svmdesk.solver.arithmetic import add_scaled, dot, muladd, span
 from svmdesk.solver.gram import slot_of
 from svmdesk.solver.jit import inline, inner, spliced
-from svmdesk.solver.types import Basis, Block, Matrix, Vector
+from svmdesk.solver.types import Basis, Block
 
 
 def storage(capacity: int) -> Matrix:

@@ -8,10 +8,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from svmdesk.base.arrays import Indices, Vector
 from svmdesk.solver import basis, rounds, settle, starts
 from svmdesk.solver.gradient import caught_up
 from svmdesk.solver.gram import expand
-from svmdesk.solver.types import BETA, DOT, TOLERANCE, Indices, State, Vector
+from svmdesk.solver.types import BETA, DOT, TOLERANCE, State
 
 SLICE = 40_000_000
 # Larger problems are first solved on a third of their variables. That pays sooner with explicit

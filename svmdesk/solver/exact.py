@@ -6,12 +6,13 @@ valleys. This step goes straight down each valley to a bound, and solves for the
 
 import numpy as np
 
+from svmdesk.base.arrays import Mask
 from svmdesk.solver.arithmetic import add_scaled, clip
 from svmdesk.solver.basis import append, drop, new_column, solve_lower, solve_upper
 from svmdesk.solver.gram import slot_of
 from svmdesk.solver.jit import inline, inner
 from svmdesk.solver.optimality import is_free
-from svmdesk.solver.types import EPS, Basis, Block, Mask
+from svmdesk.solver.types import EPS, Basis, Block
 
 
 @inline

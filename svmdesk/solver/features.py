@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from svmdesk.base.arrays import Indices, Matrix, Vector
 from svmdesk.solver.jit import entry, lean_entry
-from svmdesk.solver.types import Indices, Matrix, Vector
 
 
 @entry

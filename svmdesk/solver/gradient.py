@@ -2,11 +2,12 @@
 
 import numpy as np
 
+from svmdesk.base.arrays import Matrix
 from svmdesk.solver.arithmetic import add_scaled, fma, two_sum
 from svmdesk.solver.gram import accumulate, row_cost
 from svmdesk.solver.jit import allocating, entry, inline, inner
 from svmdesk.solver.state import unpack
-from svmdesk.solver.types import DOT, Iterate, Matrix, Problem, State
+from svmdesk.solver.types import DOT, Iterate, Problem, State
 
 
 @inline

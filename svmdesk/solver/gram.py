@@ -2,9 +2,10 @@
 
 import numpy as np
 
+from svmdesk.base.arrays import Indices, Matrix, Vector
 from svmdesk.solver.arithmetic import add_scaled, exp_negative, muladd, span, tanh, two_sum
 from svmdesk.solver.jit import allocating, entry, inline, inner
-from svmdesk.solver.types import GAUSSIAN, POWER, TANH, Block, Form, Indices, Matrix, Vector
+from svmdesk.solver.types import GAUSSIAN, POWER, TANH, Block, Form
 
 _TILE = 256
 _NEGLIGIBLE = 60.0  # exp(−60) times the largest multiplier is far below rounding

@@ -8,11 +8,12 @@ import math
 
 import numpy as np
 
+from svmdesk.base.arrays import Matrix, Vector
 from svmdesk.solver.arithmetic import add_scaled, clip, dot
 from svmdesk.solver.gram import slot_of
 from svmdesk.solver.jit import allocating, inner
 from svmdesk.solver.optimality import largest_magnitude
-from svmdesk.solver.types import Block, Matrix, Vector
+from svmdesk.solver.types import Block
 
 _LEAST_PIVOT = 1e-200  # below it, the squares that normalize a row may underflow
 

@@ -4,9 +4,9 @@ import math
 
 import numpy as np
 
+from svmdesk.base.arrays import Matrix, Vector
 from svmdesk.solver.arithmetic import add_scaled, dot, exp_negative
 from svmdesk.solver.jit import entry, inner
-from svmdesk.solver.types import Matrix, Vector
 
 
 @inner

@@ -4,9 +4,10 @@ import math
 
 import numpy as np
 
+from svmdesk.base.arrays import Vector
 from svmdesk.solver.arithmetic import NO_KEY, bits, index_of, key
 from svmdesk.solver.jit import any_order, inline, inner
-from svmdesk.solver.types import EPS, Vector
+from svmdesk.solver.types import EPS
 
 
 @inline

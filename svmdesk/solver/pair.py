@@ -1,10 +1,11 @@
 """The SMO step, with the second-order choice of pair of Fan, Chen and Lin (2005)."""
 
+from svmdesk.base.arrays import Vector
 from svmdesk.solver.arithmetic import NO_KEY, index_of, key, muladd
 from svmdesk.solver.gram import slot_of
 from svmdesk.solver.jit import inline
 from svmdesk.solver.optimality import extremes
-from svmdesk.solver.types import Block, Vector
+from svmdesk.solver.types import Block
 
 
 @inline

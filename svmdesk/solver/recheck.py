@@ -9,10 +9,11 @@ from collections.abc import Generator
 
 import numpy as np
 
+from svmdesk.base.arrays import Indices, Matrix, Vector
 from svmdesk.solver.arithmetic import fma, two_sum
 from svmdesk.solver.jit import entry, inline, inner, lean_entry
 from svmdesk.solver.state import unpack
-from svmdesk.solver.types import EPS, GAUSSIAN, TANH, Form, Indices, Matrix, State, Vector
+from svmdesk.solver.types import EPS, GAUSSIAN, TANH, Form, State
 
 Wide = tuple[float, float]  # a number, and what rounding cut off it
 

@@ -4,6 +4,7 @@ import math
 
 import numpy as np
 
+from svmdesk.base.arrays import Matrix
 from svmdesk.solver.arithmetic import dot
 from svmdesk.solver.basis import basis_in
 from svmdesk.solver.exact import exact_step
@@ -22,7 +23,6 @@ from svmdesk.solver.types import (
     Basis,
     Block,
     Iterate,
-    Matrix,
     Problem,
     State,
     Tally,

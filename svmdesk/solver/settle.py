@@ -4,6 +4,7 @@ import math
 
 import numpy as np
 
+from svmdesk.base.arrays import Indices, Matrix, Vector
 from svmdesk.solver.arithmetic import bits, clip, dot, exact_sum
 from svmdesk.solver.jit import allocating, inner, lean_entry
 from svmdesk.solver.least_norm import invariants, project
@@ -17,12 +18,9 @@ from svmdesk.solver.types import (
     TANH,
     TOLERANCE,
     Block,
-    Indices,
     Iterate,
-    Matrix,
     Problem,
     State,
-    Vector,
 )
 from svmdesk.solver.working_set import gather
 

@@ -4,12 +4,13 @@ import math
 
 import numpy as np
 
+from svmdesk.base.arrays import Indices, Mask, Matrix, Vector
 from svmdesk.solver.arithmetic import clip, two_sum
 from svmdesk.solver.gram import accumulate, kernel_row, row_cost
 from svmdesk.solver.jit import allocating, entry, inline, inner, lean_entry
 from svmdesk.solver.optimality import energy, is_free
 from svmdesk.solver.state import unpack
-from svmdesk.solver.types import DOT, Form, Indices, Iterate, Mask, Matrix, Problem, State, Vector
+from svmdesk.solver.types import DOT, Form, Iterate, Problem, State
 from svmdesk.solver.working_set import restore_sum
 
 _WIDEST = 900

@@ -1,5 +1,6 @@
 """A `State` inside compiled code, and the filling of an empty one."""
 
+from svmdesk.base.arrays import Vector
 from svmdesk.solver.gram import fill_sizes
 from svmdesk.solver.jit import lean_entry, spliced
 from svmdesk.solver.types import (
@@ -14,7 +15,6 @@ from svmdesk.solver.types import (
     Iterate,
     Problem,
     State,
-    Vector,
     Y,
 )
 

@@ -5,11 +5,7 @@ from typing import Annotated, Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-# The metadata is the dtype and the number of dimensions: `jit.entry` compiles for exactly these.
-Vector = Annotated[NDArray[np.float64], np.float64, 1]
-Matrix = Annotated[NDArray[np.float64], np.float64, 2]
-Indices = Annotated[NDArray[np.int64], np.int64, 1]
-Mask = Annotated[NDArray[np.bool_], np.bool_, 1]
+from svmdesk.base.arrays import Indices, Matrix, Vector
 
 EPS = 2.0**-53
 TOLERANCE = 1e-6  # the KKT violation that is promised

@@ -2,11 +2,12 @@
 
 import numpy as np
 
+from svmdesk.base.arrays import Indices, Mask, Vector
 from svmdesk.solver.arithmetic import NO_KEY, clip, exact_sum, index_of, key
 from svmdesk.solver.gram import fill_diagonal
 from svmdesk.solver.jit import allocating, inline, inner
 from svmdesk.solver.optimality import is_free, largest_magnitude
-from svmdesk.solver.types import Basis, Block, Indices, Iterate, Mask, Problem, Vector
+from svmdesk.solver.types import Basis, Block, Iterate, Problem
 
 _MOST_EXCESS = 1e-14  # of Σβ over the largest β: what some dozens of roundings leave
 

@@ -4,7 +4,7 @@ from itertools import combinations
 
 import numpy as np
 
-from svmdesk.solver.types import Indices, Vector
+from svmdesk.base.arrays import Indices, Vector
 from svmdesk.text import mark
 
 LABELS = (1.0, -1.0, 2.0, 3.0, 4.0, 5.0, 6.0, 7.0)

@@ -5,8 +5,9 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from svmdesk.base.arrays import Matrix, Vector
 from svmdesk.solver.gram import expand, kernel_matrix
-from svmdesk.solver.types import DOT, GAUSSIAN, Form, Matrix, State, Vector
+from svmdesk.solver.types import DOT, GAUSSIAN, Form, State
 from svmdesk.svm.space import Space
 
 _BATCH = 32_768

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from svmdesk.solver.types import Vector
+from svmdesk.base.arrays import Vector
 from svmdesk.svm import classes
 from svmdesk.svm.family import Family, Key, Split, train_family
 from svmdesk.svm.fit import Fit

@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from svmdesk.solver.slices import quietly
+from svmdesk.base.arrays import Indices, Vector
+from svmdesk.base.slices import quietly
 from svmdesk.solver.starts import have_stayed
-from svmdesk.solver.types import Indices, Vector
 from svmdesk.svm.fit import Fit
 from svmdesk.svm.posing import Posed
 from svmdesk.svm.training import train

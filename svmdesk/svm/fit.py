@@ -8,9 +8,10 @@ from typing import NamedTuple, TypeVar
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from svmdesk.base.arrays import Indices, Mask, Vector
 from svmdesk.solver.driver import Solution
 from svmdesk.solver.gram import kernel_matrix
-from svmdesk.solver.types import DOT, EPS, FINE, TOLERANCE, Indices, Mask, State, Vector
+from svmdesk.solver.types import DOT, EPS, FINE, TOLERANCE, State
 from svmdesk.svm.decision import Decision
 from svmdesk.svm.kernels import Kernel, Linear
 from svmdesk.svm.posing import Posed, as_columns

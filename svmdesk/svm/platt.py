@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from svmdesk.base.arrays import Indices, Vector
 from svmdesk.solver.logistic import fit_logistic
-from svmdesk.solver.types import Indices, Vector
 from svmdesk.svm.family import Family, Key, train_family
 from svmdesk.svm.fit import Fit
 from svmdesk.svm.posing import Posed

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from svmdesk.solver.types import Indices, Matrix, Vector
+from svmdesk.base.arrays import Indices, Matrix, Vector
 from svmdesk.svm.kernels import NO_HARD_MARGIN, RBF, Kernel
 from svmdesk.svm.limits import MOST_POINTS, check_count
 from svmdesk.text import tr

@@ -10,11 +10,13 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import ArrayLike
 
-from svmdesk.solver.types import Mask, Vector
+from svmdesk.base.arrays import Mask, Vector
 from svmdesk.svm.fit import Fit
+from svmdesk.svm.options import Number
 from svmdesk.svm.posing import Posed
 from svmdesk.svm.status import Status
 from svmdesk.svm.training import Progress, train
+from svmdesk.text import mark
 
 _SIDES = np.array([1.0, -1.0])
 
@@ -79,14 +81,25 @@ class Regression:
 
 
 def train_regression(
-    plane: Posed, epsilon: float, start: object
+    inputs: Posed, target: Vector, epsilon: float, start: object
 ) -> Generator[Progress | None, None, Regression]:
-    """The last coordinate of the points is the target."""
-    inputs, target = plane.points[:-1], plane.points[-1]
     t = np.empty((len(target), 2))
     t[:] = _SIDES
-    names = None if plane.ids is None else (2 * plane.ids[:, None] + np.arange(2)).ravel()
+    names = None if inputs.ids is None else (2 * inputs.ids[:, None] + np.arange(2)).ravel()
     y = (target[:, None] - epsilon * t).ravel()
-    posed = Posed(plane.kernel, plane.C, inputs.repeat(2, axis=1), t.ravel(), names, None, y)
+    posed = Posed(
+        inputs.kernel, inputs.C, inputs.points.repeat(2, axis=1), t.ravel(), names, None, y
+    )
     last = start.doubled if isinstance(start, Regression) else start
     return Regression((yield from train(posed, last)), target, epsilon)
+
+
+TUBE = Number(
+    "epsilon",
+    "ε",
+    mark("Half the tube's height. Errors within it cost nothing."),
+    0.1,
+    span=(1e-3, 1e2),
+    least=0,
+)
+NO_HARD_TUBE = mark("Regression has no hard margin here: give a finite C.")

@@ -13,8 +13,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from svmdesk.base.arrays import Indices, Matrix, Vector
 from svmdesk.solver.features import monomials
-from svmdesk.solver.types import EPS, GAUSSIAN, POWER, Form, Indices, Matrix, Vector
+from svmdesk.solver.types import EPS, GAUSSIAN, POWER, Form
 from svmdesk.svm.space import monomials_of
 
 _MOST_ENTRIES = 20_000_000

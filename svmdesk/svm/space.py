@@ -7,8 +7,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from svmdesk.base.arrays import Indices, Matrix, Vector
 from svmdesk.solver.features import monomials, recentre
-from svmdesk.solver.types import DOT, POWER, Form, Indices, Matrix, Vector
+from svmdesk.solver.types import DOT, POWER, Form
 
 _MOST_FEATURES = 70  # degree 10 in two dimensions has 66
 _NO_CENTRE = np.empty(0)

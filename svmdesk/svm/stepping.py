@@ -2,8 +2,9 @@
 
 from collections.abc import Generator
 
+from svmdesk.base.arrays import Vector
 from svmdesk.solver import driver
-from svmdesk.solver.types import State, Vector
+from svmdesk.solver.types import State
 from svmdesk.svm.fit import Checkpoint, Fit
 from svmdesk.svm.posing import Posed
 from svmdesk.svm.status import Status

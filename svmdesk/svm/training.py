@@ -7,9 +7,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
+from svmdesk.base.slices import finish
 from svmdesk.solver import driver, recheck
 from svmdesk.solver.driver import Solution
-from svmdesk.solver.slices import finish
 from svmdesk.solver.state import fill, has_both_signs
 from svmdesk.solver.types import LEAST_NORM_UP_TO, TOLERANCE, State
 from svmdesk.svm.decision import Decision

@@ -9,15 +9,15 @@ _NO_POINTS = Points.of()
 
 
 @dataclass(frozen=True, eq=False)
-class Entry:
+class Change:
     index: int  # of the scene in its document
     patch: Patch
     before: Scene  # without points
     after: Scene
     merge_key: object = None
 
-    def inverse(self) -> "Entry":
-        return Entry(self.index, self.patch.inverse(), self.after, self.before)
+    def inverse(self) -> "Change":
+        return Change(self.index, self.patch.inverse(), self.after, self.before)
 
     def applied_to(self, scene: Scene) -> Scene:
         # Looking around is not an edit, so the view stays unless the edit itself moved it.
@@ -28,15 +28,15 @@ class Entry:
 
 
 @dataclass(frozen=True, eq=False)
-class Move:
+class SceneMove:
     """A scene comes into the document, leaves it, or changes its place."""
 
     source: int | None
     target: int | None
     scene: Scene
 
-    def inverse(self) -> "Move":
-        return Move(self.target, self.source, self.scene)
+    def inverse(self) -> "SceneMove":
+        return SceneMove(self.target, self.source, self.scene)
 
     def apply_to(self, scenes: list[Scene]) -> int:
         """Return the index to show."""
@@ -54,8 +54,8 @@ def _work_besides_points(scene: Scene) -> list[object]:
 
 class History:
     def __init__(self) -> None:
-        self._done: list[Entry | Move] = []
-        self._undone: list[Entry | Move] = []
+        self._done: list[Change | SceneMove] = []
+        self._undone: list[Change | SceneMove] = []
 
     @property
     def can_undo(self) -> bool:
@@ -66,7 +66,7 @@ class History:
         return bool(self._undone)
 
     @property
-    def position(self) -> Entry | Move | None:
+    def position(self) -> Change | SceneMove | None:
         """The same object whenever undo and redo return to the same state."""
         return self._done[-1] if self._done else None
 
@@ -74,7 +74,7 @@ class History:
         """Add an entry, or extend the last one if it has the same key. A non-edit adds none."""
         last = self.position
         if (
-            isinstance(last, Entry)
+            isinstance(last, Change)
             and merge_key is not None
             and (last.merge_key, last.index) == (merge_key, index)
         ):
@@ -84,17 +84,17 @@ class History:
         patch = Patch.between(before.points, after.points)
         if not patch.is_empty or _work_besides_points(before) != _work_besides_points(after):
             before, after = (replace(scene, points=_NO_POINTS) for scene in (before, after))
-            self.add(Entry(index, patch, before, after, merge_key))
+            self.add(Change(index, patch, before, after, merge_key))
 
-    def add(self, entry: Entry | Move) -> None:
+    def add(self, entry: Change | SceneMove) -> None:
         self._done.append(entry)
         self._undone.clear()
 
-    def undo(self) -> Entry | Move:
+    def undo(self) -> Change | SceneMove:
         """The entry to apply in order to go back."""
         self._undone.append(self._done.pop())
         return self._undone[-1].inverse()
 
-    def redo(self) -> Entry | Move:
+    def redo(self) -> Change | SceneMove:
         self._done.append(self._undone.pop())
         return self._done[-1]

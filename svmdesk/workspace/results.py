@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from typing import Any
 
-from svmdesk.analysis.field import Field, Surface, Viewport
-from svmdesk.analysis.outcome import Outcome
 from svmdesk.document.scene import Scene
+from svmdesk.field.grids import Field, Surface, Viewport
+from svmdesk.tasks.outcome import Outcome
 from svmdesk.workspace.transient import SolverStep
 
 
@@ -28,7 +28,7 @@ class Job:
         return len(self.scene.points) > 6000
 
 
-class Stage(Enum):
+class Phase(Enum):
     SOLVING = auto()  # the field is of an unfinished solve, and there is no outcome
     STOPPED = auto()  # the same, and the user has cancelled it
     FAILED = auto()
@@ -39,7 +39,7 @@ class Stage(Enum):
 @dataclass(frozen=True, eq=False)
 class Result:
     job: Job
-    stage: Stage
+    phase: Phase
     outcome: Outcome | None = None
     field: Field | None = None
     seconds: float = 0.0  # spent solving

@@ -3,7 +3,8 @@
 from pathlib import Path
 
 from svmdesk.document.scene import Scene
-from svmdesk.formats import document_file, files, lessons
+from svmdesk.formats import files
+from svmdesk.formats.document import document_file, lessons
 from svmdesk.formats.opening import Opened
 from svmdesk.text import tr
 from svmdesk.workspace.workspace import Workspace

@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from svmdesk.analysis.field import Surface
+from svmdesk.base.arrays import Indices
 from svmdesk.document.scene import Line
-from svmdesk.solver.types import Indices
+from svmdesk.field.grids import Surface
 
 if TYPE_CHECKING:
     from svmdesk.svm.fit import Fit

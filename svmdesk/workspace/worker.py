@@ -10,12 +10,12 @@ from collections.abc import Callable, Generator
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from svmdesk.analysis.extras import Request, extras_for
-from svmdesk.analysis.field import Surface, field_of
-from svmdesk.analysis.outcome import Outcome
-from svmdesk.analysis.tasks import Start, fitting
-from svmdesk.solver.slices import finish
-from svmdesk.workspace.results import Job, Result, Stage
+from svmdesk.base.slices import finish
+from svmdesk.field.grids import Surface, field_of
+from svmdesk.tasks.outcome import Outcome
+from svmdesk.tasks.tasks import Start, fitting
+from svmdesk.teaching.extras import Request, extras_for
+from svmdesk.workspace.results import Job, Phase, Result
 
 if TYPE_CHECKING:
     from svmdesk.svm.training import Progress
@@ -39,8 +39,8 @@ def pictured(solved: Result, exact: bool) -> Generator[object, None, Result]:
     picture = yield from outcome.field(job.viewport, exact)
     extras = yield from extras_for(request)
     is_final = exact or (not extras and (picture is None or picture.is_exact))
-    stage = Stage.EXACT if is_final else Stage.DRAFT
-    return replace(solved, stage=stage, field=picture, extras=extras)
+    phase = Phase.EXACT if is_final else Phase.DRAFT
+    return replace(solved, phase=phase, field=picture, extras=extras)
 
 
 class Worker:
@@ -97,7 +97,7 @@ class Worker:
             except Exception as error:
                 _log.exception("The solver failed")
                 self._start = self._solved = None
-                self._deliver(Result(job, Stage.FAILED, error=f"{type(error).__name__}: {error}"))
+                self._deliver(Result(job, Phase.FAILED, error=f"{type(error).__name__}: {error}"))
 
     def _run(self, job: Job) -> None:
         solved = self._solved
@@ -120,7 +120,7 @@ class Worker:
         if job.is_large:
             # Both threads slow down when they share the interpreter, and the hand comes first.
             time.sleep(_PAINTING)
-        if draft.stage is Stage.EXACT:
+        if draft.phase is Phase.EXACT:
             return
         with self._wake:
             if self._wake.wait_for(self._interrupted, _REST):
@@ -150,7 +150,7 @@ class Worker:
             except StopIteration as end:
                 seconds, fit = time.perf_counter() - began, end.value
                 self._start = fit
-                return Result(job, Stage.DRAFT, Outcome.of(job.scene, fit), seconds=seconds)
+                return Result(job, Phase.DRAFT, Outcome.of(job.scene, fit), seconds=seconds)
             seconds = time.perf_counter() - began
             with self._wake:
                 newer = self._pending
@@ -162,8 +162,8 @@ class Worker:
                     job, self._pending, newer, next_report = newer, None, None, 0.0
             leaving = self._cancelled or (newer is not None and seconds > _GRACE)
             if leaving or seconds > next_report:
-                stage = Stage.STOPPED if self._cancelled else Stage.SOLVING
-                self._deliver(self._provisional(job, stage, progress, seconds))
+                phase = Phase.STOPPED if self._cancelled else Phase.SOLVING
+                self._deliver(self._provisional(job, phase, progress, seconds))
                 next_report = time.perf_counter() - began + _PROGRESS_EVERY
             if leaving:
                 self._start = (progress and progress.as_start()) or self._start
@@ -171,16 +171,16 @@ class Worker:
         return None
 
     @staticmethod
-    def _provisional(job: Job, stage: Stage, progress: "Progress | None", seconds: float) -> Result:
+    def _provisional(job: Job, phase: Phase, progress: "Progress | None", seconds: float) -> Result:
         if not progress:
-            return Result(job, stage, seconds=seconds)
+            return Result(job, phase, seconds=seconds)
         model = job.scene.model
         surface = Surface(
             progress.function(), model.space, tube=model.epsilon if model.is_regression else None
         )
         return Result(
             job,
-            stage,
+            phase,
             field=finish(field_of(surface, job.viewport, exact=False)),
             seconds=seconds,
             gap=progress.gap,

@@ -8,22 +8,22 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from svmdesk.analysis.columns import columns_for
-from svmdesk.analysis.extras import FOLLOW_SELECTION
-from svmdesk.analysis.field import Field, Viewport
-from svmdesk.analysis.losses import first_line
-from svmdesk.analysis.outcome import Outcome
-from svmdesk.analysis.report import Report
-from svmdesk.analysis.rows import Rows
+from svmdesk.base.arrays import Indices
 from svmdesk.document import edits
 from svmdesk.document.scene import Line, Scene
-from svmdesk.solver.types import Indices
+from svmdesk.field.grids import Field, Viewport
+from svmdesk.readout.columns import columns_for
+from svmdesk.readout.rows import Rows
 from svmdesk.svm.limits import TooManyPoints
+from svmdesk.tasks.outcome import Outcome
+from svmdesk.tasks.report import Report
+from svmdesk.teaching.extras import FOLLOW_SELECTION
+from svmdesk.teaching.losses import first_line
 from svmdesk.text import tr
 from svmdesk.workspace.events import Event
 from svmdesk.workspace.gesture import Edit, Gesture
-from svmdesk.workspace.history import Entry, History, Move
-from svmdesk.workspace.results import Job, Result, Stage
+from svmdesk.workspace.history import Change, History, SceneMove
+from svmdesk.workspace.results import Job, Phase, Result
 from svmdesk.workspace.transient import Rival, SolverStep, Spotlight, Transient
 
 
@@ -73,7 +73,7 @@ class Workspace:
     def scene_before(self) -> Scene | None:
         """As it was before the last edit."""
         last = self.history.position
-        if isinstance(last, Entry) and last.index == self.index:
+        if isinstance(last, Change) and last.index == self.index:
             return last.inverse().applied_to(self.scene)
         return None
 
@@ -104,16 +104,16 @@ class Workspace:
     # The document's scenes
 
     def add_scene(self, scene: Scene) -> None:
-        self._rearrange(Move(None, self.index + 1, replace(scene, identity=object())))
+        self._rearrange(SceneMove(None, self.index + 1, replace(scene, identity=object())))
 
     def remove_scene(self) -> None:
         if len(self.scenes) > 1:
-            self._rearrange(Move(self.index, None, self.scene))
+            self._rearrange(SceneMove(self.index, None, self.scene))
 
     def move_scene(self, source: int, target: int) -> None:
-        self._rearrange(Move(source, target, self.scenes[source]))
+        self._rearrange(SceneMove(source, target, self.scenes[source]))
 
-    def _rearrange(self, move: Move) -> None:
+    def _rearrange(self, move: SceneMove) -> None:
         self.end_gesture()
         self.history.add(move)
         self._replay(move)
@@ -163,7 +163,7 @@ class Workspace:
         after = self.scene.outlook
         if after.problem != before.problem:
             self.transient.step = self.transient.rival = None
-        if replace(after, window=before.window, equal_axes=before.equal_axes) == before:
+        if replace(after, extent=before.extent, equal_axes=before.equal_axes) == before:
             self.changed.emit()
         else:
             self._show_afresh()
@@ -229,8 +229,8 @@ class Workspace:
         if self.history.can_redo:
             self._replay(self.history.redo())
 
-    def _replay(self, entry: Entry | Move) -> None:
-        if isinstance(entry, Move):
+    def _replay(self, entry: Change | SceneMove) -> None:
+        if isinstance(entry, SceneMove):
             entry.apply_to(self._prepared)
             self.turn_to(entry.apply_to(self.scenes))
             return
@@ -249,7 +249,7 @@ class Workspace:
         return scene
 
     def _show(self, scene: Scene) -> None:
-        if scene.outlook.window is None:  # it has other points now
+        if scene.outlook.extent is None:  # it has other points now
             self.transient.first_line = None
         self.scenes[self.index], self._rows = scene, None
         self.transient.step = self.transient.rival = None
@@ -300,7 +300,7 @@ class Workspace:
         if viewport != self.viewport:
             self.viewport = viewport
             # Looking around does not restart a solve that the user stopped.
-            if not (self.result and self.result.stage is Stage.STOPPED):
+            if not (self.result and self.result.phase is Phase.STOPPED):
                 self.solve()
 
     def solve(self) -> None:
@@ -337,10 +337,10 @@ class Workspace:
             return
         if shown and result.job.serial < shown.job.serial:
             return
-        if shown and result.job is shown.job and result.stage.value < shown.stage.value:
+        if shown and result.job is shown.job and result.phase.value < shown.phase.value:
             return
         self.result = result
-        if result.stage is not Stage.SOLVING and result.outcome is not self._outcome:
+        if result.phase is not Phase.SOLVING and result.outcome is not self._outcome:
             self._outcome, self._rows = result.outcome, None
         self.solved.emit()
 
@@ -380,8 +380,8 @@ class Workspace:
     def is_settled(self) -> bool:
         """Whether the worker has nothing more to say."""
         result = self.result
-        busy = (Stage.SOLVING, Stage.DRAFT)
-        return result is not None and result.job.serial == self._serial and result.stage not in busy
+        busy = (Phase.SOLVING, Phase.DRAFT)
+        return result is not None and result.job.serial == self._serial and result.phase not in busy
 
     @property
     def rows(self) -> Rows:

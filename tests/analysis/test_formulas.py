@@ -6,12 +6,12 @@ import pytest
 from oracles import clarabel_dual, gram, moons, numbers_in
 
 from svmdesk import RBF, Linear, Polynomial, Sigmoid
-from svmdesk.analysis.formula_values import about_point, present_values, regression_values
-from svmdesk.analysis.formulas import formulas, typeset
-from svmdesk.analysis.outcome import solve_scene
 from svmdesk.document.points import Points
 from svmdesk.document.presets import PRESETS
 from svmdesk.document.scene import Model, Scene
+from svmdesk.tasks.formula_values import about_point, present_values, regression_values
+from svmdesk.tasks.outcome import solve_scene
+from svmdesk.teaching.formulas import formulas, typeset
 
 
 @pytest.mark.parametrize("kernel", [Linear(), RBF(0.7), Polynomial(2)], ids=str)

@@ -3,9 +3,9 @@ import pytest
 from oracles import gram, moons
 
 from svmdesk import RBF, Linear, Polynomial, Sigmoid
-from svmdesk.analysis.gram import gram_of, kernel_surface
 from svmdesk.document.points import Points
 from svmdesk.document.scene import Model, Scene
+from svmdesk.teaching.gram import gram_of, kernel_surface
 
 
 def scene_of(kernel, n=90, C=1.0):

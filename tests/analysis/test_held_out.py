@@ -6,13 +6,13 @@ from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC
 
 from svmdesk import RBF
-from svmdesk.analysis.held_out import held_out, with_fresh_test_points
-from svmdesk.analysis.outcome import solve_scene
+from svmdesk.base.slices import finish
 from svmdesk.document import edits
 from svmdesk.document.points import Points
 from svmdesk.document.presets import GENERATORS
 from svmdesk.document.scene import Model, Scene
-from svmdesk.solver.slices import finish
+from svmdesk.tasks.outcome import solve_scene
+from svmdesk.teaching.held_out import held_out, with_fresh_test_points
 
 
 def scene_of(kernel, n=90, C=1.0):

@@ -3,10 +3,10 @@ import pytest
 from oracles import decision
 
 from svmdesk import RBF, Polynomial
-from svmdesk.analysis.lift import lift_of, slice_of_cube
-from svmdesk.analysis.outcome import solve_scene
 from svmdesk.document import edits
 from svmdesk.document.presets import PRESETS
+from svmdesk.tasks.outcome import solve_scene
+from svmdesk.teaching.lift import lift_of, slice_of_cube
 
 
 @pytest.mark.parametrize("kernel", [Polynomial(2, 1, 0), Polynomial(2, 0.3, 0), RBF(0.5)], ids=str)

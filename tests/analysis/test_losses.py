@@ -5,10 +5,10 @@ from hypothesis import strategies as st
 from oracles import moons
 from sklearn.linear_model import LogisticRegression
 
-from svmdesk.analysis.losses import attempt, logistic_regression
 from svmdesk.document import edits
 from svmdesk.document.presets import PRESETS
 from svmdesk.document.scene import Line
+from svmdesk.teaching.losses import logistic_regression, score_line
 
 SEPARABLE = PRESETS["separable"].scene()
 
@@ -27,7 +27,7 @@ def test_logistic_regression_is_scikit_learns(C):
 @given(st.floats(-0.5, 0.5), st.floats(-0.5, 0.5), st.floats(0.01, 2), st.booleans())
 def test_a_feasible_line_never_beats_the_optimum(foot, head, reach, hard):
     scene = edits.set_model(SEPARABLE, hard=hard)
-    tried = attempt(scene, Line((head, 2.0), (foot, -2.0), reach))
+    tried = score_line(scene, Line((head, 2.0), (foot, -2.0), reach))
     score = scene.points.t * (scene.points.X @ tried.w + tried.b)
     assert tried.width == pytest.approx(2 / np.linalg.norm(tried.w))
     assert np.array([[head, 2], [foot, -2]]) @ tried.w + tried.b == pytest.approx([0, 0], abs=1e-9)

@@ -5,11 +5,11 @@ import pytest
 from sklearn.svm import SVC, SVR
 
 from svmdesk import RBF, Linear
-from svmdesk.analysis.outcome import solve_scene
-from svmdesk.analysis.tuning import Tuning, tune
 from svmdesk.document.points import Points
 from svmdesk.document.presets import PRESETS
 from svmdesk.document.scene import Model, Scene
+from svmdesk.studies.tuning import Tuning, tune
+from svmdesk.tasks.outcome import solve_scene
 
 RANDOM = np.random.default_rng(0)
 X, T = RANDOM.normal(size=(100, 2)), np.repeat([-1, 1], [95, 5])

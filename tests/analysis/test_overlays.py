@@ -6,10 +6,10 @@ from oracles import gram
 from scipy.optimize import minimize
 
 from svmdesk import RBF
-from svmdesk.analysis.hulls import hulls_and_gap
-from svmdesk.analysis.outcome import solve_scene
 from svmdesk.document.presets import PRESETS
 from svmdesk.document.scene import Model
+from svmdesk.tasks.outcome import solve_scene
+from svmdesk.teaching.hulls import hulls_and_gap
 
 SEPARABLE = PRESETS["separable"].scene()
 

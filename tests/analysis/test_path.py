@@ -3,9 +3,9 @@ import pytest
 from oracles import clarabel_dual, gram, moons
 
 from svmdesk import RBF
-from svmdesk.analysis.path import LOG_C, path_of
 from svmdesk.document.points import Points
 from svmdesk.document.scene import Model, Scene
+from svmdesk.studies.path import LOG_C, path_of
 
 
 def scene_of(kernel, n=90, C=1.0):

@@ -6,13 +6,13 @@ from oracles import moons
 from scipy.optimize import brentq
 
 from svmdesk import RBF, Linear, Polynomial
-from svmdesk.analysis import race as racing
-from svmdesk.analysis.methods import METHODS, projection
-from svmdesk.analysis.outcome import solve_scene
 from svmdesk.document import edits
 from svmdesk.document.points import Points
 from svmdesk.document.presets import PRESETS
 from svmdesk.document.scene import Model, Scene
+from svmdesk.studies import race as racing
+from svmdesk.studies.methods import METHODS, projection
+from svmdesk.tasks.outcome import solve_scene
 
 SCENES = {
     "linear": Scene(Points.of(*moons(40)), Model(Linear(), 2.0)),

@@ -14,20 +14,20 @@ from sklearn.multiclass import OneVsRestClassifier
 from sklearn.svm import SVC, SVR
 
 from svmdesk import RBF, Linear, Polynomial, Sigmoid
-from svmdesk.analysis.field import Viewport
-from svmdesk.analysis.outcome import solve_scene
-from svmdesk.analysis.regions import DISPUTED
-from svmdesk.analysis.tasks import fitting, predict
+from svmdesk.base.slices import finish
 from svmdesk.document import edits
 from svmdesk.document.points import Points
 from svmdesk.document.presets import PRESETS
-from svmdesk.document.scene import Model, Scene, Window
-from svmdesk.formats import document_file
-from svmdesk.formats.choosing import ChoiceNeeded, Choices
-from svmdesk.formats.exporting import EXPORTS
-from svmdesk.formats.importing import import_data
-from svmdesk.solver.slices import finish
+from svmdesk.document.scene import Extent, Model, Scene
+from svmdesk.field.grids import Viewport
+from svmdesk.field.regions import DISPUTED
+from svmdesk.formats.document import document_file
+from svmdesk.formats.exporting.kinds import EXPORTS
+from svmdesk.formats.importing.choosing import ChoiceNeeded, Choices
+from svmdesk.formats.importing.scenes import import_data
 from svmdesk.svm.classes import LABELS
+from svmdesk.tasks.outcome import solve_scene
+from svmdesk.tasks.tasks import fitting, predict
 
 KERNELS = [Linear(), RBF(0.5), Polynomial(2, 0.2)]
 NODES = np.random.default_rng(0).uniform(-4, 4, (3000, 2))
@@ -75,7 +75,7 @@ def test_a_tie_goes_to_the_first_class():
 @pytest.mark.parametrize("scheme", ["ovo", "ovr"])
 def test_the_regions_show_the_predictions_and_the_disputes(scheme):
     outcome = solve_scene(blobs(5, Linear(), scheme)[0])
-    viewport = Viewport(Window((-6, 6), (-6, 6)), 120, 120)
+    viewport = Viewport(Extent((-6, 6), (-6, 6)), 120, 120)
     field, nodes = (
         finish(outcome.field(viewport, True)),
         np.reshape(np.meshgrid(*viewport.nodes(1)), (2, -1)).T,

@@ -3,13 +3,13 @@ import pytest
 from oracles import assert_kkt, clarabel_dual, decision, gram, moons
 
 from svmdesk import RBF, Linear, Polynomial
-from svmdesk.analysis.outcome import solve_scene
-from svmdesk.analysis.trace import MOST_STEPS, stepping_through, tracing
+from svmdesk.base.slices import finish
 from svmdesk.document import edits
 from svmdesk.document.points import Points
 from svmdesk.document.presets import PRESETS
 from svmdesk.document.scene import Model, Scene
-from svmdesk.solver.slices import finish
+from svmdesk.studies.trace import MOST_STEPS, stepping_through, tracing
+from svmdesk.tasks.outcome import solve_scene
 
 SCENES = {
     "linear": Scene(Points.of(*moons(40)), Model(Linear(), 2.0)),

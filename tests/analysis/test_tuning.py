@@ -9,11 +9,11 @@ from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC, SVR
 
 from svmdesk import RBF, Linear, Polynomial
-from svmdesk.analysis.tuning import Tuning, tune, why_not_tunable
 from svmdesk.document import edits
 from svmdesk.document.points import Points
 from svmdesk.document.presets import PRESETS
 from svmdesk.document.scene import Model, Scene
+from svmdesk.studies.tuning import Tuning, tune, why_not_tunable
 
 
 def scene_of(kernel, n=90, C=1.0):

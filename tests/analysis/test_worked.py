@@ -1,12 +1,12 @@
 import re
 
 from svmdesk import RBF
-from svmdesk.analysis.outcome import solve_scene
-from svmdesk.analysis.worked import as_latex, worked_solution
 from svmdesk.document import edits
 from svmdesk.document.points import Points
 from svmdesk.document.presets import PRESETS
 from svmdesk.document.scene import Model, Scene
+from svmdesk.tasks.outcome import solve_scene
+from svmdesk.teaching.worked import as_latex, worked_solution
 
 THREE = Scene(Points.of([[3, 3], [4, 3], [1, 1]], [1, 1, -1]), Model(hard=True))
 

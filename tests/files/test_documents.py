@@ -10,9 +10,9 @@ from hypothesis import strategies as st
 
 from svmdesk import Polynomial
 from svmdesk.document.points import Points
-from svmdesk.document.scene import Model, Outlook, Scaling, Scene, Window
+from svmdesk.document.scene import Extent, Model, Outlook, Scaling, Scene
 from svmdesk.formats import files
-from svmdesk.formats.document_file import decode, encode
+from svmdesk.formats.document.document_file import decode, encode
 from svmdesk.formats.files import FileError
 
 VERSION_1 = (Path(__file__).parents[1] / "fixtures/version1.svmdesk").read_bytes()
@@ -24,7 +24,7 @@ def test_a_version_1_file_opens_whole():
     assert (first.notes[-2:], first.axis_names) == ("う。", ("hours", "sleep"))
     assert (first.model, first.outlook) == (
         Model(C=2.5, hard=True),
-        Outlook(Window((0, 5), (-1, 4)), True),
+        Outlook(Extent((0, 5), (-1, 4)), True),
     )
     assert second.model == Model(Polynomial(3, 0.5, 2), 10, False, Scaling((40, 6e4), (12.5, 2e4)))
     assert (second.outlook.view, second.outlook.overlays) == ("loss", {"slack"})

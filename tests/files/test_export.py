@@ -12,16 +12,16 @@ from oracles import moons
 from sklearn.datasets import load_svmlight_file
 
 from svmdesk import RBF, Linear, Polynomial, Sigmoid
-from svmdesk.analysis.held_out import held_out
-from svmdesk.analysis.outcome import solve_scene
+from svmdesk.base.slices import finish
 from svmdesk.document import edits
 from svmdesk.document.points import Points
 from svmdesk.document.presets import PRESETS
 from svmdesk.document.scene import Model, Scene
-from svmdesk.formats.choosing import Choices
-from svmdesk.formats.exporting import EXPORTS
-from svmdesk.formats.importing import import_data
-from svmdesk.solver.slices import finish
+from svmdesk.formats.exporting.kinds import EXPORTS
+from svmdesk.formats.importing.choosing import Choices
+from svmdesk.formats.importing.scenes import import_data
+from svmdesk.tasks.outcome import solve_scene
+from svmdesk.teaching.held_out import held_out
 
 NASTY = '=1+1 <b>&"""\'\\input{x} $\\frac$ 100%\nraise SystemExit(9)'
 

@@ -8,13 +8,14 @@ import pytest
 import resvg_py
 from PIL import Image, ImageFilter
 
-from svmdesk.analysis.outcome import solve_scene
 from svmdesk.cli.arguments import VIEWS
 from svmdesk.document import edits
 from svmdesk.document.presets import PRESETS
+from svmdesk.tasks.outcome import solve_scene
 from svmdesk.text import language
-from svmdesk.ui import figures, theme
-from svmdesk.ui.handout import Handout
+from svmdesk.ui.export import figures
+from svmdesk.ui.export.handout import Handout
+from svmdesk.ui.look import theme
 
 
 def from_svg(content, size):

@@ -6,9 +6,9 @@ import openpyxl
 import pytest
 from scipy.io import savemat
 
-from svmdesk.formats.choosing import ChoiceNeeded, Choices
 from svmdesk.formats.files import FileError
-from svmdesk.formats.importing import import_data
+from svmdesk.formats.importing.choosing import ChoiceNeeded, Choices
+from svmdesk.formats.importing.scenes import import_data
 from svmdesk.formats.opening import open_file
 
 ROWS = [(1.25, 0.5, "pass"), (-2.5, 1.75, "fail"), (3.125, -4.0, "pass"), (0.0, -0.25, "fail")]

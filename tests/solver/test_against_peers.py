@@ -6,9 +6,9 @@ from oracles import assert_kkt, clarabel_dual, gram, moons
 from sklearn.svm import SVC
 
 from svmdesk import RBF, Linear, Polynomial, Sigmoid, solve
+from svmdesk.base.slices import finish
 from svmdesk.solver import driver
 from svmdesk.solver.gram import kernel_matrix
-from svmdesk.solver.slices import finish
 from svmdesk.svm.posing import pose
 from svmdesk.svm.training import set_up, train
 

@@ -8,8 +8,8 @@ import pytest
 from oracles import gram
 
 from svmdesk import RBF, Linear, Polynomial, Sigmoid, solve
+from svmdesk.base.slices import finish
 from svmdesk.solver import recheck
-from svmdesk.solver.slices import finish
 from svmdesk.svm.posing import pose
 from svmdesk.svm.regression import train_regression
 

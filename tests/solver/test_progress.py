@@ -5,8 +5,8 @@ import pytest
 from oracles import assert_kkt
 
 from svmdesk import Linear, Polynomial, solve
+from svmdesk.base.slices import finish
 from svmdesk.solver import driver, rounds
-from svmdesk.solver.slices import finish
 from svmdesk.svm.posing import pose
 from svmdesk.svm.regression import train_regression
 from svmdesk.svm.training import set_up

@@ -7,7 +7,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QFileDialog, QMessageBox
 
 from svmdesk.document.presets import PRESETS
-from svmdesk.ui.window import Window
+from svmdesk.ui.shell.window import Window
 
 
 @pytest.fixture

@@ -8,7 +8,7 @@ from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QMessageBox
 
-from svmdesk.formats.document_file import decode
+from svmdesk.formats.document.document_file import decode
 
 BUTTON = QMessageBox.StandardButton
 DOCUMENT = Path(__file__).parents[1] / "fixtures/version1.svmdesk"
@@ -18,9 +18,9 @@ WIDE = "kind,age,height,salary\ncat,20,1.5,52000\ndog,47,1.9,87000\nfox,31,1.7,3
 DOOMED = """
 from svmdesk.document import edits
 from svmdesk.document.scene import Scene
-from svmdesk.ui.app import application
-from svmdesk.ui.preferences import home
-from svmdesk.ui.window import Window
+from svmdesk.ui.shell.app import application
+from svmdesk.ui.look.preferences import home
+from svmdesk.ui.shell.window import Window
 app, window = application(), Window([Scene()])
 window.workspace.edit(lambda scene: edits.add(scene, [0.1, 1 / 3], -1))
 while not any(home().glob("recovery/*.svmdesk")):

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QApplication
 
 from svmdesk.document.points import Points
 from svmdesk.document.scene import Scene
-from svmdesk.ui import theme
+from svmdesk.ui.look import theme
 
 
 def test_it_opens_solved_and_paints_each_class_on_its_side(app):
@@ -32,22 +32,22 @@ def test_clicks_place_points_of_either_class(app):
 
 
 def test_a_click_that_slips_is_a_click_and_a_drag_pans(app):
-    before, start = app.canvas.projection.window, app.at(3, 3)
+    before, start = app.canvas.projection.extent, app.at(3, 3)
     app.drag(start, start + QPoint(3, 2))
-    assert (len(app.points), app.canvas.projection.window) == (15, before)
+    assert (len(app.points), app.canvas.projection.extent) == (15, before)
     app.drag(app.at(3, -3), target := app.at(2, -2))
     assert len(app.points) == 15
     assert (app.at(3, -3) - target).manhattanLength() <= 1
 
 
 def test_the_solution_follows_a_drag_and_one_undo_takes_it_back(app):
-    window = app.canvas.projection.window
+    window = app.canvas.projection.extent
     app.drag(app.point(0), end := app.at(0.2, 0.6), release=False)
     app.settle()
     assert app.space.report.fit.margin_width < 2
     assert "from the last solution" in app.window.status.state.text
     app.release(end)
-    assert app.canvas.projection.window == window
+    assert app.canvas.projection.extent == window
     app.key("Ctrl+Z")
     assert list(app.points.X[0]) == [1, 0.6]
     assert not app.space.history.can_undo
@@ -147,7 +147,7 @@ def test_the_wheel_zooms_about_the_pointer_and_fit_returns(app):
     assert after.pixel[0] == pytest.approx(after.pixel[1], rel=1e-3)
     assert after.pixel[0] < before.pixel[0] / 2
     app.key("F")
-    np.testing.assert_allclose(app.canvas.projection.window.x1, before.window.x1)
+    np.testing.assert_allclose(app.canvas.projection.extent.x1, before.extent.x1)
 
 
 def test_each_of_coincident_points_can_be_reached(open_window):

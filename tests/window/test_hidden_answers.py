@@ -6,7 +6,7 @@ import pytest
 from svmdesk.cli import main
 from svmdesk.document import edits
 from svmdesk.document.presets import PRESETS
-from svmdesk.formats.document_file import decode, encode
+from svmdesk.formats.document.document_file import decode, encode
 from svmdesk.ui.views.catalogue import SHEETS
 
 

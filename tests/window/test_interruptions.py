@@ -13,7 +13,7 @@ from PySide6.QtTest import QTest
 import svmdesk.ui
 from svmdesk.document.presets import PRESETS
 from svmdesk.document.scene import Scene
-from svmdesk.ui.guard import qt_overrides
+from svmdesk.ui.look.guard import qt_overrides
 
 
 def separable():
@@ -98,7 +98,7 @@ def test_the_focus_of_a_hidden_control_goes_to_the_canvas(open_window):
 
 def test_a_clickers_keys_neither_pick_a_tool_nor_move_a_slider(app):
     app.key("F5")
-    app.refurnished()
+    app.rebuilt()
     app.key("B", "E", "G")
     assert app.canvas.tool is app.canvas.tools["point"] and not app.canvas.snaps
     app.window.model_bar.C.slider.setFocus()

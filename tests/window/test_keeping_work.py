@@ -16,7 +16,7 @@ from svmdesk.document import edits
 from svmdesk.document.presets import PRESETS
 from svmdesk.document.scene import Scene
 from svmdesk.formats import files
-from svmdesk.formats.document_file import decode, encode
+from svmdesk.formats.document.document_file import decode, encode
 from svmdesk.ui.canvas.layers.own_line import handles
 
 BUTTON = QMessageBox.StandardButton
@@ -167,7 +167,7 @@ def test_an_unreadable_file_opens_the_window_even_without_a_console(
         window.deleteLater()
         return 0
 
-    monkeypatch.setattr("svmdesk.ui.app.run", run)
+    monkeypatch.setattr("svmdesk.ui.shell.app.run", run)
     monkeypatch.setattr(sys, "stdout", None)
     monkeypatch.setattr(sys, "stderr", io.StringIO())
     (path := tmp_path / "cut.svmdesk").write_text("{")

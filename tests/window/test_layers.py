@@ -29,7 +29,7 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.metrics.pairwise import rbf_kernel
 from sklearn.svm import SVC, SVR
 
-from svmdesk.ui import theme
+from svmdesk.ui.look import theme
 
 LINEAR, CURVED = {}, {"kernel": "rbf", "gamma": 0.15, "C": 2}
 both_kernels = pytest.mark.parametrize("model", [LINEAR, CURVED], ids=["linear", "rbf"])

@@ -19,9 +19,10 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from svmdesk.formats.document_file import decode
+from svmdesk.formats.document.document_file import decode
 from svmdesk.text.resources import RESOURCES
-from svmdesk.ui import help, theme
+from svmdesk.ui.look import theme
+from svmdesk.ui.shell import help
 from svmdesk.ui.views.catalogue import SHEETS
 
 
@@ -57,7 +58,7 @@ def test_scenes_are_added_renamed_reordered_deleted_and_all_undone(app, tmp_path
 def test_presenting_stays_live_and_one_key_restores_the_scene(app):
     app.window.commands["3-slack"].trigger()
     app.key("F5")
-    app.refurnished()
+    app.rebuilt()
     assert app.window.isFullScreen() and not app.window.tool_bar.isVisible()
     app.key("PgDown", "A")
     app.settle()
@@ -72,7 +73,7 @@ def test_presenting_stays_live_and_one_key_restores_the_scene(app):
         and app.window.strip.caption.text == app.space.scene.notes
     )
     app.key("Esc")
-    app.refurnished()
+    app.rebuilt()
     assert not app.window.isFullScreen() and app.window.files.storage.path is None
 
 
@@ -81,7 +82,7 @@ def test_the_look_changes_at_once_keeps_the_work_and_is_remembered(open_window):
     app.click(app.at(3, 2))
     for name in ("theme_dark", "language_ja", "size_1.3", "symbol_y"):
         app.window.commands[name].trigger()
-        app.refurnished()
+        app.rebuilt()
     assert (
         app.colour_at(app.point(1)) == theme.current().of_class(1)
         and theme.current().paper.lightness() < 50
@@ -93,7 +94,7 @@ def test_the_look_changes_at_once_keeps_the_work_and_is_remembered(open_window):
     app.key("Ctrl+Z")
     assert len(app.points) == 14
     app.window.close()
-    assert open_window().window.look == ("ja", "dark", "1.3", "y")
+    assert open_window().window.appearance == ("ja", "dark", "1.3", "y")
 
 
 def test_a_point_is_placed_moved_and_found_again_without_a_mouse(app):
@@ -105,9 +106,9 @@ def test_a_point_is_placed_moved_and_found_again_without_a_mouse(app):
 
 @pytest.mark.parametrize("language", ["en", "ja"])
 def test_controls_have_names_and_fit_a_small_screen(app, language, monkeypatch):
-    monkeypatch.setattr("svmdesk.analysis.race.BUDGET", 0.003)
+    monkeypatch.setattr("svmdesk.studies.race.BUDGET", 0.003)
     app.window.commands[f"language_{language}"].trigger()
-    app.refurnished()
+    app.rebuilt()
     app.window.resize(1024, 768)
     app.window.commands["8-beyond"].trigger()
     app.choose_kernel("poly")

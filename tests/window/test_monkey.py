@@ -22,7 +22,7 @@ from PySide6.QtWidgets import (
 from svmdesk.document import edits
 from svmdesk.document.presets import PRESETS
 from svmdesk.document.scene import Outlook, Scene
-from svmdesk.formats.document_file import decode, encode
+from svmdesk.formats.document.document_file import decode, encode
 
 KEYS = (
     "Left",
@@ -161,7 +161,7 @@ def test_every_command_at_any_moment(open_window, monkeypatch, tmp_path, logged_
     (document := tmp_path / "other.svmdesk").write_bytes(encode(scenes))
     QApplication.clipboard().setText(data.read_text())
     monkeypatch.setattr(app.space, "open", open_)
-    monkeypatch.setattr("svmdesk.analysis.race.BUDGET", 0.003)
+    monkeypatch.setattr("svmdesk.studies.race.BUDGET", 0.003)
     monkeypatch.setattr(
         QMessageBox, "exec", lambda box: monkey.pick([BUTTON.Save, BUTTON.Discard, BUTTON.Cancel])
     )

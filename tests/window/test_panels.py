@@ -12,7 +12,7 @@ from svmdesk.document import edits
 from svmdesk.document.points import Points
 from svmdesk.document.presets import PRESETS
 from svmdesk.document.scene import Scene
-from svmdesk.ui.plot import tick_text
+from svmdesk.ui.painting.plot import tick_text
 
 
 def test_hover_and_selection_are_linked_both_ways(app):

@@ -8,14 +8,14 @@ from PySide6.QtCore import QPoint
 from PySide6.QtWidgets import QApplication
 
 from svmdesk import RBF, solve
-from svmdesk.analysis.report import Report
 from svmdesk.document.points import Points
 from svmdesk.document.scene import Model, Scene
 from svmdesk.svm.decision import Decision
-from svmdesk.ui import marks
-from svmdesk.ui.canvas import picture, stage
+from svmdesk.tasks.report import Report
+from svmdesk.ui.canvas import canvas_plot, stage
 from svmdesk.ui.canvas.layers import rings
-from svmdesk.workspace.results import Stage
+from svmdesk.ui.painting import marks
+from svmdesk.workspace.results import Phase
 
 
 def slow_scene():
@@ -42,7 +42,7 @@ def test_a_late_result_does_not_replace_a_newer_one(app):
 def test_closing_in_mid_solve_stops_the_thread(open_window):
     app = open_window(slow_scene(), settle=False)
     app.wait(lambda: app.space.result)
-    assert app.space.result.stage is Stage.SOLVING
+    assert app.space.result.phase is Phase.SOLVING
     app.window.close()
     assert "svmdesk solver" not in [thread.name for thread in threading.enumerate()]
 
@@ -50,7 +50,7 @@ def test_closing_in_mid_solve_stops_the_thread(open_window):
 def test_a_long_solve_shows_progress_and_can_be_cancelled(open_window):
     app = open_window(slow_scene(), settle=False)
     app.wait(app.window.status.cancel.isVisible)
-    assert app.window.pace.is_provisional
+    assert app.window.repainter.is_provisional
     assert app.space.result.field.boundary
     app.click(app.window.status.cancel)
     app.wait(lambda: "cancelled" in app.window.banner.text)
@@ -95,7 +95,7 @@ def test_a_failure_in_a_view_is_shown_and_the_points_are_still_drawn(
 ):
     colour = app.colour_at(app.point(1))
     with monkeypatch.context() as patch:
-        patch.setattr(picture, "LAYERS", (fail, *picture.LAYERS))
+        patch.setattr(canvas_plot, "LAYERS", (fail, *canvas_plot.LAYERS))
         assert app.colour_at(app.point(1)) == colour
     app.wait(lambda: "on purpose" in app.window.banner.text)
     app.click(app.at(3, -3))
@@ -108,7 +108,7 @@ def painted_rings(app, monkeypatch):
     """The rows that get a solid ring and those that get a dashed one, in a real repaint."""
     seen = {marks.solid_ring: set(), marks.dashed_ring: set()}
     with monkeypatch.context() as patch:
-        patch.setattr(picture, "LAYERS", (rings.draw,))
+        patch.setattr(canvas_plot, "LAYERS", (rings.draw,))
         patch.setattr(
             stage.Stage,
             "stamp",

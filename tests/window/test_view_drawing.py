@@ -31,7 +31,7 @@ from sklearn.metrics.pairwise import rbf_kernel
 from sklearn.model_selection import GridSearchCV, StratifiedKFold
 from sklearn.svm import SVC
 
-from svmdesk.ui import theme
+from svmdesk.ui.look import theme
 
 CURVED = {"kernel": "rbf", "gamma": 0.15, "C": 2}
 LEFT, TOP = 12, 8  # a view's margins, in pixels
@@ -47,7 +47,7 @@ def at_margin(value):
 
 
 def upright(chart, x):
-    return graph(chart, x, np.linspace(*chart.projection.window[1], 80))
+    return graph(chart, x, np.linspace(*chart.projection.extent[1], 80))
 
 
 def test_formulas_stand_between_their_titles_and_their_values(open_window, colours):
@@ -317,7 +317,7 @@ def test_the_first_smo_step_in_its_box_and_on_the_objectives(open_window, colour
 
 
 def test_the_race_draws_each_methods_own_marks(open_window, colours, monkeypatch):
-    monkeypatch.setattr("svmdesk.analysis.race.BUDGET", 0.003)
+    monkeypatch.setattr("svmdesk.studies.race.BUDGET", 0.003)
     app = open_window(scene_of())
     sheet = app.open_view("race")
     shot, (chart,) = Shot(app, sheet), sheet.charts
@@ -355,7 +355,7 @@ def test_platts_sigmoid_runs_between_the_two_rows_of_points(open_window, colours
     ).x
     sheet = app.open_view("probability")
     shot, (chart,) = Shot(app, sheet), sheet.charts
-    dots, s = pixels_of(chart, np.c_[f, T > 0]), np.linspace(*chart.projection.window[0], 200)
+    dots, s = pixels_of(chart, np.c_[f, T > 0]), np.linspace(*chart.projection.extent[0], 200)
     is_alone = stand_alone(dots, 11)
     assert is_alone.sum() >= 6 and shot.markers(dots[is_alone], T[is_alone]).all()
     assert shot.stroke(colours.accent, graph(chart, s, expit(slope * s + shift)), dots) == "solid"

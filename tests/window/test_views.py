@@ -9,15 +9,15 @@ from PySide6.QtGui import QImage, QKeySequence
 from PySide6.QtWidgets import QApplication
 
 from svmdesk import RBF, Polynomial, Sigmoid
-from svmdesk.analysis.outcome import solve_scene
 from svmdesk.cli.arguments import VIEWS
 from svmdesk.document import edits
 from svmdesk.document.points import Points
 from svmdesk.document.presets import PRESETS
 from svmdesk.document.scene import Model, Scene
-from svmdesk.formats.document_file import decode
-from svmdesk.ui import figures
+from svmdesk.formats.document.document_file import decode
+from svmdesk.tasks.outcome import solve_scene
 from svmdesk.ui.canvas.layers.own_line import handles
+from svmdesk.ui.export import figures
 from svmdesk.ui.views.catalogue import SHEETS
 
 OVERLAYS = frozenset({"slack", "w_arrow", "hulls", "logistic", "probe", "label_alpha"})
@@ -44,7 +44,7 @@ def test_the_command_line_knows_every_view():
 
 @pytest.mark.parametrize("name", SHEETS)
 def test_a_view_copes_with_every_kind_of_scene(app, name, monkeypatch):
-    monkeypatch.setattr("svmdesk.analysis.race.BUDGET", 0.003)
+    monkeypatch.setattr("svmdesk.studies.race.BUDGET", 0.003)
     for scene in AWKWARD:
         app.space.open([edits.set_outlook(scene, view=name, overlays=OVERLAYS)])
         app.space.select([0, 1])
@@ -59,7 +59,7 @@ def test_a_view_copes_with_every_kind_of_scene(app, name, monkeypatch):
 
 @pytest.mark.parametrize("name", SHEETS)
 def test_a_view_is_saved_and_exports_a_figure(app, name, tmp_path, monkeypatch):
-    monkeypatch.setattr("svmdesk.analysis.race.BUDGET", 0.003)
+    monkeypatch.setattr("svmdesk.studies.race.BUDGET", 0.003)
     app.space.edit(lambda scene: edits.set_model(edits.hold_out(scene, 0.2, 0), probability=True))
     sheet = app.open_view(name)
     assert not sheet.obstacle()

@@ -8,11 +8,11 @@ from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QPushButton, QWidget
 
 from svmdesk.text import tr
-from svmdesk.ui import theme
 from svmdesk.ui.canvas.canvas import Canvas
-from svmdesk.ui.guard import Guarded
-from svmdesk.ui.widgets import LEFT
-from svmdesk.workspace.results import Stage
+from svmdesk.ui.look import theme
+from svmdesk.ui.look.guard import Guarded
+from svmdesk.ui.look.widgets import LEFT
+from svmdesk.workspace.results import Phase
 from svmdesk.workspace.workspace import failure_text
 
 _WRAP = LEFT.value | Qt.TextFlag.TextWordWrap.value
@@ -70,9 +70,9 @@ class Banner(Guarded, QWidget):
         notices = workspace.outcome.notices if workspace.outcome else ()
         if workspace.complaint:
             self._show(workspace.complaint, tr("Dismiss"), partial(workspace.complain, ""))
-        elif result and result.stage is Stage.FAILED:
+        elif result and result.phase is Phase.FAILED:
             self._show(failure_text(result.error), tr("Solve again"), workspace.solve)
-        elif result and result.stage is Stage.STOPPED:
+        elif result and result.phase is Phase.STOPPED:
             text = tr("Solving was cancelled, so this boundary is not the optimum.")
             self._show(text, tr("Go on solving"), workspace.solve)
         elif workspace.transient.step:

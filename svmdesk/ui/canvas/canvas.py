@@ -4,18 +4,18 @@ import numpy as np
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QNativeGestureEvent, QPainter, QWheelEvent
 
+from svmdesk.base.arrays import Vector
 from svmdesk.document import edits
-from svmdesk.solver.types import Vector
 from svmdesk.text import tr
-from svmdesk.ui.canvas.picture import Picture
+from svmdesk.ui.canvas.canvas_plot import CanvasPlot
 from svmdesk.ui.canvas.tools.base import Tool
 from svmdesk.ui.canvas.tools.brush import Brush
 from svmdesk.ui.canvas.tools.eraser import Eraser
 from svmdesk.ui.canvas.tools.line_handles import LineHandles
 from svmdesk.ui.canvas.tools.pointer import Pointer
-from svmdesk.ui.pace import Pace
-from svmdesk.ui.plot import draw_grid
-from svmdesk.ui.projection import round_step
+from svmdesk.ui.painting.plot import draw_grid
+from svmdesk.ui.painting.projection import round_step
+from svmdesk.ui.painting.repainter import Repainter
 from svmdesk.workspace.workspace import Workspace
 
 _BUTTON = Qt.MouseButton
@@ -27,13 +27,13 @@ _NUDGES = {
 }
 
 
-class Canvas(Picture):
+class Canvas(CanvasPlot):
     is_interactive = True
     pointer_moved = Signal(object)  # the place in the user's units, or None
     menu_wanted = Signal(int, QPointF)  # the point's id, and the place on the screen
 
-    def __init__(self, workspace: Workspace, pace: Pace) -> None:
-        super().__init__(workspace, pace)
+    def __init__(self, workspace: Workspace, repainter: Repainter) -> None:
+        super().__init__(workspace, repainter)
         self.label, self.snaps = 1.0, False
         self.tools: dict[str, Tool] = {
             "point": Pointer(self),

@@ -9,10 +9,11 @@ from PySide6.QtGui import QFontMetrics, QPainter, QTransform
 
 from svmdesk.document.scene import Scene
 from svmdesk.text import tr
-from svmdesk.ui import marks, theme
 from svmdesk.ui.canvas.layers.contours import boundary_pen, even_pen, margin_pen
-from svmdesk.ui.drawing import Stamp, put, stamp_at
-from svmdesk.ui.widgets import LEFT
+from svmdesk.ui.look import theme
+from svmdesk.ui.look.widgets import LEFT
+from svmdesk.ui.painting import marks
+from svmdesk.ui.painting.drawing import Stamp, put, stamp_at
 
 _FONT, _ROW, _SYMBOL, _GAP, _INDENT = 13, 24, 26, 12, 14
 
@@ -29,7 +30,7 @@ def _swap(painter: QPainter, radius: float, _: float) -> None:
         painter.drawPolyline([QPointF(-tip.x(), tip.y()), tip, tip - QPointF(4 * side, 4 * side)])
 
 
-class Entry(NamedTuple):
+class LegendEntry(NamedTuple):
     stamp: Stamp
     text: str
 
@@ -46,36 +47,38 @@ def _disputed(painter: QPainter, radius: float, _: float) -> None:
     )
 
 
-def entries(scene: Scene, swappable: bool, solution: bool) -> Iterator[Entry]:
+def entries(scene: Scene, swappable: bool, solution: bool) -> Iterator[LegendEntry]:
     model, several = scene.model, scene.has_several_classes
     for t in () if model.is_regression else scene.points.labels if several else (1.0, -1.0):
-        yield Entry(Stamp(marks.marker, 6.0, t), scene.legend_text(t))
+        yield LegendEntry(Stamp(marks.marker, 6.0, t), scene.legend_text(t))
         if t > 0 and scene.has_class_names and swappable and not several:
-            yield Entry(Stamp(_swap, 7.0), "")
+            yield LegendEntry(Stamp(_swap, 7.0), "")
     if len(scene.test_points):
-        yield Entry(Stamp(marks.hollow_marker, 6.0, 1.0), tr("test"))
+        yield LegendEntry(Stamp(marks.hollow_marker, 6.0, 1.0), tr("test"))
     if not solution:
         return
-    yield Entry(Stamp(_line, 10.5), "f(x)" if model.is_regression else tr("boundary"))
+    yield LegendEntry(Stamp(_line, 10.5), "f(x)" if model.is_regression else tr("boundary"))
     if model.probability and scene.binary is scene:
-        yield Entry(Stamp(_even, 10.5), "P = 0.5")
+        yield LegendEntry(Stamp(_even, 10.5), "P = 0.5")
     if scene.binary or model.is_regression:
-        yield Entry(Stamp(_line, 10.5, 1.0), tr("ε-tube") if model.is_regression else tr("margin"))
-        yield Entry(Stamp(marks.solid_ring, 8.5, 2.0), tr("free SV"))
-        yield Entry(Stamp(marks.dashed_ring, 8.5, 2.0), tr("bound SV"))
+        yield LegendEntry(
+            Stamp(_line, 10.5, 1.0), tr("ε-tube") if model.is_regression else tr("margin")
+        )
+        yield LegendEntry(Stamp(marks.solid_ring, 8.5, 2.0), tr("free SV"))
+        yield LegendEntry(Stamp(marks.dashed_ring, 8.5, 2.0), tr("bound SV"))
     else:
-        yield Entry(
+        yield LegendEntry(
             Stamp(_disputed, 7.0),
             tr("tied vote") if model.multiclass == "ovo" else tr("no claim, or several"),
         )
     if not model.is_regression:
-        yield Entry(Stamp(marks.cross, 7.0), tr("misclassified"))
+        yield LegendEntry(Stamp(marks.cross, 7.0), tr("misclassified"))
 
 
 class Legend:
     """Laid out for one width, with its top at y = 0."""
 
-    def __init__(self, listed: list[Entry], width: float) -> None:
+    def __init__(self, listed: list[LegendEntry], width: float) -> None:
         metrics = QFontMetrics(theme.font(_FONT))
         needed = _INDENT + sum(
             _SYMBOL + _GAP + metrics.horizontalAdvance(text) for _, text in listed
@@ -83,11 +86,11 @@ class Legend:
         # A little smaller is better than a second row.
         self._shrink = width / needed if width < needed < 1.25 * width else 1.0
         width /= self._shrink
-        self._placed: list[tuple[Entry, QRectF]] = []
+        self._placed: list[tuple[LegendEntry, QRectF]] = []
         self.swap_area = QRectF()
         x, y = _INDENT, 0
         for stamp, text in listed:
-            entry = Entry(stamp, metrics.elidedText(text, Qt.TextElideMode.ElideRight, 220))
+            entry = LegendEntry(stamp, metrics.elidedText(text, Qt.TextElideMode.ElideRight, 220))
             length = _SYMBOL + metrics.horizontalAdvance(entry.text)
             if x + length > width and x > _INDENT:
                 x, y = _INDENT, y + _ROW

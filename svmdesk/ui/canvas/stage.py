@@ -7,14 +7,14 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainter
 
-from svmdesk.analysis.field import Field
-from svmdesk.analysis.report import Report
-from svmdesk.analysis.rows import Rows
+from svmdesk.base.arrays import Mask, Matrix
 from svmdesk.document.scene import Scene
-from svmdesk.solver.types import Mask, Matrix
-from svmdesk.ui.drawing import Stamp, stamp_at
-from svmdesk.ui.marks import radius_for
-from svmdesk.ui.projection import Projection, within
+from svmdesk.field.grids import Field
+from svmdesk.readout.rows import Rows
+from svmdesk.tasks.report import Report
+from svmdesk.ui.painting.drawing import Stamp, stamp_at
+from svmdesk.ui.painting.marks import radius_for
+from svmdesk.ui.painting.projection import Projection, within
 from svmdesk.workspace.workspace import Workspace
 
 PROVISIONAL_OPACITY = 0.45

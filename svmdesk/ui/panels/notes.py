@@ -3,7 +3,7 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLabel, QSizePolicy
 
-from svmdesk.ui import theme
+from svmdesk.ui.look import theme
 from svmdesk.workspace.workspace import Workspace
 
 _STYLE = "QLabel [[ background: {hovered}; color: {ink}; border-top: 1px solid {rule} ]]"

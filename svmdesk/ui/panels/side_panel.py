@@ -3,20 +3,20 @@
 from PySide6.QtWidgets import QCheckBox, QHBoxLayout, QToolButton, QWidget
 
 from svmdesk.text import tr, trn
-from svmdesk.ui import theme
-from svmdesk.ui.pace import Pace
+from svmdesk.ui.look import theme
+from svmdesk.ui.look.widgets import LiveText, column, tooltip
+from svmdesk.ui.painting.repainter import Repainter
 from svmdesk.ui.panels.notes import Notes
 from svmdesk.ui.panels.summary import Summary
 from svmdesk.ui.panels.table import Table
-from svmdesk.ui.widgets import LiveText, column, tooltip
 from svmdesk.workspace.workspace import Workspace
 
 
 class SidePanel(QWidget):
-    def __init__(self, workspace: Workspace, pace: Pace) -> None:
+    def __init__(self, workspace: Workspace, repainter: Repainter) -> None:
         super().__init__()
         self._workspace, self._is_hosting, self._offers_table = workspace, False, True
-        self.summary, self.table = Summary(workspace, pace), Table(workspace, pace)
+        self.summary, self.table = Summary(workspace, repainter), Table(workspace, repainter)
         self.notes, self._count = Notes(workspace), LiveText()
         self.only_support = QCheckBox(tr("Support vectors only"))
         self.only_support.toggled.connect(self.table.set_only_support)

@@ -4,12 +4,12 @@ from PySide6.QtCore import QEvent, QRect, Qt
 from PySide6.QtGui import QFontMetrics, QHelpEvent, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QToolTip, QWidget
 
-from svmdesk.analysis.summary import Figure, summarize
+from svmdesk.readout.summary import Figure, summarize
 from svmdesk.text import numbers
-from svmdesk.ui import theme
-from svmdesk.ui.guard import Guarded
-from svmdesk.ui.pace import Pace
-from svmdesk.ui.widgets import LEFT, tooltip
+from svmdesk.ui.look import theme
+from svmdesk.ui.look.guard import Guarded
+from svmdesk.ui.look.widgets import LEFT, tooltip
+from svmdesk.ui.painting.repainter import Repainter
 from svmdesk.workspace.workspace import Workspace
 
 # By the count of figures: each one's row, and where it starts and stops across the panel.
@@ -30,19 +30,19 @@ _ROW, _CAPTION, _PAD = 46, 17, 12
 
 
 class Summary(Guarded, QWidget):
-    def __init__(self, workspace: Workspace, pace: Pace) -> None:
+    def __init__(self, workspace: Workspace, repainter: Repainter) -> None:
         super().__init__()
-        self._workspace, self._pace = workspace, pace
+        self._workspace, self._repainter = workspace, repainter
         self.figures: dict[str, Figure] = {}
         self._dimmed = False
         self._scale = 1.0
         self.setFixedHeight(3 * _ROW + 10)
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
-        pace.redraw.connect(self._follow)
+        repainter.redraw.connect(self._follow)
         self._follow()
 
     def _follow(self) -> None:
-        workspace, dimmed = self._workspace, self._pace.is_provisional
+        workspace, dimmed = self._workspace, self._repainter.is_provisional
         outcome = workspace.outcome
         figures = (
             outcome.figures

@@ -11,9 +11,9 @@ from svmdesk.document import edits
 from svmdesk.document.scene import Scene
 from svmdesk.svm.classes import LABELS
 from svmdesk.text import numbers, tr
-from svmdesk.ui.controls.number_field import NumberField, parse_coordinate
-from svmdesk.ui.guard import Guarded
-from svmdesk.ui.pace import Pace
+from svmdesk.ui.look.guard import Guarded
+from svmdesk.ui.painting.repainter import Repainter
+from svmdesk.ui.panels.controls.number_field import NumberField, parse_coordinate
 from svmdesk.ui.panels.table_model import TableModel
 from svmdesk.ui.panels.table_painting import Header, paint_rows, row_height
 from svmdesk.workspace.workspace import Workspace
@@ -50,9 +50,9 @@ def _typed(scene: Scene, point: int, key: str, value: float) -> Scene:
 class Table(Guarded, QTableView):
     menu_wanted = Signal(int, QPointF)
 
-    def __init__(self, workspace: Workspace, pace: Pace) -> None:
+    def __init__(self, workspace: Workspace, repainter: Repainter) -> None:
         super().__init__()
-        self._workspace, self._pace = workspace, pace
+        self._workspace, self._repainter = workspace, repainter
         self._anchor = self._cursor = 0  # lines, for Shift and the arrow keys
         self._known_selection = workspace.selection
         self._painted: object = None
@@ -77,8 +77,8 @@ class Table(Guarded, QTableView):
         self.verticalScrollBar().valueChanged.connect(self._leave_editor)
         self.listing.modelReset.connect(self._take_new_columns)
         workspace.turned.connect(self._leave_editor_soon)
-        pace.redraw.connect(self._follow)
-        pace.edited.connect(self._follow_edit)
+        repainter.redraw.connect(self._follow)
+        repainter.edited.connect(self._follow_edit)
         workspace.pointed.connect(self._follow_pointing)
 
     def set_only_support(self, on: bool) -> None:
@@ -86,7 +86,7 @@ class Table(Guarded, QTableView):
         self._follow()
 
     def _follow(self) -> None:
-        state = self._workspace.rows, self._pace.is_provisional
+        state = self._workspace.rows, self._repainter.is_provisional
         if state != self._painted and not self.editor:
             self._painted = state
             self.listing.show(state[0])
@@ -130,7 +130,7 @@ class Table(Guarded, QTableView):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self.viewport()) as painter:
-            paint_rows(painter, self, self.listing, self._workspace, self._pace.is_provisional)
+            paint_rows(painter, self, self.listing, self._workspace, self._repainter.is_provisional)
 
     # Selecting
 

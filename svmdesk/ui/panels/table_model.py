@@ -6,11 +6,11 @@ import numpy as np
 from numpy.typing import NDArray
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, QPersistentModelIndex, Qt
 
-from svmdesk.analysis.rows import Rows
-from svmdesk.solver.types import Indices
+from svmdesk.base.arrays import Indices
+from svmdesk.readout.rows import Rows
 from svmdesk.text import tr
-from svmdesk.ui.guard import Guarded
-from svmdesk.ui.widgets import RIGHT, tooltip
+from svmdesk.ui.look.guard import Guarded
+from svmdesk.ui.look.widgets import RIGHT, tooltip
 
 Index = QModelIndex | QPersistentModelIndex
 _ROOT = QModelIndex()

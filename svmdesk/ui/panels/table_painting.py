@@ -6,11 +6,12 @@ from PySide6.QtGui import QFontMetricsF, QPainter
 from PySide6.QtWidgets import QHeaderView, QTableView, QWidget
 
 from svmdesk.text import tr
-from svmdesk.ui import marks, theme
-from svmdesk.ui.drawing import write
-from svmdesk.ui.guard import Guarded
+from svmdesk.ui.look import theme
+from svmdesk.ui.look.guard import Guarded
+from svmdesk.ui.look.widgets import LEFT, RIGHT
+from svmdesk.ui.painting import marks
+from svmdesk.ui.painting.drawing import write
 from svmdesk.ui.panels.table_model import TableModel
-from svmdesk.ui.widgets import LEFT, RIGHT
 from svmdesk.workspace.workspace import Workspace
 
 _PAD = 4

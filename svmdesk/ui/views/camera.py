@@ -8,12 +8,12 @@ import numpy as np
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainter
 
-from svmdesk.solver.types import Matrix, Vector
-from svmdesk.ui import theme
-from svmdesk.ui.drawing import polygon, put, segments
-from svmdesk.ui.plot import tick_text
-from svmdesk.ui.projection import multiples, round_step
-from svmdesk.ui.widgets import CENTRE
+from svmdesk.base.arrays import Matrix, Vector
+from svmdesk.ui.look import theme
+from svmdesk.ui.look.widgets import CENTRE
+from svmdesk.ui.painting.drawing import polygon, put, segments
+from svmdesk.ui.painting.plot import tick_text
+from svmdesk.ui.painting.projection import multiples, round_step
 
 _SQUASH = np.array([1, 1, 0.8])
 

@@ -12,13 +12,13 @@ from svmdesk.ui.views.sheet import Sheet
 from svmdesk.ui.views.smo import Smo
 from svmdesk.ui.views.test_points import TestPoints
 from svmdesk.ui.views.tune import Tune
-from svmdesk.ui.views.worked import Worked
+from svmdesk.ui.views.worked import WorkedView
 
 SHEETS: dict[str, type[Sheet]] = {
     kind.name: kind
     for kind in (
         Formulas,
-        Worked,
+        WorkedView,
         Loss,
         OwnLine,
         LiftView,

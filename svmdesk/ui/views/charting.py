@@ -8,15 +8,16 @@ import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter, QPen
 
+from svmdesk.base.arrays import Indices, Matrix, Vector
 from svmdesk.document.points import Points
-from svmdesk.solver.types import Indices, Matrix, Vector
 from svmdesk.text import numbers
-from svmdesk.ui import marks, theme
-from svmdesk.ui.drawing import Stamp, polyline, stamp_at, write
-from svmdesk.ui.plot import Chart, Ticks
-from svmdesk.ui.projection import Projection, within
+from svmdesk.ui.look import theme
+from svmdesk.ui.look.widgets import RIGHT
+from svmdesk.ui.painting import marks
+from svmdesk.ui.painting.drawing import Stamp, polyline, stamp_at, write
+from svmdesk.ui.painting.plot import Chart, Ticks
+from svmdesk.ui.painting.projection import Projection, within
 from svmdesk.ui.views.sheet import Sheet
-from svmdesk.ui.widgets import RIGHT
 
 CAPTION = 17  # pixels above a chart for its title, and below for its horizontal axis's name
 
@@ -104,7 +105,7 @@ def nearest(pixels: Matrix, ids: Indices, position: QPointF | None) -> int | Non
 def dots(sheet: Sheet, painter: QPainter, pixels: Matrix, points: Points) -> None:
     """A mark for each point that has a place, with a halo on those that are pointed at."""
     seen, radius = within(sheet.area, pixels), min(6.0, marks.radius_for(len(pixels)))
-    rows, t = np.flatnonzero(seen), sheet.workspace.scene.looks(points.t)
+    rows, t = np.flatnonzero(seen), sheet.workspace.scene.drawn_classes(points.t)
     # Thousands lie on one line, where one of each class to a pixel is the same picture.
     rows = rows[np.unique(16 * pixels[rows, 0].round() + t[rows], return_index=True)[1]]
     lit = seen & points.has(sheet.workspace.pointed_at)

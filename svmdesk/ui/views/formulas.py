@@ -8,15 +8,15 @@ from PySide6.QtCore import QByteArray, QPointF, QRectF, Qt
 from PySide6.QtGui import QKeyEvent, QPainter, QPixmap
 from PySide6.QtSvg import QSvgRenderer
 
-from svmdesk.analysis.formula_values import about_point, about_regression_point
-from svmdesk.analysis.formulas import Formula, Term, formulas, typeset
 from svmdesk.document.scene import Model
+from svmdesk.tasks.formula_values import about_point, about_regression_point
+from svmdesk.teaching.formulas import Formula, Term, formulas, typeset
 from svmdesk.text import mark, tr
-from svmdesk.ui import theme
-from svmdesk.ui.drawing import write
+from svmdesk.ui.look import theme
+from svmdesk.ui.look.widgets import LEFT, RIGHT
+from svmdesk.ui.painting.drawing import write
 from svmdesk.ui.views.charting import below, columns
 from svmdesk.ui.views.sheet import Sheet
-from svmdesk.ui.widgets import LEFT, RIGHT
 from svmdesk.workspace.transient import Spotlight
 
 _GAP, _FOOT = 5, 24

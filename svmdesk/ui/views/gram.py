@@ -6,12 +6,12 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainter
 
-from svmdesk.analysis.gram import Gram
-from svmdesk.document.scene import Window
+from svmdesk.document.scene import Extent
+from svmdesk.teaching.gram import Gram
 from svmdesk.text import mark, numbers, tr, trn
-from svmdesk.ui import theme
 from svmdesk.ui.canvas.layers.tint import kernel_palette
-from svmdesk.ui.drawing import image_of, segments, write
+from svmdesk.ui.look import theme
+from svmdesk.ui.painting.drawing import image_of, segments, write
 from svmdesk.ui.views import charting
 from svmdesk.ui.views.sheet import Sheet
 from svmdesk.workspace.transient import Spotlight
@@ -45,9 +45,9 @@ class GramView(Sheet):
         left = self.square.right() + 6
         charting.place(self.chart, QRectF(left, area.top(), area.right() - left + 10, side + 66))
         top = math.ceil(math.log10(np.abs(self.gram.eigenvalues).max() or 1) + 0.01)
-        window = Window((0, len(self.gram.K) + 1), (top - 13, top))
-        self.chart.show_window(
-            window,
+        extent = Extent((0, len(self.gram.K) + 1), (top - 13, top))
+        self.chart.show_extent(
+            extent,
             [(n, str(n)) for n in sorted({1, len(self.gram.K)})],
             charting.decades(top - 13, top),
         )

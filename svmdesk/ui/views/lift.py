@@ -9,7 +9,9 @@ from PySide6.QtCore import QEasingCurve, QPointF, QRectF, Qt, QVariantAnimation
 from PySide6.QtGui import QBrush, QColor, QKeyEvent, QPainter
 from PySide6.QtWidgets import QWidget
 
-from svmdesk.analysis.lift import (
+from svmdesk.base.arrays import Indices, Matrix
+from svmdesk.document import edits
+from svmdesk.teaching.lift import (
     LEVELS,
     QUADRATIC,
     Lift,
@@ -17,16 +19,24 @@ from svmdesk.analysis.lift import (
     phi,
     slice_of_cube,
 )
-from svmdesk.document import edits
-from svmdesk.solver.types import Indices, Matrix
 from svmdesk.text import mark, numbers, tr
-from svmdesk.ui import marks, theme
-from svmdesk.ui.drawing import Stamp, polygon, polyline, shades, stamp_at, stamp_each, tag, write
-from svmdesk.ui.files.documents import Documents
+from svmdesk.ui.look import theme
+from svmdesk.ui.look.widgets import button
+from svmdesk.ui.painting import marks
+from svmdesk.ui.painting.drawing import (
+    Stamp,
+    polygon,
+    polyline,
+    shades,
+    stamp_at,
+    stamp_each,
+    tag,
+    write,
+)
+from svmdesk.ui.shell.files.documents import Documents
 from svmdesk.ui.views.camera import Camera
 from svmdesk.ui.views.charting import below, nearest
 from svmdesk.ui.views.sheet import Sheet
-from svmdesk.ui.widgets import button
 
 _FOOT = 62
 _SIZES = (0.75, 0.9, 1.05, 1.2)  # of markers, from far to near

@@ -7,13 +7,13 @@ from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QCheckBox, QWidget
 
-from svmdesk.analysis.losses import LOSSES, regression_losses
-from svmdesk.document.scene import Window
-from svmdesk.solver.types import Matrix, Vector
+from svmdesk.base.arrays import Matrix, Vector
+from svmdesk.document.scene import Extent
+from svmdesk.teaching.losses import LOSSES, regression_losses
 from svmdesk.text import mark, numbers, tr, trn
-from svmdesk.ui import theme
-from svmdesk.ui.drawing import tag, write
-from svmdesk.ui.files.documents import Documents
+from svmdesk.ui.look import theme
+from svmdesk.ui.painting.drawing import tag, write
+from svmdesk.ui.shell.files.documents import Documents
 from svmdesk.ui.views import charting
 from svmdesk.ui.views.sheet import Sheet
 
@@ -59,7 +59,7 @@ class Loss(Sheet):
         far = 1.05 * 2.0 ** math.ceil(math.log2(worst))
         right, top = (far, far) if model.is_regression else (_RIGHT_EDGE, far + 1.1)
         charting.place(self.chart, charting.columns(area, 2, 1)[0])
-        self.chart.show_window(Window((-far, right), (-0.05 * top, top)))
+        self.chart.show_extent(Extent((-far, right), (-0.05 * top, top)))
 
     def dots(self) -> Matrix:
         return self.chart.projection.to_pixels(
@@ -89,7 +89,7 @@ class Loss(Sheet):
         with charting.charted(painter, self.chart, tr("Loss"), tr(name)) as projection:
             rect = projection.rect
             s = np.union1d(
-                np.linspace(*projection.window.x1, 40), [0, 1e-9, *kinks, *np.linspace(-2, 2, 17)]
+                np.linspace(*projection.extent.x1, 40), [0, 1e-9, *kinks, *np.linspace(-2, 2, 17)]
             )
             for side_, (at, text) in zip((-1, 1), kinks.items(), strict=False):
                 charting.cursor(painter, projection, at, theme.pen(colours.faint, 1, (3, 3)))

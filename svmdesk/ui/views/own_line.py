@@ -7,16 +7,16 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QKeyEvent, QPainter
 from PySide6.QtWidgets import QSlider, QWidget
 
-from svmdesk.analysis.losses import attempt, first_line, natural_reach
 from svmdesk.document import edits
 from svmdesk.document.scene import Line
+from svmdesk.teaching.losses import first_line, natural_reach, score_line
 from svmdesk.text import mark, numbers, tr
-from svmdesk.ui import theme
-from svmdesk.ui.drawing import write
-from svmdesk.ui.files.documents import Documents
+from svmdesk.ui.look import theme
+from svmdesk.ui.look.widgets import LEFT, RIGHT, button, label, set_quietly
+from svmdesk.ui.painting.drawing import write
+from svmdesk.ui.shell.files.documents import Documents
 from svmdesk.ui.views.charting import below, columns
 from svmdesk.ui.views.sheet import Sheet
-from svmdesk.ui.widgets import LEFT, RIGHT, button, label, set_quietly
 
 _NOTCHES = 40  # per decade
 
@@ -89,7 +89,7 @@ class OwnLine(Sheet):
         scene, report, shown = self.workspace.scene, self.workspace.report, numbers.figure
         assert self.workspace.own_line
         own, best = (
-            attempt(scene.binary or scene, self.workspace.own_line),
+            score_line(scene.binary or scene, self.workspace.own_line),
             ["?" if self.workspace.hides_answers else numbers.DASH] * 6,
         )
         if report and report.fit.f is not None:

@@ -9,18 +9,18 @@ from PySide6.QtCore import QPointF, QRectF, Qt, QTimer
 from PySide6.QtGui import QPainter, QPixmap
 from PySide6.QtWidgets import QWidget
 
-from svmdesk.analysis.path import LOG_C, Path, path_of
 from svmdesk.document import edits
-from svmdesk.document.scene import Window
+from svmdesk.document.scene import Extent
+from svmdesk.studies.path import LOG_C, Path, path_of
 from svmdesk.text import mark, tr
-from svmdesk.ui import theme
-from svmdesk.ui.drawing import segments, tag
-from svmdesk.ui.files.documents import Documents
-from svmdesk.ui.plot import Chart
-from svmdesk.ui.projection import Projection
+from svmdesk.ui.look import theme
+from svmdesk.ui.look.widgets import button, label
+from svmdesk.ui.painting.drawing import segments, tag
+from svmdesk.ui.painting.plot import Chart
+from svmdesk.ui.painting.projection import Projection
+from svmdesk.ui.shell.files.documents import Documents
 from svmdesk.ui.views import charting
 from svmdesk.ui.views.sheet import Sheet
-from svmdesk.ui.widgets import button, label
 from svmdesk.workspace.gesture import Gesture
 
 _SPAN = float(LOG_C[0]), float(LOG_C[-1])
@@ -120,12 +120,12 @@ class PathView(Sheet):
             (math.floor(widths.min()), math.ceil(widths.max() + 0.01)) if len(widths) else (0, 1)
         )
         across = charting.decades(*_SPAN)
-        self.shares.show_window(
-            Window(_SPAN, (-0.03, 1.03)), across, [(0, "0"), (0.5, "0.5"), (1, "1")]
+        self.shares.show_extent(
+            Extent(_SPAN, (-0.03, 1.03)), across, [(0, "0"), (0.5, "0.5"), (1, "1")]
         )
-        self.widths.show_window(Window(_SPAN, (low, high)), across, charting.decades(low, high))
+        self.widths.show_extent(Extent(_SPAN, (low, high)), across, charting.decades(low, high))
         most = np.fmax.reduce(path.free + path.bound, initial=4) if path else 4
-        self.counts.show_window(Window(_SPAN, (0, 1.08 * most)), across)
+        self.counts.show_extent(Extent(_SPAN, (0, 1.08 * most)), across)
 
     def _shares(self, painter: QPainter, projection: Projection, path: Path) -> None:
         if not self.is_interactive:

@@ -8,15 +8,15 @@ from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QCheckBox, QWidget
 
-from svmdesk.analysis.notices import about_platt
+from svmdesk.base.arrays import Matrix
 from svmdesk.document import edits
-from svmdesk.document.scene import Window
-from svmdesk.solver.types import Matrix
+from svmdesk.document.scene import Extent
+from svmdesk.readout.notices import about_platt
 from svmdesk.text import mark, numbers, tr
-from svmdesk.ui import theme
 from svmdesk.ui.canvas.layers.contours import even_pen
-from svmdesk.ui.drawing import write
-from svmdesk.ui.files.documents import Documents
+from svmdesk.ui.look import theme
+from svmdesk.ui.painting.drawing import write
+from svmdesk.ui.shell.files.documents import Documents
 from svmdesk.ui.views import charting
 from svmdesk.ui.views.sheet import Sheet
 
@@ -63,8 +63,8 @@ class Probability(Sheet):
         assert outcome and outcome.platt
         reach = 2.0 ** math.ceil(math.log2(max(2, np.abs(outcome.platt.values).max())))
         charting.place(self.chart, charting.columns(area, 2, 1)[0])
-        self.chart.show_window(
-            Window((-reach, reach), (-0.08, 1.08)), None, [(0, "0"), (0.5, "0.5"), (1, "1")]
+        self.chart.show_extent(
+            Extent((-reach, reach), (-0.08, 1.08)), None, [(0, "0"), (0.5, "0.5"), (1, "1")]
         )
 
     def paint(self, painter: QPainter, area: QRectF) -> None:
@@ -76,7 +76,7 @@ class Probability(Sheet):
             charting.cursor(painter, projection, 0, theme.pen(colours.ink, 1.5))
             if even is not None:
                 charting.cursor(painter, projection, even, even_pen())
-            f = np.linspace(*projection.window.x1, 120)
+            f = np.linspace(*projection.extent.x1, 120)
             charting.curve(
                 painter, projection, theme.pen(colours.accent, 2.6), f, platt.probability(f)
             )

@@ -9,17 +9,17 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter, QPen
 from PySide6.QtWidgets import QComboBox, QSlider, QWidget
 
-from svmdesk.analysis.methods import METHODS
-from svmdesk.analysis.race import CONVERGED, FLOOR, Mark, Run, race
-from svmdesk.document.scene import Window
-from svmdesk.solver.types import Matrix
+from svmdesk.base.arrays import Matrix
+from svmdesk.document.scene import Extent
+from svmdesk.studies.methods import METHODS
+from svmdesk.studies.race import CONVERGED, FLOOR, Mark, Run, race
 from svmdesk.text import mark, numbers, tr
-from svmdesk.ui import theme
-from svmdesk.ui.drawing import write
-from svmdesk.ui.files.documents import Documents
+from svmdesk.ui.look import theme
+from svmdesk.ui.look.widgets import LEFT, button, label, set_quietly
+from svmdesk.ui.painting.drawing import write
+from svmdesk.ui.shell.files.documents import Documents
 from svmdesk.ui.views import charting
 from svmdesk.ui.views.sheet import Sheet
-from svmdesk.ui.widgets import LEFT, button, label, set_quietly
 from svmdesk.workspace.transient import Rival
 
 _DASHES = (None, (9, 3), (2, 2), None, (5, 3), (12, 4), (2, 4))
@@ -129,8 +129,8 @@ class Race(Sheet):
         places = np.concatenate([[[0, 0], [1, 0]], *map(self._places, self.runs.values())])
         across = math.floor(places[:, 0].min()), math.ceil(places[:, 0].max())
         up = math.log10(FLOOR) - 0.3, places[:, 1].max() + 0.5
-        self.chart.show_window(
-            Window(across, up), charting.decades(*across), charting.decades(*up)[::3]
+        self.chart.show_extent(
+            Extent(across, up), charting.decades(*across), charting.decades(*up)[::3]
         )
 
     def verdict(self, name: str) -> str:
@@ -164,7 +164,7 @@ class Race(Sheet):
             tr("milliseconds") if self.by_time else tr("iterations"),
         )
         with charting.charted(painter, self.chart, title, across) as projection:
-            goal = np.array(projection.window.x1), np.full(2, math.log10(CONVERGED))
+            goal = np.array(projection.extent.x1), np.full(2, math.log10(CONVERGED))
             charting.curve(painter, projection, theme.pen(colours.faint, 1, (3, 3)), *goal)
             for k, name in enumerate(METHODS):
                 if len(places := self._places(run := self.runs.get(name, Run()))):

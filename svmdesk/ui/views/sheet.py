@@ -9,13 +9,13 @@ from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, QTimer, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QResizeEvent, QWheelEvent
 from PySide6.QtWidgets import QWidget
 
-from svmdesk.analysis.columns import columns_for
-from svmdesk.analysis.summary import STATUS_NAMES
+from svmdesk.readout.columns import columns_for
+from svmdesk.readout.summary import STATUS_NAMES
 from svmdesk.text import tr
-from svmdesk.ui import theme
-from svmdesk.ui.drawing import write
-from svmdesk.ui.files.documents import Documents
-from svmdesk.ui.plot import Plot
+from svmdesk.ui.look import theme
+from svmdesk.ui.painting.drawing import write
+from svmdesk.ui.painting.plot import Plot
+from svmdesk.ui.shell.files.documents import Documents
 from svmdesk.workspace.workspace import Workspace
 
 _log = logging.getLogger(__name__)

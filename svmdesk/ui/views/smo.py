@@ -10,16 +10,16 @@ from PySide6.QtCore import QPointF, QRectF, Qt, QTimer
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QComboBox, QSlider, QWidget
 
-from svmdesk.analysis.trace import MOST_STEPS, Move, Trace, stepping_through
-from svmdesk.document.scene import Window
+from svmdesk.document.scene import Extent
+from svmdesk.studies.trace import MOST_STEPS, PairStep, Trace, stepping_through
 from svmdesk.text import mark, numbers, tr, trn
-from svmdesk.ui import theme
-from svmdesk.ui.drawing import write
-from svmdesk.ui.files.documents import Documents
+from svmdesk.ui.look import theme
+from svmdesk.ui.look.widgets import button, set_quietly
+from svmdesk.ui.painting.drawing import write
+from svmdesk.ui.shell.files.documents import Documents
 from svmdesk.ui.views import charting
 from svmdesk.ui.views.sheet import Sheet
 from svmdesk.ui.views.smo_charts import draw_box, draw_objectives
-from svmdesk.ui.widgets import button, set_quietly
 from svmdesk.workspace.transient import Spotlight
 
 _SPEEDS = (1, 3, 10, 100, 1000)  # steps a second
@@ -166,7 +166,7 @@ class Smo(Sheet):
 
     # Drawing
 
-    def _move(self) -> Move | None:
+    def _move(self) -> PairStep | None:
         """The step just taken or, at the start, the first one to come."""
         has_steps = self.trace and self.trace.steps and not self.is_finished
         return self.trace.move(max(self.position, 1)) if self.trace and has_steps else None
@@ -197,10 +197,10 @@ class Smo(Sheet):
             ),
         ]
         ends[1] = side if ends[1][1] == "C" else float(f"{side:.2g}"), ends[1][1]
-        self.box.show_window(Window(*[(-0.25 * side, 1.35 * side)] * 2), ends, ends)
+        self.box.show_extent(Extent(*[(-0.25 * side, 1.35 * side)] * 2), ends, ends)
         top = 2.5 * (abs(trace.entries["dual"][-1]) or 1)
-        self.objectives.show_window(
-            Window((0, max(trace.steps, 5)), (min(0, trace.entries["dual"][0]), top))
+        self.objectives.show_extent(
+            Extent((0, max(trace.steps, 5)), (min(0, trace.entries["dual"][0]), top))
         )
 
     def story(self, trace: Trace) -> tuple[str, str]:

@@ -4,21 +4,21 @@ import numpy as np
 from PySide6.QtCore import QLineF, QPointF, Qt
 from PySide6.QtGui import QPainter
 
-from svmdesk.analysis.report import Report
-from svmdesk.analysis.trace import Move, Trace
-from svmdesk.document.scene import Window
-from svmdesk.solver.types import Vector
+from svmdesk.base.arrays import Vector
+from svmdesk.document.scene import Extent
+from svmdesk.studies.trace import PairStep, Trace
+from svmdesk.tasks.report import Report
 from svmdesk.text import numbers, tr
-from svmdesk.ui import theme
-from svmdesk.ui.drawing import arrow_head, tag
-from svmdesk.ui.plot import Chart
+from svmdesk.ui.look import theme
+from svmdesk.ui.painting.drawing import arrow_head, tag
+from svmdesk.ui.painting.plot import Chart
 from svmdesk.ui.views import charting
 
 
-def draw_box(painter: QPainter, chart: Chart, move: Move, C: float) -> None:
+def draw_box(painter: QPainter, chart: Chart, move: PairStep, C: float) -> None:
     colours = theme.current()
     with charting.charted(painter, chart, "αⱼ", "αᵢ", grid=False) as projection:
-        far = 4 * projection.window.x1[1]
+        far = 4 * projection.extent.x1[1]
 
         def at(distance: float) -> QPointF:
             place: Vector = move.start + min(max(distance, -far), far) * move.direction
@@ -26,7 +26,7 @@ def draw_box(painter: QPainter, chart: Chart, move: Move, C: float) -> None:
 
         painter.setPen(theme.pen(colours.faint))
         painter.setBrush(colours.hovered)
-        painter.drawRect(projection.area(Window(*[(0, min(C, far))] * 2)))
+        painter.drawRect(projection.area(Extent(*[(0, min(C, far))] * 2)))
         painter.setPen(theme.pen(colours.faint, 1, (4, 3)))
         painter.drawLine(at(-far), at(far))
         painter.setPen(theme.pen(colours.ink, 1.5))

@@ -7,16 +7,16 @@ from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QSpinBox, QWidget
 
-from svmdesk.analysis.held_out import HeldOut, Marked, with_fresh_test_points
 from svmdesk.document import edits
 from svmdesk.svm.classes import present
+from svmdesk.teaching.held_out import HeldOut, Marked, with_fresh_test_points
 from svmdesk.text import mark, numbers, tr
-from svmdesk.ui import theme
-from svmdesk.ui.drawing import write
-from svmdesk.ui.files.documents import Documents
+from svmdesk.ui.look import theme
+from svmdesk.ui.look.widgets import CENTRE, RIGHT, button, label
+from svmdesk.ui.painting.drawing import write
+from svmdesk.ui.shell.files.documents import Documents
 from svmdesk.ui.views.charting import below, columns
 from svmdesk.ui.views.sheet import Sheet
-from svmdesk.ui.widgets import CENTRE, RIGHT, button, label
 
 _FRESH = 1000
 

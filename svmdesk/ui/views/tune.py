@@ -8,15 +8,15 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter
 from PySide6.QtWidgets import QProgressBar, QWidget
 
-from svmdesk.analysis.tuning import FOLDS, Tuning, tune, tuned_parameter, why_not_tunable
 from svmdesk.document.scene import Scene
+from svmdesk.studies.tuning import FOLDS, Tuning, tune, tuned_parameter, why_not_tunable
 from svmdesk.text import mark, numbers, tr
-from svmdesk.ui import theme
-from svmdesk.ui.drawing import put, shades, write
-from svmdesk.ui.files.documents import Documents
+from svmdesk.ui.look import theme
+from svmdesk.ui.look.widgets import CENTRE, LEFT, RIGHT, button
+from svmdesk.ui.painting.drawing import put, shades, write
+from svmdesk.ui.shell.files.documents import Documents
 from svmdesk.ui.views.charting import below
 from svmdesk.ui.views.sheet import Sheet
-from svmdesk.ui.widgets import CENTRE, LEFT, RIGHT, button
 
 
 class Tune(Sheet):
@@ -120,7 +120,7 @@ class Tune(Sheet):
             write(
                 painter,
                 QRectF(area.left(), foot, 47, 20),
-                parameter.symbol,
+                parameter.title,
                 15,
                 bold=True,
                 align=RIGHT,

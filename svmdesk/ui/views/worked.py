@@ -4,17 +4,17 @@ from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QFontMetricsF, QPainter
 from PySide6.QtWidgets import QApplication, QWidget
 
-from svmdesk.analysis import worked
+from svmdesk.teaching import worked
 from svmdesk.text import mark, tr
-from svmdesk.ui import theme
-from svmdesk.ui.files.documents import Documents
+from svmdesk.ui.look import theme
+from svmdesk.ui.look.widgets import button, label
+from svmdesk.ui.shell.files.documents import Documents
 from svmdesk.ui.views.sheet import Sheet
-from svmdesk.ui.widgets import button, label
 
 _CAPTIONS = 175  # pixels
 
 
-class Worked(Sheet):
+class WorkedView(Sheet):
     name, title = "worked", mark("Worked")
 
     def obstacle(self) -> str:

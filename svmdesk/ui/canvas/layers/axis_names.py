@@ -3,9 +3,9 @@
 from PySide6.QtCore import Qt
 
 from svmdesk.text import printable, tr
-from svmdesk.ui import theme
 from svmdesk.ui.canvas.stage import Stage
-from svmdesk.ui.drawing import put
+from svmdesk.ui.look import theme
+from svmdesk.ui.painting.drawing import put
 
 _FLAG = Qt.AlignmentFlag
 

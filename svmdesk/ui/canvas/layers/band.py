@@ -2,10 +2,10 @@
 
 from PySide6.QtGui import QPainterPath
 
-from svmdesk.analysis.outlines import band_outlines
-from svmdesk.ui import theme
+from svmdesk.field.outlines import band_outlines
 from svmdesk.ui.canvas.stage import Stage
-from svmdesk.ui.drawing import polygon
+from svmdesk.ui.look import theme
+from svmdesk.ui.painting.drawing import polygon
 
 
 def draw(stage: Stage) -> None:

@@ -3,9 +3,10 @@
 from PySide6.QtCore import QPointF
 
 from svmdesk.text import tr
-from svmdesk.ui import marks, theme
 from svmdesk.ui.canvas.stage import Stage
-from svmdesk.ui.drawing import Stamp, tag
+from svmdesk.ui.look import theme
+from svmdesk.ui.painting import marks
+from svmdesk.ui.painting.drawing import Stamp, tag
 
 
 def draw(stage: Stage) -> None:

@@ -3,9 +3,9 @@
 import numpy as np
 from PySide6.QtGui import QColor, QPen
 
-from svmdesk.ui import theme
 from svmdesk.ui.canvas.stage import Stage
-from svmdesk.ui.drawing import polyline
+from svmdesk.ui.look import theme
+from svmdesk.ui.painting.drawing import polyline
 
 
 def boundary_pen() -> QPen:
@@ -36,7 +36,7 @@ def _draw(stage: Stage) -> None:
     field, colours = stage.field, theme.current()
     if not field:
         return
-    area, rect = stage.projection.area(field.viewport.window), stage.projection.rect
+    area, rect = stage.projection.area(field.viewport.extent), stage.projection.rect
     if area.width() > 8 * rect.width() or area.height() > 8 * rect.height():
         return  # from before a zoom, and too coarse for this one
     stage.dim_if_provisional()

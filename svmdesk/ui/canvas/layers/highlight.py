@@ -2,9 +2,10 @@
 
 from PySide6.QtCore import QPointF
 
-from svmdesk.ui import marks, theme
 from svmdesk.ui.canvas.stage import Stage
-from svmdesk.ui.drawing import Stamp, tag
+from svmdesk.ui.look import theme
+from svmdesk.ui.painting import marks
+from svmdesk.ui.painting.drawing import Stamp, tag
 
 
 def draw_behind(stage: Stage) -> None:
@@ -31,7 +32,9 @@ def draw(stage: Stage) -> None:
         here, reach = points.ids == point, stage.ring_radius + 5
         if point == stage.workspace.transient.hovered:
             stage.stamp(Stamp(marks.halo, reach, 0.5), here)
-        stage.stamp(Stamp(marks.marker, stage.radius, stage.scene.looks(points.t[[row]])[0]), here)
+        stage.stamp(
+            Stamp(marks.marker, stage.radius, stage.scene.drawn_classes(points.t[[row]])[0]), here
+        )
         if point == stage.workspace.transient.hovered and stage.in_view[row]:
             below = QPointF(*stage.pixels[row]) + QPointF(0, reach + 2)
             tag(stage.painter, f"#{row + 1}", below, (0, 1), stage.projection.rect, size=13)

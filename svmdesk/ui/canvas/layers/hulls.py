@@ -2,10 +2,10 @@
 
 from PySide6.QtCore import QLineF
 
-from svmdesk.analysis.hulls import Hulls
-from svmdesk.ui import theme
+from svmdesk.teaching.hulls import Hulls
 from svmdesk.ui.canvas.stage import Stage
-from svmdesk.ui.drawing import polygon
+from svmdesk.ui.look import theme
+from svmdesk.ui.painting.drawing import polygon
 
 
 def draw(stage: Stage) -> None:

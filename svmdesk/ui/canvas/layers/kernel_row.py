@@ -4,7 +4,7 @@ from PySide6.QtCore import QPointF
 
 from svmdesk.text import numbers, tr
 from svmdesk.ui.canvas.stage import Stage
-from svmdesk.ui.drawing import tag
+from svmdesk.ui.painting.drawing import tag
 
 
 def draw(stage: Stage) -> None:

@@ -4,10 +4,10 @@ import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF
 
 from svmdesk.text import tr
-from svmdesk.ui import theme
 from svmdesk.ui.canvas.stage import Stage
-from svmdesk.ui.drawing import arrow_head, tag
-from svmdesk.ui.projection import clipped, within
+from svmdesk.ui.look import theme
+from svmdesk.ui.painting.drawing import arrow_head, tag
+from svmdesk.ui.painting.projection import clipped, within
 
 
 def draw(stage: Stage) -> None:

@@ -5,12 +5,12 @@ from dataclasses import replace
 import numpy as np
 from PySide6.QtCore import QPointF
 
-from svmdesk.analysis.field import Field
-from svmdesk.analysis.losses import logistic_applies
+from svmdesk.field.grids import Field
+from svmdesk.teaching.losses import logistic_applies
 from svmdesk.text import tr
-from svmdesk.ui import theme
 from svmdesk.ui.canvas.stage import Stage
-from svmdesk.ui.drawing import polyline, tag
+from svmdesk.ui.look import theme
+from svmdesk.ui.painting.drawing import polyline, tag
 
 
 def _is_hidden(stage: Stage, name: str) -> bool:

@@ -3,19 +3,20 @@
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF
 
-from svmdesk.analysis.losses import attempt
+from svmdesk.base.arrays import Matrix
 from svmdesk.document.scene import Line, Scene
-from svmdesk.solver.types import Matrix
+from svmdesk.teaching.losses import score_line
 from svmdesk.text import numbers
-from svmdesk.ui import marks, theme
 from svmdesk.ui.canvas.stage import Stage
-from svmdesk.ui.drawing import Stamp, tag
-from svmdesk.ui.projection import clipped
+from svmdesk.ui.look import theme
+from svmdesk.ui.painting import marks
+from svmdesk.ui.painting.drawing import Stamp, tag
+from svmdesk.ui.painting.projection import clipped
 
 
 def handles(scene: Scene, line: Line) -> Matrix:
     """The two that turn the line, the one that slides it, and the one on the +1 margin."""
-    ends, w = np.array([line.start, line.end]), attempt(scene, line).w
+    ends, w = np.array([line.start, line.end]), score_line(scene, line).w
     middle = ends.mean(axis=0)
     return np.array([*ends, middle, middle + w / (w @ w) * scene.model.space.scale])
 
@@ -36,7 +37,7 @@ def draw(stage: Stage) -> None:
             if side:
                 tag(painter, numbers.label(side), visible.pointAt(0.06), (0, 0), rect, colour, 13)
     part = stage.scene.binary or stage.scene
-    violators = stage.scene.points.has(part.points.ids[attempt(part, line).violates])
+    violators = stage.scene.points.has(part.points.ids[score_line(part, line).violates])
     stage.stamp(Stamp(marks.alert, stage.ring_radius + 3), violators)
     painter.setPen(theme.pen(colour, 1.2))
     painter.drawLine(middle, margin)

@@ -3,12 +3,12 @@
 import numpy as np
 
 from svmdesk.svm.classes import REST
-from svmdesk.ui import marks
 from svmdesk.ui.canvas.stage import Stage
+from svmdesk.ui.painting import marks
 
 
 def draw(stage: Stage) -> None:
-    t, rows = stage.scene.looks(stage.scene.points.t), np.flatnonzero(stage.in_view)
+    t, rows = stage.scene.drawn_classes(stage.scene.points.t), np.flatnonzero(stage.in_view)
     if stage.is_crowded:
         # In a fixed shuffle, so that no class covers another.
         rows = rows[(stage.scene.points.ids[rows] * 40503).astype(np.uint8).argsort(kind="stable")]

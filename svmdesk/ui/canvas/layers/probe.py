@@ -4,9 +4,9 @@ import numpy as np
 from PySide6.QtCore import QPointF
 
 from svmdesk.text import numbers
-from svmdesk.ui import theme
 from svmdesk.ui.canvas.stage import Stage
-from svmdesk.ui.drawing import tag
+from svmdesk.ui.look import theme
+from svmdesk.ui.painting.drawing import tag
 
 _MOST = 80
 

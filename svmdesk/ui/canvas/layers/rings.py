@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from svmdesk.analysis.rows import Role
-from svmdesk.ui import marks
+from svmdesk.readout.rows import Role
 from svmdesk.ui.canvas.stage import Stage
-from svmdesk.ui.drawing import Stamp
+from svmdesk.ui.painting import marks
+from svmdesk.ui.painting.drawing import Stamp
 
 _WEIGHTS = 6
 

@@ -4,9 +4,9 @@ import numpy as np
 from PySide6.QtCore import QPointF
 
 from svmdesk.text import tr
-from svmdesk.ui import theme
 from svmdesk.ui.canvas.stage import Stage
-from svmdesk.ui.drawing import segments, tag
+from svmdesk.ui.look import theme
+from svmdesk.ui.painting.drawing import segments, tag
 
 _UNIT = 36  # pixels for ξ = 1, where slack is no length in the plane
 _MOST = 1500

@@ -5,11 +5,12 @@ from functools import lru_cache
 import numpy as np
 from PySide6.QtCore import QPointF
 
+from svmdesk.base.arrays import Indices
 from svmdesk.document.points import Points
-from svmdesk.solver.types import Indices
-from svmdesk.ui import marks, theme
 from svmdesk.ui.canvas.stage import Stage
-from svmdesk.ui.projection import within
+from svmdesk.ui.look import theme
+from svmdesk.ui.painting import marks
+from svmdesk.ui.painting.projection import within
 
 _FEW = 300  # up to here points that merely overlap are found too
 _MOST_COUNTS = 16
@@ -49,5 +50,5 @@ def _draw_counts(stage: Stage) -> None:
 def draw(stage: Stage) -> None:
     _draw_counts(stage)
     rows, _ = _visible(stage)
-    pixels, t = stage.pixels[rows] + [3, -3], stage.scene.looks(stage.scene.points.t[rows])
+    pixels, t = stage.pixels[rows] + [3, -3], stage.scene.drawn_classes(stage.scene.points.t[rows])
     marks.stamp_points(stage.painter, pixels, t, stage.radius, stage.vector)

@@ -1,10 +1,10 @@
 """Test points, drawn hollow, with a cross behind those that the fit gets wrong."""
 
-from svmdesk.analysis.held_out import HeldOut
-from svmdesk.ui import marks
+from svmdesk.teaching.held_out import HeldOut
 from svmdesk.ui.canvas.stage import Stage
-from svmdesk.ui.drawing import stamp_at
-from svmdesk.ui.projection import within
+from svmdesk.ui.painting import marks
+from svmdesk.ui.painting.drawing import stamp_at
+from svmdesk.ui.painting.projection import within
 
 
 def draw(stage: Stage) -> None:
@@ -21,7 +21,7 @@ def draw(stage: Stage) -> None:
     marks.stamp_points(
         painter,
         pixels[seen],
-        stage.scene.looks(points.t[seen]),
+        stage.scene.drawn_classes(points.t[seen]),
         radius,
         stage.vector,
         marks.hollow_marker,

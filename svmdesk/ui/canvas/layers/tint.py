@@ -7,14 +7,14 @@ from numpy.typing import NDArray
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter, QPainterPath
 
-from svmdesk.analysis.field import Field
-from svmdesk.analysis.outlines import tint_regions
-from svmdesk.analysis.regions import DISPUTED
 from svmdesk.document.scene import Pair
-from svmdesk.ui import theme
+from svmdesk.field.grids import Field
+from svmdesk.field.outlines import tint_regions
+from svmdesk.field.regions import DISPUTED
 from svmdesk.ui.canvas.stage import Stage
-from svmdesk.ui.drawing import image_of, polygon, shades
-from svmdesk.ui.plot import draw_grid
+from svmdesk.ui.look import theme
+from svmdesk.ui.painting.drawing import image_of, polygon, shades
+from svmdesk.ui.painting.plot import draw_grid
 
 _LEVELS = (np.arange(255) - 127) / 127
 
@@ -58,7 +58,7 @@ def _image(field: Field, palette: bytes) -> QImage:
 def _spread(stage: Stage, field: Field, image: QImage) -> None:
     """Draw an image that has a pixel for each node of a field's tint."""
     # A node is the middle of its pixel, so the image overhangs by half a pixel.
-    area = stage.projection.area(field.viewport.window)
+    area = stage.projection.area(field.viewport.extent)
     dx, dy = area.width() / (image.width() - 1) / 2, area.height() / (image.height() - 1) / 2
     stage.painter.save()
     stage.painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
@@ -70,7 +70,7 @@ def _spread(stage: Stage, field: Field, image: QImage) -> None:
 def _draw_bands(stage: Stage, field: Field) -> None:
     """For vector files: nested regions, each painted over the paler one, so that no seam shows."""
     painter, palette = stage.painter, _palette(stage, field)
-    area = stage.projection.area(field.viewport.window)
+    area = stage.projection.area(field.viewport.extent)
     painter.setPen(Qt.PenStyle.NoPen)
     for level, outlines in tint_regions(field):
         path = QPainterPath()

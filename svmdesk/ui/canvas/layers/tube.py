@@ -3,9 +3,9 @@
 import numpy as np
 from PySide6.QtCore import Qt
 
-from svmdesk.ui import theme
 from svmdesk.ui.canvas.stage import Stage
-from svmdesk.ui.drawing import polygon
+from svmdesk.ui.look import theme
+from svmdesk.ui.painting.drawing import polygon
 
 
 def draw(stage: Stage) -> None:

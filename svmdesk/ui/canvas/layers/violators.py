@@ -1,9 +1,10 @@
 """While stepping through SMO, the points that still break the KKT conditions."""
 
 from svmdesk.text import tr
-from svmdesk.ui import marks, theme
 from svmdesk.ui.canvas.stage import Stage
-from svmdesk.ui.drawing import Stamp, tag
+from svmdesk.ui.look import theme
+from svmdesk.ui.painting import marks
+from svmdesk.ui.painting.drawing import Stamp, tag
 
 
 def draw(stage: Stage) -> None:

@@ -3,9 +3,9 @@
 import numpy as np
 from PySide6.QtCore import QLineF
 
-from svmdesk.ui import theme
 from svmdesk.ui.canvas.stage import Stage
-from svmdesk.ui.drawing import arrow_head, tag
+from svmdesk.ui.look import theme
+from svmdesk.ui.painting.drawing import arrow_head, tag
 
 
 def draw(stage: Stage) -> None:

@@ -7,8 +7,8 @@ import numpy as np
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QMouseEvent, QPainter
 
-from svmdesk.solver.types import Indices, Matrix
-from svmdesk.ui import theme
+from svmdesk.base.arrays import Indices, Matrix
+from svmdesk.ui.look import theme
 from svmdesk.workspace.gesture import Gesture
 
 if TYPE_CHECKING:

@@ -4,9 +4,9 @@ import numpy as np
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QMouseEvent
 
-from svmdesk.analysis.losses import attempt
 from svmdesk.document import edits
 from svmdesk.document.scene import Line
+from svmdesk.teaching.losses import score_line
 from svmdesk.ui.canvas.layers.own_line import handles
 from svmdesk.ui.canvas.tools.base import Tool
 
@@ -45,7 +45,7 @@ class LineHandles(Tool):
             return
         place, ends = projection.to_data(position), np.array([line.start, line.end])
         if self._handle == 3:
-            tried = attempt(scene, line)
+            tried = score_line(scene, line)
             f = float(scene.model.space.forward(place[None])[0] @ tried.w + tried.b)
             least = float((projection.pixel / scene.model.space.scale).min())
             if abs(f * line.reach) > least:

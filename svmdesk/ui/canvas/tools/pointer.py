@@ -8,10 +8,10 @@ from PySide6.QtGui import QMouseEvent, QPainter
 from PySide6.QtWidgets import QApplication
 
 from svmdesk.document import edits
-from svmdesk.ui import theme
 from svmdesk.ui.canvas.tools.base import Tool
-from svmdesk.ui.marks import radius_for
-from svmdesk.ui.projection import within
+from svmdesk.ui.look import theme
+from svmdesk.ui.painting.marks import radius_for
+from svmdesk.ui.painting.projection import within
 
 _STACKED = 2.5  # pixels
 

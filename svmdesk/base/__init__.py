@@ -1,0 +1,1 @@
+"""What every layer uses: names for arrays, and work in slices."""

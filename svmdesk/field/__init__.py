@@ -1,0 +1,1 @@
+"""A function over the visible plane: grids, regions and outlines."""

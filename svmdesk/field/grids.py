@@ -1,0 +1,213 @@
+"""f over the visible plane: a tint, and the curves f = 0 and f = ±1."""
+
+import math
+from collections.abc import Generator
+from dataclasses import dataclass, replace
+from itertools import pairwise
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from svmdesk.base.arrays import Mask, Matrix, Vector
+from svmdesk.document.scene import Extent, Scaling
+from svmdesk.solver.types import DOT, GAUSSIAN
+
+if TYPE_CHECKING:
+    from svmdesk.svm.decision import Decision
+
+DRAFT_STEP = 6  # pixels between nodes while the scene is changing
+_DRAFT_NANOSECONDS = 6e6
+_CHORD_ERROR = 0.06  # pixels, for each pass of `thinned`
+_MOST_ANCHORS = 150
+
+
+class Viewport(NamedTuple):
+    extent: Extent
+    width: int  # pixels
+    height: int
+
+    @property
+    def pixel(self) -> Vector:
+        size: Vector = np.ptp(self.extent, axis=1) / self[1:]
+        return size
+
+    def nodes(self, step: float) -> tuple[Vector, Vector]:
+        """Along each axis, about `step` pixels apart."""
+        x1, x2 = (
+            np.linspace(low, high, math.ceil(pixels / step) + 1)
+            for (low, high), pixels in zip(self.extent, self[1:], strict=True)
+        )
+        return x1, x2
+
+
+class Surface(NamedTuple):
+    """A function to draw."""
+
+    function: "Decision"
+    space: Scaling
+    resolution: float = 0.0  # of f
+    anchors: Matrix = np.empty((0, 2))  # points that the margins must not miss, in user units
+    is_decision: bool = True  # if not, it has no curves, and its tint is deepest at its peak
+    sigmoid: tuple[float, float] | None = None  # Platt's slope and shift: the tint shows P
+    tube: float | None = None  # in regression, ε; f is then a curve over x₁
+
+
+@dataclass(frozen=True, eq=False)
+class Field:
+    viewport: Viewport
+    tint: NDArray[np.uint8]  # rows from the top; 0 is f ≤ −1, 127 is f = 0, 254 is f ≥ 1
+    boundary: list[Matrix]  # polylines in user units
+    positive_margin: list[Matrix]
+    negative_margin: list[Matrix]
+    is_exact: bool
+    peak: float  # the greatest |f| in view
+    is_by_class: bool = False  # the tint holds each node's class, as `regions` has it
+    even: list[Matrix] | None = None  # where P = 0.5
+    f: Matrix | None = None  # at the tint's nodes, with rows from the bottom
+
+
+def _with_anchors(nodes: Vector, anchors: Vector) -> Vector:
+    return np.union1d(nodes, anchors[(nodes[0] < anchors) & (anchors < nodes[-1])])
+
+
+def evaluate(surface: Surface, x1: Vector, x2: Vector) -> Generator[None, None, Matrix]:
+    (mean1, mean2), (scale1, scale2) = surface.space
+    f = np.empty((len(x2), len(x1)))
+    yield from surface.function.on_grid((x1 - mean1) / scale1, (x2 - mean2) / scale2, f)
+    return f
+
+
+def _unresolved(
+    surface: Surface, x1: Vector, x2: Vector, f: Matrix
+) -> Generator[None, None, Mask | None]:
+    """Regions where f is nothing but rounding. With b = 0 an RBF has them far from its points."""
+    function = surface.function
+    if function.space.form.kind == DOT or function.offset != 0:
+        return None
+    terms: Matrix | float = float(np.abs(function.weights).sum())
+    if function.space.form.kind == GAUSSIAN:
+        magnitudes = replace(function, weights=np.abs(function.weights))
+        terms = yield from evaluate(surface._replace(function=magnitudes), x1, x2)
+    noise = np.pad(np.abs(f) <= 1e-13 * terms + 1e-15, 1, constant_values=True)
+    # A mere line of zeros is a true boundary.
+    region = noise[1:-1, 1:-1] & noise[2:, 1:-1] & noise[:-2, 1:-1]
+    region &= noise[1:-1, 2:] & noise[1:-1, :-2]
+    grown = np.pad(region, 1)
+    near = grown[2:, 1:-1] | grown[:-2, 1:-1] | grown[1:-1, 2:] | grown[1:-1, :-2]
+    unresolved: Mask = region | (near & noise[1:-1, 1:-1])
+    return unresolved
+
+
+def thinned(line: Matrix, pixel: Vector, passes: int) -> Matrix:
+    """Drop alternate vertices that lie on the chord of their neighbours. NaN parts the lines."""
+    for _ in range(passes):
+        points = line / pixel
+        before, middle, after = points[:-2:2], points[1:-1:2], points[2::2]
+        (ux, uy), (vx, vy) = (middle - before).T, (after - middle).T
+        flat = np.abs(ux * vy - uy * vx) <= _CHORD_ERROR * np.hypot(ux + vx, uy + vy)
+        keep = np.ones(len(line), bool)
+        keep[1:-1:2] = ~(flat & (ux * vx + uy * vy >= 0))
+        line = line[keep]
+    return line
+
+
+def _split(line: Matrix) -> list[Matrix]:
+    breaks = [-1, *np.flatnonzero(np.isnan(line[:, 0])).tolist(), len(line)]
+    return [line[start + 1 : stop] for start, stop in pairwise(breaks)]
+
+
+def _tint(f: Matrix, deepest: float) -> NDArray[np.uint8]:
+    strength = np.clip(f[::-1] / (deepest or 1.0), -1, 1)
+    return (127.5 + 127 * strength).astype(np.uint8)
+
+
+def draft_step(cost: float, viewport: Viewport) -> float:
+    """A spacing at which the field is ready within a frame."""
+    work = cost * viewport.width * viewport.height
+    return min(max(DRAFT_STEP, math.sqrt(work / _DRAFT_NANOSECONDS)), 40.0)
+
+
+def field_of(
+    surface: Surface | None, viewport: Viewport | None, exact: bool
+) -> Generator[None, None, Field | None]:
+    if not (surface and viewport):
+        return None
+    if surface.tube is not None:
+        return _curve(surface, surface.tube, viewport, exact)
+    step = 1 if exact else draft_step(surface.function.grid_cost(), viewport)
+    return (yield from field(surface, viewport, step))
+
+
+def _curve(surface: Surface, tube: float, viewport: Viewport, exact: bool) -> Field:
+    x = viewport.nodes(0.5 if exact else 3)[0]
+    x = _with_anchors(x, surface.anchors[:1000, 0]) if exact else x
+    (mean1, mean2), (scale1, scale2) = surface.space
+    low, high = viewport.extent.x2
+    with np.errstate(over="ignore", invalid="ignore"):
+        f = np.nan_to_num(surface.function.at((x[None] - mean1) / scale1) * scale2 + mean2)
+    far = 20 * (high - low)  # beyond it a painter would choke, and a pixel does not notice
+    curves = [
+        [
+            thinned(
+                np.c_[x, (f + side * tube * scale2).clip(low - far, high + far)], viewport.pixel, 4
+            )
+        ]
+        for side in (0, 1, -1)
+    ]
+    blank = np.full((2, 2), 127, np.uint8)
+    return Field(viewport, blank, curves[0], curves[1], curves[2], exact, 0.0)
+
+
+def field(surface: Surface, viewport: Viewport, step: float) -> Generator[None, None, Field]:
+    """Sample f every `step` pixels. At a step of 1 every curve is within a pixel of the truth."""
+    from contourpy import contour_generator
+
+    form = surface.function.space.form
+    planar = form.kind == DOT and form.degree == 1  # interpolation is exact
+    step = 2 * DRAFT_STEP if planar and not surface.sigmoid else step
+    even1, even2 = x1, x2 = viewport.nodes(step)
+    pixel, (slope, shift) = viewport.pixel, surface.sigmoid or (0.0, 0.0)
+    if step == 1:
+        anchors = surface.anchors[:_MOST_ANCHORS]
+        x1, x2 = _with_anchors(x1, anchors[:, 0]), _with_anchors(x2, anchors[:, 1])
+    with np.errstate(over="ignore", invalid="ignore"):
+        f = yield from evaluate(surface, x1, x2)
+    unresolved = yield from _unresolved(surface, x1, x2, f)
+    if form.degree > 1:
+        f = np.nan_to_num(f, copy=False, posinf=1e300, neginf=-1e300)
+
+    curves = []
+    z = f if unresolved is None else np.ma.masked_array(f, unresolved)
+    contours = contour_generator(x1, x2, z, line_type="ChunkCombinedNan")
+    # Just inside ±1: a peak or a plateau of exactly 1 then has a clean outline.
+    margin = 1 - surface.resolution
+    for level in (0.0, margin, -margin, *([-shift / slope] if slope else [])):
+        yield
+        line = (
+            contours.lines(level)[0][0]
+            if surface.function.weights.any() and surface.is_decision
+            else None
+        )
+        passes = 5 if step == 1 or planar else 2
+        curves.append([] if line is None else _split(thinned(np.asarray(line), pixel, passes)))
+    if step == 1:
+        rows, columns = x2.searchsorted(even2), x1.searchsorted(even1)
+        f = f[np.ix_(rows[::2], columns[::2])]
+    (boundary, positive, negative, *even), peak = curves, float(np.abs(f).max())
+    # With a small C, f never nears ±1; the classes must show all the same.
+    tint = _tint(f, min(1.0, peak) if surface.is_decision else peak)
+    if surface.sigmoid:
+        tint = _tint(np.tanh((slope * f + shift) / 2), 1)
+    is_exact = (planar and not surface.sigmoid) or step == 1
+    return Field(
+        viewport,
+        tint,
+        boundary,
+        positive,
+        negative,
+        is_exact,
+        peak,
+        even=even[0] if even else None,
+        f=f,
+    )

@@ -1,0 +1,59 @@
+"""A field's tint as outlines, for vector files."""
+
+from collections.abc import Iterator
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+
+from svmdesk.base.arrays import Matrix
+from svmdesk.field.grids import Field, thinned
+
+
+def _rings(regions: Any) -> list[Matrix]:
+    """The closed outlines in what contourpy's `filled` returns."""
+    return [
+        points[start:stop]
+        for points, offsets in zip(*regions, strict=True)
+        for start, stop in pairwise(offsets)
+    ]
+
+
+def tint_regions(field: Field) -> Iterator[tuple[int, list[Matrix]]]:
+    """Values of the tint, each with its outlines, to be painted in this order.
+
+    Where the tint is f, they run outwards from f = 0, and each region holds the later ones.
+    Coordinates run from 0 to 1, from the top left.
+    """
+    from contourpy import contour_generator
+
+    most = 500 if field.is_by_class else 130
+    across, down = (
+        np.linspace(0, size - 1, min(size, most)).round() for size in field.tint.T.shape
+    )
+    tint = field.tint[np.ix_(down.astype(int), across.astype(int))]
+
+    def outlines(z: Matrix, least: float) -> list[Matrix]:
+        regions = contour_generator(across / across[-1], down / down[-1], z).filled(least, np.inf)
+        return [thinned(ring, np.full(2, 2 / most), 3) for ring in _rings(regions)]
+
+    if field.is_by_class:
+        for value in np.unique(tint).tolist():
+            yield value, outlines((tint == value).astype(float), 0.4)
+        return
+    for side in (1, -1):
+        for low, high in pairwise(np.linspace(0.15, 1, 17) ** 1.5 * 127):
+            yield 127 + side * round(high), outlines(side * (tint - 127.0), low)
+
+
+def band_outlines(field: Field) -> list[Matrix]:
+    """Of the region |f| < 1, in the user's units."""
+    from contourpy import contour_generator
+
+    if field.f is None:
+        return []
+    x1, x2 = (
+        np.linspace(*ends, n)
+        for ends, n in zip(field.viewport.extent, field.f.T.shape, strict=True)
+    )
+    return _rings(contour_generator(x1, x2, field.f).filled(-1, 1))

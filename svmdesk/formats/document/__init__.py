@@ -1,0 +1,1 @@
+"""The .svmdesk document, its earlier versions, and the lessons."""

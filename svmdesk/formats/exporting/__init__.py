@@ -1,0 +1,1 @@
+"""From solved scenes to other programs' files."""

@@ -1,0 +1,199 @@
+"""Finding the table in a grid: its header, its columns, and what each column holds."""
+
+from collections import Counter
+from dataclasses import dataclass
+from functools import cached_property
+
+from svmdesk.formats.exporting.table import CLASSIFIED, REGRESSED
+from svmdesk.formats.files import FileError
+from svmdesk.formats.importing import cells
+from svmdesk.formats.importing.grid import Grid, too_many_rows
+from svmdesk.svm.limits import MOST_POINTS
+from svmdesk.text import tr
+from svmdesk.text.numbers import plain
+
+_SAMPLE = 200
+LABEL_NAMES = frozenset(("label", "class", "target", "t", "ラベル", "クラス"))
+_ROW_NUMBER_NAMES = frozenset(
+    ("#", "id", "no", "no.", "nr", "index", "row", "rownames", "unnamed: 0", "番号", "编号", "№")
+)
+
+
+@dataclass(frozen=True, eq=False)
+class FileColumn:
+    number: int  # from 1
+    name: str
+    cells: list[str]
+    has_header: bool
+
+    def __str__(self) -> str:
+        return f"{self.number} ({self.name})" if self.name else str(self.number)
+
+    @cached_property
+    def sample(self) -> list[str]:
+        """Cells that are not missing, from all along the column."""
+        present = [cell for cell in self.cells if cell]
+        return [
+            cell for cell in present[:: len(present) // _SAMPLE + 1] if not cells.is_missing(cell)
+        ]
+
+    @cached_property
+    def distinct(self) -> set[str]:
+        return {cell for cell in set(self.cells) if cell.lower() not in cells.MISSING}
+
+    @cached_property
+    def is_numeric(self) -> bool:
+        """Mostly numbers: a slip of the pen is then an error in its cell, and changes no guess."""
+        return 2 * sum(map(cells.is_number, self.sample)) > len(self.sample)
+
+    @cached_property
+    def counts_rows(self) -> bool:
+        if not all(plain(cell).isdecimal() and len(cell) < 19 for cell in self.sample):
+            return False
+        first = int(self.sample[0]) if self.sample else -1
+        return first in (0, 1) and [plain(cell) for cell in self.cells] == [
+            str(first + k) for k in range(len(self.cells))
+        ]
+
+    @cached_property
+    def is_named_as_row_number(self) -> bool:
+        unnamed = self.has_header and not self.name and self.number == 1
+        named = unnamed or plain(self.name).lower() in _ROW_NUMBER_NAMES
+        whole = all(plain(cell).isdecimal() for cell in self.sample)
+        return named and whole and len(self.distinct) == len(self.cells)
+
+
+@dataclass(frozen=True, eq=False)
+class FileTable:
+    grid: Grid
+    columns: list[FileColumn]
+    numbers: list[int]  # each row's number in the file
+    is_own_export: bool
+    remarks: list[str]
+
+    @property
+    def is_own_regression(self) -> bool:
+        return self.is_own_export and self.grid.rows[0][2] != "label"
+
+
+def _width(row: list[str]) -> int:
+    return next((len(row) - k for k, cell in enumerate(reversed(row)) if cell), 0)
+
+
+def _is_comment(row: list[str]) -> bool:
+    """Unlike a label such as #1, or a spreadsheet's #N/A."""
+    return row[0][:2] in ("#", "%", "# ", "% ") or (row[0][:1] == "#" and _width(row) == 1)
+
+
+def _counts_columns(row: list[str]) -> bool:
+    """pandas numbers the columns when they have no names."""
+    filled = [cell for cell in row if cell]
+    return filled == [str(k) for k in range(max(len(filled), 3))]
+
+
+def _header_and_start(grid: Grid) -> tuple[list[str], int]:
+    """The header, which may be empty, and the index of the first row of data."""
+    rows = grid.rows[:_SAMPLE]
+    if grid.is_aligned:  # numpy writes a header as a comment
+        rows = [row[1:] if row[0] in ("#", "%") and row[1:] else row for row in rows]
+    numeric = [{k for k, cell in enumerate(row[:100]) if cells.is_number(cell)} for row in rows]
+    if not (counts := Counter(k for found in numeric for k in found)):
+        raise FileError(tr("It has no rows of numbers."))
+    places = {k for k, count in counts.items() if 2 * count > max(counts.values())}
+    numbers = [len(found & places) for found in numeric]
+    clean = numbers.index(max(numbers))  # surely data; what is above it may not be
+    width = _width(rows[clean])
+
+    is_odd = sum(row[-1] == rows[0][-1] for row in grid.rows) == 1
+    if is_odd and _counts_columns(rows[0]):
+        return [""] * len(rows[0]), 1
+    if is_odd and numbers[0] >= 2 and plain(rows[0][-1]).lower() in LABEL_NAMES - {"t"}:
+        return rows[0], 1  # such as 2019,2020,class
+    labels = (
+        {
+            (k, cell.casefold())
+            for row in grid.rows[clean:]
+            for k, cell in enumerate(row[:100])
+            if k not in places and cell
+        }
+        if clean
+        else set()
+    )
+
+    def is_spoilt_data(index: int) -> bool:
+        """It has one of the data's labels. It must not vanish as a header or a line of units."""
+        row = rows[index]
+        has_label = any((k, cell.casefold()) in labels for k, cell in enumerate(row))
+        return has_label and bool(
+            index or not all(row[k][:1].isalpha() for k in places if k < len(row))
+        )
+
+    headings = [
+        index
+        for index, row in enumerate(rows[:clean])
+        if not numbers[index]
+        and not is_spoilt_data(index)
+        and _width(row) >= max(2, width - 1)
+        and any(k < len(row) and not cells.is_missing(row[k]) for k in places)
+    ]
+    if headings:  # a title may come before the header, and a line of units after it
+        return max(
+            (rows[k] for k in reversed(headings)), key=lambda r: sum(map(bool, r[:width]))
+        ), headings[-1] + 1
+    # A row with a gap or a slip in it is data too, unless a blank line sets it off as a title.
+    start = clean
+    while start and grid.numbers[start - 1] == grid.numbers[start] - 1:
+        row = rows[start - 1]
+        if _width(row) < min(width, 3) and not (numbers[start - 1] > 1 or 0 in numeric[start - 1]):
+            break
+        start -= 1
+    return [], start
+
+
+def find_table(grid: Grid) -> FileTable:
+    if not grid.rows:
+        raise FileError(tr("It has no rows of numbers."))
+    header, start = grid.names or [], 0
+    is_own_export = any(
+        tuple(grid.rows[0][2 : 2 + len(own)]) == own for own in (*CLASSIFIED, REGRESSED)
+    )
+    if is_own_export:
+        header, start = grid.rows[0], 1
+    elif grid.names is None:
+        header, start = _header_and_start(grid)
+    kept = [k for k in range(start, len(grid.rows)) if not _is_comment(grid.rows[k])]
+    rows, numbers = [grid.rows[k] for k in kept], [grid.numbers[k] for k in kept]
+    if len(rows) > MOST_POINTS:
+        raise too_many_rows()
+    lengths = Counter(map(len, rows))
+    width = max(lengths, key=lambda length: (lengths[length], length), default=0)
+    if len(header) == width - 1 and any(row[-1] for row in rows):
+        header = ["", *header]  # R leaves its row names without a heading
+    elif grid.is_aligned and len(header) != width:
+        header = []  # a title, or names with spaces in them
+    width = max(width, _width(header))
+    for number, row in zip(numbers, rows, strict=True):
+        if len(row) != width and (grid.is_aligned or any(row[width:])):
+            text = tr(
+                "Row {row} has {count} cells, where the others have {width}.",
+                row=number,
+                count=len(row),
+                width=width,
+            )
+            raise FileError(text)
+        row += [""] * (width - len(row))
+    names = [name.lstrip("# ") or name for name in header] + [""] * width
+    columns = [
+        FileColumn(k + 1, names[k], [row[k] for row in rows], bool(header)) for k in range(width)
+    ]
+    remarks = []
+    if start == 0 and grid.names is None and _counts_columns(grid.rows[0]):
+        remarks.append(
+            tr(
+                "Row {row} was read as a point. If it only numbers the columns, delete point 1.",
+                row=numbers[0],
+            )
+        )
+    return FileTable(
+        grid, [column for column in columns if any(column.cells)], numbers, is_own_export, remarks
+    )

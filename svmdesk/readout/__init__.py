@@ -1,0 +1,1 @@
+"""What a task reports with: columns, rows, figures, notices and formulas."""

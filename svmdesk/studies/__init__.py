@@ -1,0 +1,1 @@
+"""The slow analyses, which run on a worker of their own."""

@@ -1,0 +1,6 @@
+"""The kernels."""
+
+from svmdesk.svm.kernels.kernel import NO_HARD_MARGIN, Kernel
+from svmdesk.svm.kernels.standard import KERNELS, RBF, Linear, Polynomial, Sigmoid
+
+__all__ = ["KERNELS", "NO_HARD_MARGIN", "RBF", "Kernel", "Linear", "Polynomial", "Sigmoid"]

@@ -1,0 +1,85 @@
+"""What every kernel can tell the rest of the program."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import ClassVar
+
+import numpy as np
+
+from svmdesk.base.arrays import Matrix
+from svmdesk.solver.types import Form
+from svmdesk.svm.options import Number
+from svmdesk.text import mark
+
+NO_HARD_MARGIN = mark(
+    "The sigmoid kernel has no hard margin: it can break Mercer's condition, "
+    "and then nothing but C keeps α finite."
+)
+
+
+@dataclass(frozen=True)
+class Kernel:
+    """A subclass has a field for each of its `parameters`."""
+
+    name: ClassVar[str]
+    title: ClassVar[str]
+    formula: ClassVar[str]
+    latex: ClassVar[str]
+    parameters: ClassVar[tuple[Number, ...]] = ()
+    # Unless scikit-learn knows it by name: its matrix as a Python expression, of the rows A and B,
+    # its parameters, `np` and `sklearn.metrics.pairwise` as `pairwise`.
+    python: ClassVar[str] = ""
+    # Whether every Gram matrix is positive semi-definite, so that a feature space exists.
+    is_mercer: ClassVar[bool] = True
+    # Whether shifting all points just shifts the solution.
+    ignores_origin: ClassVar[bool] = False
+    # Whether w is a direction among the features themselves.
+    is_linear: ClassVar[bool] = False
+    # Whether K falls from 1 towards 0 with distance.
+    is_local: ClassVar[bool] = False
+
+    def __post_init__(self) -> None:
+        for parameter in self.parameters:
+            value = parameter.checked(getattr(self, parameter.name))
+            object.__setattr__(self, parameter.name, value)
+
+    @cached_property
+    def form(self) -> Form:
+        """Its compiled formula."""
+        raise NotImplementedError
+
+    @property
+    def values(self) -> dict[str, float]:
+        return {parameter.name: getattr(self, parameter.name) for parameter in self.parameters}
+
+    @property
+    def tuned(self) -> Number | None:
+        """The parameter that Tune varies besides C."""
+        return next((parameter for parameter in self.parameters if parameter.grid), None)
+
+    @property
+    def aside(self) -> tuple[str, str]:
+        """A figure that follows from the parameters, and what it means."""
+        return "", ""
+
+    def between(self, A: Matrix, B: Matrix) -> Matrix:
+        """(m, d) and (n, d) → (m, n)."""
+        from svmdesk.solver.gram import kernel_matrix
+
+        return kernel_matrix(self.form, *(np.array(rows.T, float, order="C") for rows in (A, B)))
+
+    def in_three_dimensions(self, X: Matrix) -> Matrix | None:
+        """φ of points in the plane, up to a factor, if it has just three components."""
+        return None
+
+    @property
+    def sklearn_arguments(self) -> dict[str, object]:
+        return {"kernel": self.between} if self.python else {"kernel": self.name, **self.values}
+
+    @property
+    def sklearn_source(self) -> str:
+        """`sklearn_arguments`, for a script."""
+        values = [f"{name}={value!r}" for name, value in self.values.items()]
+        if self.python:
+            return f"kernel=lambda {', '.join(['A', 'B', *values])}: {self.python}"
+        return ", ".join([f"kernel={self.name!r}", *values])

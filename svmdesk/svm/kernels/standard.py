@@ -1,0 +1,124 @@
+"""The course's kernels. Each class that is defined here is offered, in this order."""
+
+import math
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from svmdesk.base.arrays import Matrix
+from svmdesk.solver.types import DOT, GAUSSIAN, POWER, TANH, Form
+from svmdesk.svm.kernels.kernel import Kernel
+from svmdesk.svm.options import Number
+from svmdesk.text import mark, numbers, tr
+
+
+@dataclass(frozen=True)
+class Linear(Kernel):
+    name, title = "linear", mark("Linear")
+    formula, latex = "K(x, x′) = xᵀx′", r"K(x,x') = x^\top x'"
+    ignores_origin = is_linear = True
+
+    @cached_property
+    def form(self) -> Form:
+        return Form(DOT)
+
+
+@dataclass(frozen=True)
+class Polynomial(Kernel):
+    degree: int = 2
+    gamma: float = 1.0
+    coef0: float = 1.0
+
+    name, title = "poly", mark("Polynomial")
+    formula, latex = "K(x, x′) = (c + γ xᵀx′)^q", r"K(x,x') = (c + \gamma\, x^\top x')^q"
+    parameters = (
+        Number(
+            "degree",
+            "q",
+            mark("The degree of the polynomial."),
+            degree,
+            span=(1, 10),
+            whole=True,
+            grid=(1, 2, 3, 4, 5),
+        ),
+        Number(
+            "coef0",
+            "c",
+            mark("The weight of the lower degrees. With c = 0 only degree q is left."),
+            coef0,
+            span=(0, 5),
+            least=0,
+        ),
+        Number("gamma", "γ", mark("The scale of xᵀx′."), gamma, span=(1e-2, 1e2), positive=True),
+    )
+
+    @cached_property
+    def form(self) -> Form:
+        return Form(POWER, self.gamma, self.coef0, self.degree)
+
+    def in_three_dimensions(self, X: Matrix) -> Matrix | None:
+        if (self.degree, self.coef0) != (2, 0):
+            return None
+        return np.column_stack([X[:, 0] ** 2, math.sqrt(2) * X[:, 0] * X[:, 1], X[:, 1] ** 2])
+
+
+@dataclass(frozen=True)
+class RBF(Kernel):
+    gamma: float = 0.5
+
+    name, title = "rbf", mark("RBF")
+    formula, latex = "K(x, x′) = exp(−γ‖x − x′‖²)", r"K(x,x') = \exp(-\gamma \|x - x'\|^2)"
+    ignores_origin = is_local = True
+    parameters = (
+        Number(
+            "gamma",
+            "γ",
+            mark("A large γ wraps single points; a small γ tends to a straight boundary."),
+            gamma,
+            span=(1e-3, 1e3),
+            positive=True,
+            grid=(0.01, 0.03, 0.1, 0.3, 1.0, 3.0, 10.0, 30.0),
+        ),
+    )
+
+    @property
+    def sigma(self) -> float:
+        return math.sqrt(0.5) / math.sqrt(self.gamma)
+
+    @property
+    def aside(self) -> tuple[str, str]:
+        return f"σ = {numbers.figure(self.sigma)}", tr("The RBF's width: γ = 1/(2σ²).")
+
+    @cached_property
+    def form(self) -> Form:
+        return Form(GAUSSIAN, self.gamma)
+
+
+@dataclass(frozen=True)
+class Sigmoid(Kernel):
+    gamma: float = 0.1
+    coef0: float = 0.0
+
+    name, title = "sigmoid", mark("Sigmoid")
+    formula, latex = "K(x, x′) = tanh(a xᵀx′ + c)", r"K(x,x') = \tanh(a\, x^\top x' + c)"
+    is_mercer = False
+    parameters = (
+        Number(
+            "gamma",
+            "a",
+            mark("The scale of xᵀx′."),
+            gamma,
+            span=(1e-3, 1e1),
+            positive=True,
+            grid=(0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1.0),
+        ),
+        Number("coef0", "c", mark("The shift inside tanh."), coef0, span=(-5, 5)),
+    )
+
+    @cached_property
+    def form(self) -> Form:
+        return Form(TANH, self.gamma, self.coef0)
+
+
+KERNELS: dict[str, type[Kernel]] = {kind.name: kind for kind in Kernel.__subclasses__()}

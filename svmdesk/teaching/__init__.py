@@ -1,0 +1,1 @@
+"""What the quick views and the overlays show. It follows a drag."""

@@ -1,0 +1,201 @@
+"""The course's formulas for a model, their derivations, and their present values."""
+
+import re
+from functools import cache, partial
+from typing import NamedTuple
+
+from svmdesk.document.scene import Model
+from svmdesk.tasks.formulas_svr import regression_formulas
+from svmdesk.text import tr
+from svmdesk.text.language import spell
+
+_KERNELS = {
+    "linear": r"K(x,x') = x^\top x'",
+    "poly": r"K(x,x') = (c + \gamma\, x^\top x')^q",
+    "rbf": r"K(x,x') = \exp(-\gamma \|x - x'\|^2)",
+    "sigmoid": r"K(x,x') = \tanh(a\, x^\top x' + c)",
+}
+
+
+class Term(NamedTuple):
+    latex: str
+    overlay: str  # what it lights up on the canvas
+
+
+class Step(NamedTuple):
+    reason: str
+    line: list[Term]
+
+
+class Formula(NamedTuple):
+    name: str
+    title: str
+    lines: list[list[Term]]
+    derivation: list[Step]
+
+
+def _terms(template: str, model: Model) -> list[Term]:
+    """In a template a spaced bar parts the terms, and «…» is for a soft margin only."""
+    text = re.sub(r"«(.*?)»", "" if model.hard else r"\1", spell(template))
+    text = text.replace("PHI", "x_n" if model.kernel.name == "linear" else r"\phi(x_n)")
+    terms = []
+    for part in filter(str.strip, text.split(" | ")):
+        overlay = (
+            "band"
+            if r"\|w\|" in part and not model.is_regression
+            else "rings"
+            if r"\alpha" in part
+            else ""
+        )
+        if not overlay and (r"\xi" in part):
+            overlay = "slack"
+        terms.append(Term(part.strip(), overlay))
+    return terms
+
+
+def _formula(
+    model: Model, name: str, title: str, lines: list[str], steps: list[tuple[str, str]]
+) -> Formula:
+    derivation = [Step(reason, _terms(line, model)) for reason, line in steps]
+    kept = [step for step in derivation if step.line]
+    return Formula(name, title, [_terms(line, model) for line in lines], kept)
+
+
+def formulas(model: Model) -> list[Formula]:
+    formula = partial(_formula, model)
+    if model.is_regression:
+        return [formula(*each) for each in regression_formulas(_KERNELS[model.kernel.name])]
+    norm, slack = r"\frac{1}{2}\|w\|^2", r"« | {}+ C\sum_n \xi_n»"
+    constraint = r"t_n f(x_n) - 1« + \xi_n»"
+    return [
+        formula(
+            "primal",
+            tr("Primal"),
+            [
+                rf"\min | {norm}{slack}",
+                r"t_n f(x_n) \ge 1 | «{}- \xi_n, \quad \xi_n \ge 0»",
+            ],
+            [
+                (tr("A point lies this far from the boundary."), r"|f(x_n)|\,/\,\|w\|"),
+                (tr("Scale w and b so that the margins are f = ±1."), r"t_n f(x_n) \ge 1"),
+                (
+                    tr("The widest margin has the shortest w."),
+                    rf"\max\; 2/\|w\| \iff \min\; {norm}",
+                ),
+                (tr("Let a point fall short, at the price C."), r"«t_n f(x_n) \ge 1 - \xi_n»"),
+            ],
+        ),
+        formula(
+            "lagrangian",
+            tr("Lagrangian"),
+            [
+                rf"L = | {norm}{slack}« | {{}}- \sum_n \mu_n \xi_n»",
+                rf"{{}}- \sum_n \alpha_n [{constraint}]",
+            ],
+            [
+                (
+                    tr("Write each constraint as “≥ 0”."),
+                    rf"{constraint} \ge 0«, \quad \xi_n \ge 0»",
+                ),
+                (
+                    tr("Give each a multiplier, and subtract."),
+                    r"\alpha_n \ge 0«, \quad \mu_n \ge 0»",
+                ),
+                (
+                    tr("A broken constraint lets L grow without end, so this is the primal."),
+                    r"\min_{w,b«,\xi»} \max_{\alpha«,\mu»} L",
+                ),
+            ],
+        ),
+        formula(
+            "stationarity",
+            tr("Stationarity"),
+            [
+                r"w = | \sum_n \alpha_n t_n PHI",
+                r"\sum_n \alpha_n t_n = 0« | , \quad \alpha_n + \mu_n = C»",
+            ],
+            [
+                (
+                    tr("L is least in w."),
+                    r"\partial L/\partial w = w - \sum_n \alpha_n t_n PHI = 0",
+                ),
+                (tr("L is least in b."), r"\partial L/\partial b = -\sum_n \alpha_n t_n = 0"),
+                (
+                    tr("L is least in each ξ."),
+                    r"«\partial L/\partial \xi_n = C - \alpha_n - \mu_n = 0»",
+                ),
+            ],
+        ),
+        formula(
+            "dual",
+            tr("Dual"),
+            [
+                r"\max | \sum_n \alpha_n | {}- \frac{1}{2}\sum_{m,n} \alpha_m \alpha_n t_m t_n "
+                r"K(x_m,x_n)",
+                r"0 \le \alpha_n« \le C», \quad \sum_n \alpha_n t_n = 0",
+            ],
+            [
+                (
+                    tr("Put stationarity into L. The term in b vanishes."),
+                    r"b \sum_n \alpha_n t_n = 0",
+                ),
+                (
+                    tr("So do those in ξ, and μ ≥ 0 caps α at C."),
+                    r"«\sum_n (C - \alpha_n - \mu_n)\, \xi_n = 0»",
+                ),
+                (
+                    tr("Those in w leave −½‖w‖²."),
+                    rf"{norm} - w^\top \sum_n \alpha_n t_n PHI = -{norm}",
+                ),
+                (
+                    tr("Only inner products remain, which the kernel gives."),
+                    r"\|w\|^2 = \sum_{m,n} \alpha_m \alpha_n t_m t_n K(x_m,x_n)",
+                ),
+            ],
+        ),
+        formula(
+            "kkt",
+            tr("KKT conditions"),
+            [
+                rf"\alpha_n [{constraint}] = 0« | , \quad \mu_n \xi_n = 0»",
+                rf"\alpha_n«, \mu_n, \xi_n» \ge 0, \quad | {constraint} \ge 0",
+            ],
+            [
+                (
+                    tr("Off the margin a constraint is slack, so its multiplier is 0."),
+                    r"t_n f(x_n) > 1 \Rightarrow \alpha_n = 0",
+                ),
+                (
+                    tr("A free support vector lies on the margin."),
+                    r"0 < \alpha_n« < C» \Rightarrow t_n f(x_n) = 1",
+                ),
+                (tr("Slack needs μ = 0, and so α = C."), r"«\xi_n > 0 \Rightarrow \alpha_n = C»"),
+            ],
+        ),
+        formula(
+            "decision",
+            tr("Decision function"),
+            [r"f(x) = | \sum_n \alpha_n t_n K(x_n,x) | {}+ b", _KERNELS[model.kernel.name]],
+            [
+                (
+                    tr("Put w into f. Only support vectors count."),
+                    r"f(x) = \sum_n \alpha_n t_n K(x_n,x) + b",
+                ),
+                (
+                    tr("A free support vector has f = t, which gives b."),
+                    r"b = t_s - \sum_n \alpha_n t_n K(x_n,x_s)",
+                ),
+            ],
+        ),
+    ]
+
+
+@cache
+def typeset(latex: str, colour: str) -> bytes:
+    """An SVG whose baseline is y = 0. It takes some milliseconds, so live numbers stay outside."""
+    import ziamath
+
+    ziamath.config.svg2 = False  # Qt cannot draw SVG 2's symbols
+    svg = str(ziamath.Latex(latex, size=19, inline=True, color=colour).svg())
+    # Left without a stroke, a glyph gets a black one in Qt's SVG and PDF output.
+    return svg.replace("<svg ", '<svg stroke="black" stroke-opacity="0" ', 1).encode()

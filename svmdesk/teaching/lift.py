@@ -1,0 +1,96 @@
+"""The points in three dimensions: in the quadratic kernel's feature space, or on z = f(x)."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from svmdesk.base.arrays import Mask, Matrix, Vector
+from svmdesk.base.slices import finish
+from svmdesk.document.points import Points
+from svmdesk.document.scene import Extent
+from svmdesk.field.grids import evaluate
+from svmdesk.svm.kernels import Kernel, Polynomial
+from svmdesk.tasks.report import Report
+
+QUADRATIC = Polynomial(2, 1.0, 0.0)
+MOST_POINTS = 1500
+LEVELS = (-1.0, 0.0, 1.0)
+_CELLS, _FINE = 18, 4  # of the surface along each axis, and contour cells to each
+
+
+class Lift(NamedTuple):
+    points: Points
+    is_support: Mask
+    floor: Matrix  # (n, 2): where each point rises from, as shares of the box
+    lifted: Matrix  # (n, 3)
+    box: Matrix  # (2, 3): the least and the greatest along each axis
+    normal: Vector  # f = normal·z + offset at a lifted z
+    offset: float
+    mesh: Matrix | None = None  # (rows, columns, 3), where the lift is the surface z = f(x)
+    cuts: tuple[list[Matrix], ...] = ()  # of that surface by each of LEVELS, as (m, 3) lines
+
+
+def has_small_feature_space(kernel: Kernel) -> bool:
+    return isinstance(kernel, Polynomial) and kernel.degree == 2 and kernel.coef0 == 0
+
+
+def phi(X: Matrix) -> Matrix:
+    return np.column_stack([X[:, 0] ** 2, math.sqrt(2) * X[:, 0] * X[:, 1], X[:, 1] ** 2])
+
+
+def _roomy(low: Vector, high: Vector) -> Matrix:
+    """Bounds that move in steps, so that the box keeps still through most of a drag."""
+    unit = 2.0 ** np.ceil(np.log2(np.maximum(high - low, 1e-9 * np.abs(high) + 1e-200) / 8))
+    return np.array([np.floor(low / unit - 0.2) * unit, np.ceil(high / unit + 0.2) * unit])
+
+
+def lift_of(report: Report) -> Lift | None:
+    from contourpy import contour_generator
+
+    fit, scene, surface = report.fit, report.scene, report.surface
+    if fit.f is None or fit.b is None or not surface:
+        return None
+    points = scene.points.sample(MOST_POINTS)
+    rows = scene.points.rows(points.ids)
+    low, high = np.array(Extent.around(points.X)).T
+    plane = _roomy((low + points.X.min(axis=0)) / 2, (high + points.X.max(axis=0)) / 2)
+    common = points, fit.alpha[rows] > 0, (points.X - plane[0]) / (plane[1] - plane[0])
+    if has_small_feature_space(fit.kernel):
+        features = phi(scene.training_points)
+        normal = fit.kernel.form.gamma**2 * (fit.alpha * fit.t) @ features * (not fit.is_constant)
+        lifted = features[rows]
+        return Lift(*common, lifted, _roomy(lifted.min(axis=0), lifted.max(axis=0)), normal, fit.b)
+    x1, x2 = np.linspace(plane[0], plane[1], _CELLS * _FINE + 1).T
+    f = np.nan_to_num(finish(evaluate(surface, x1, x2)), posinf=1e300, neginf=-1e300)
+    lifted = np.column_stack([points.X, fit.f[rows]])
+    # Far from the points a polynomial would dwarf them, so the box need not hold all of f.
+    reach = 1.5 * max(1.0, float(np.abs(lifted[:, 2]).max()))
+    heights = np.r_[lifted[:, 2], -1, 1, np.clip([f.min(), f.max()], -reach, reach)]
+    box = np.c_[plane, _roomy(heights.min(keepdims=True), heights.max(keepdims=True))]
+    contours, near = contour_generator(x1, x2, f), 1 - surface.resolution
+    cuts = tuple(
+        [
+            np.c_[line, np.full(len(line), level)]
+            for line in map(np.asarray, contours.lines(level * near))
+            if not fit.is_constant
+        ]
+        for level in LEVELS
+    )
+    mesh = np.dstack([*np.meshgrid(x1, x2), f])[::_FINE, ::_FINE]
+    return Lift(*common, lifted, box, np.array([0.0, 0.0, 1.0]), 0.0, mesh, cuts)
+
+
+def slice_of_cube(normal: Vector, offset: float) -> Matrix:
+    """The corners, in order, of where normal·z + offset = 0 cuts the cube [−1, 1]³."""
+    corners = []
+    for axis in np.flatnonzero(normal):
+        for u, v in ((-1, -1), (-1, 1), (1, -1), (1, 1)):
+            z = np.roll([0.0, u, v], axis)
+            z[axis] = -(normal @ z + offset) / normal[axis]
+            corners += [z] if abs(z[axis]) <= 1 else []
+    if len(corners) < 3:
+        return np.empty((0, 3))
+    spokes = np.array(corners) - np.mean(corners, axis=0)
+    u, v = np.delete(spokes, np.abs(normal).argmax(), axis=1).T
+    return np.array([corners[k] for k in np.arctan2(u, v).argsort()])

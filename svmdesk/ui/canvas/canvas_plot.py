@@ -1,0 +1,156 @@
+"""The canvas as a picture of the workspace. `Canvas` adds the mouse and the keys."""
+
+import logging
+from functools import partial
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF, Qt, QTimer
+from PySide6.QtGui import QPainter, QResizeEvent
+
+from svmdesk.document.points import LARGEST, Patch
+from svmdesk.document.scene import Extent
+from svmdesk.field.grids import Viewport
+from svmdesk.ui.canvas.layers import LAYERS
+from svmdesk.ui.canvas.legend import Legend, entries
+from svmdesk.ui.canvas.stage import Stage
+from svmdesk.ui.painting.plot import Plot
+from svmdesk.ui.painting.projection import Projection
+from svmdesk.ui.painting.repainter import Repainter
+from svmdesk.workspace.workspace import Workspace
+
+_log = logging.getLogger(__name__)
+
+_REACH = 70  # pixels round a point within which its ring, halo and tags lie
+_FINEST = 1e-9  # of the coordinates' size: nearer in, rounding would show
+
+
+class CanvasPlot(Plot):
+    pointer: QPointF | None = None
+
+    def __init__(
+        self, workspace: Workspace, repainter: Repainter, shows_solution: bool = True
+    ) -> None:
+        self._shows_solution = shows_solution
+        self._legend_key: object = None
+        self._framing: object = None
+        self._is_built = False
+        super().__init__()
+        self.chart = self.add_chart(fills=True)
+        self.chart.reframed.connect(self._report_viewport)
+        self.workspace, self._repainter, self._is_built = workspace, repainter, True
+        workspace.changed.connect(self._follow_view)
+        self._painted_points = workspace.scene.points
+        repainter.redraw.connect(self.refresh)
+        repainter.edited.connect(self._refresh_edited)
+        workspace.pointed.connect(self.refresh)
+        self._follow_view()
+
+    @property
+    def magnification(self) -> float:
+        """No more than there is room for."""
+        return min(super().magnification, max(1, min(self.width() / 480, self.height() / 250)))
+
+    @property
+    def projection(self) -> Projection:
+        return self.chart.projection
+
+    def refresh(self) -> None:
+        self._painted_points = self.workspace.scene.points
+        self.repaint_area(self.projection.rect)
+
+    def _refresh_edited(self) -> None:
+        """Repaint just round a dragged point, so that it keeps up with the hand in any scene."""
+        removed, added = Patch.between(self._painted_points, self.workspace.scene.points)
+        self._painted_points = self.workspace.scene.points
+        outlook = self.workspace.scene.outlook
+        if len(removed) != len(added) or len(added) > 8 or outlook.view or outlook.overlays:
+            self.refresh()
+            return
+        for x, y in (
+            self.projection.to_pixels(np.r_[removed.X, added.X]).round().astype(int).tolist()
+        ):
+            self.repaint_area(QRectF(x - _REACH, y - _REACH, 2 * _REACH, 2 * _REACH))
+
+    def _follow_view(self) -> None:
+        scene = self.workspace.scene
+        view = scene.outlook
+        if view.extent is None or view.equal_axes is None:
+            # Decided once, so that the view never moves by itself during an edit.
+            equal = scene.suits_equal_axes() if view.equal_axes is None else view.equal_axes
+            extent = view.extent or Extent.around(scene.points.X)
+            self.workspace.set_outlook(extent=extent, equal_axes=equal)
+            return
+        across, up = scene.model.space.scale
+        framing = view.extent, view.equal_axes and up / across
+        if framing != self._framing:
+            self._framing = framing
+            self.chart.box.setAspectLocked(view.equal_axes, up / across)
+            self.chart.show_extent(view.extent)
+        self._lay_out_legend()
+
+    def _lay_out_legend(self) -> None:
+        key = (
+            list(entries(self.workspace.scene, self.is_interactive, self._shows_solution)),
+            self.page.width(),
+        )
+        if key != self._legend_key:
+            self._legend_key, self.legend = key, Legend(*key)
+            self.chart.setContentsMargins(0, 10, 12, self.legend.height)
+            self.chart.layout.activate()
+            self.viewport().update()
+
+    def resizeEvent(self, event: QResizeEvent | None) -> None:
+        super().resizeEvent(event)
+        if self._is_built:
+            self._lay_out_legend()
+
+    def _report_viewport(self) -> None:
+        rect, extent = self.projection
+        if self._is_built and rect.width() > 20 and rect.height() > 20:
+            size = (rect.size() * self.magnification).toSize()
+            self.workspace.set_viewport(Viewport(extent, size.width(), size.height()))
+
+    def fit_to_points(self) -> None:
+        self.workspace.set_outlook(extent=Extent.around(self.workspace.scene.points.X))
+
+    def pan(self, by: QPointF) -> None:
+        projection = self.projection
+        shift = projection.pixel * [-by.x(), by.y()]
+        self._show_edges(np.array(projection.extent) + shift[:, None])
+
+    def zoom(self, factor: float, about: QPointF | None = None) -> None:
+        projection = self.projection
+        centre = projection.to_data(projection.rect.center() if about is None else about)[:, None]
+        edges = centre + (np.array(projection.extent) - centre) / factor
+        size = np.maximum(np.abs(edges).max(axis=1), 1e-90)
+        if factor < 1 or (np.ptp(edges, axis=1) > _FINEST * size).all():
+            self._show_edges(edges)
+
+    def _show_edges(self, edges: np.ndarray) -> None:
+        if np.abs(edges).max() <= LARGEST:
+            (left, right), (bottom, top) = edges.tolist()
+            self.workspace.set_outlook(extent=Extent((left, right), (bottom, top)))
+
+    def draw(self, painter: QPainter, exposed: QRectF) -> None:
+        workspace, projection = self.workspace, self.projection
+        if exposed.bottom() > self.page.height() - self.legend.height:
+            self.legend.draw(painter, self.page.height() - self.legend.height, self.is_vector)
+        painter.setClipRect(projection.rect.toRect(), Qt.ClipOperation.IntersectClip)
+        stage = Stage(
+            painter,
+            projection,
+            exposed,
+            self.is_vector,
+            workspace,
+            self._repainter.is_provisional,
+            self.pointer,
+            not self.is_interactive,
+        )
+        for layer in LAYERS:
+            painter.save()
+            try:
+                layer(stage)
+            except Exception as error:  # the other layers, and so the points, are still drawn
+                _log.exception("A layer failed")
+                QTimer.singleShot(0, self, partial(workspace.fail, error))
+            painter.restore()

@@ -1,0 +1,1 @@
+"""Plots, marks and curves, painted in pixels."""

@@ -1,0 +1,137 @@
+"""The status bar: how the last solve went, and what is under the pointer."""
+
+import math
+
+import numpy as np
+from PySide6.QtWidgets import QProgressBar, QPushButton, QStatusBar
+
+from svmdesk.base.arrays import Vector
+from svmdesk.readout.summary import STATUS_NAMES
+from svmdesk.svm.status import Status
+from svmdesk.tasks.outcome import Outcome
+from svmdesk.tasks.tasks import predict
+from svmdesk.text import numbers, tr, trn
+from svmdesk.ui.look import theme
+from svmdesk.ui.look.widgets import RIGHT, LiveText
+from svmdesk.ui.painting.plot import tick_text
+from svmdesk.ui.painting.repainter import Repainter
+from svmdesk.workspace.results import Phase, Result
+from svmdesk.workspace.worker import Worker
+from svmdesk.workspace.workspace import Workspace
+
+
+def _outcome(result: Result) -> str:
+    assert result.outcome
+    fit = result.outcome.shown_fit if result.job.step else result.outcome.fit
+    name = tr(STATUS_NAMES[fit.status])
+    if not fit.has_solution or result.job.step:
+        return name
+    if fit.was_warm:
+        steps = trn(
+            "{n} step from the last solution", "{n} steps from the last solution", fit.steps
+        )
+    else:
+        steps = trn("{n} step from α = 0", "{n} steps from α = 0", fit.steps)
+    if ensemble := result.outcome.ensemble:
+        steps = tr(
+            "{solved} of {n} sub-problems solved anew, in {steps:,} steps",
+            solved=len(ensemble.fresh),
+            n=len(ensemble.fits),
+            steps=fit.steps,
+        )
+    tick = "✓ " if fit.status is Status.OPTIMAL else ""
+    return f"{tick}{name} · {steps} · {numbers.duration(result.seconds)}"
+
+
+def _value_at(outcome: Outcome, place: Vector) -> str:
+    scene, report = outcome.scene, outcome.report
+    if not outcome.shown_fit.has_solution:
+        return ""
+    if not report:
+        answer = predict(scene, outcome.fit, place[None])[0]
+        if outcome.ensemble:
+            return f"→ {scene.legend_text(answer)}"
+        return f"f = {numbers.figure(answer)}" if math.isfinite(answer) else ""
+    f = report.fit.decision(scene.model.space.forward(place[None]))
+    if not math.isfinite(f[0]):
+        return ""
+    text = f"f = {numbers.figure(f[0] if abs(f[0]) > report.fit.resolution else 0)}"
+    return f"{text}    P = {outcome.platt.probability(f)[0]:.3f}" if outcome.platt else text
+
+
+class StatusBar(QStatusBar):
+    def __init__(self, workspace: Workspace, worker: Worker, repainter: Repainter) -> None:
+        super().__init__()
+        self._workspace, self._worker, self._repainter = workspace, worker, repainter
+        self._place: Vector | None = None
+        self.state, self.pointer = LiveText(), LiveText(RIGHT)
+        self.progress = QProgressBar(maximum=100, textVisible=False)
+        self.progress.setAccessibleName(tr("Progress"))
+        self.progress.setFixedSize(140, 12)
+        self.cancel = QPushButton(tr("Cancel"))
+        self.cancel.setFixedHeight(theme.scaled(22))
+        self.cancel.clicked.connect(worker.cancel)
+        self.cancel.clicked.connect(lambda: workspace.complain(""))
+        self.setSizeGripEnabled(False)
+        self.setContentsMargins(8, 0, 8, 0)
+        self.setFixedHeight(theme.scaled(29))  # the canvas must not move when the button appears
+        self.addWidget(self.state, 2)
+        self.addWidget(self.progress)
+        self.addWidget(self.cancel)
+        self.addWidget(self.pointer, 1)
+        repainter.redraw.connect(self._follow)
+        self._follow()
+
+    def _follow(self) -> None:
+        result, colours = self._workspace.result, theme.current()
+        solving = result is not None and result.phase is Phase.SOLVING
+        lengthy = (
+            result is not None and solving and (result.seconds > 0.2 or self.cancel.isVisible())
+        )
+        self.progress.setVisible(lengthy)
+        self.cancel.setVisible(lengthy)
+        if result is None and not self._worker.is_ready.is_set():
+            self.state.set(
+                tr("Preparing the solver. The first launch compiles it; you can place points now.")
+            )
+        elif result and lengthy:
+            # Digits of the KKT conditions that hold, of the six that are promised.
+            digits = -math.log10(result.gap) if result.gap > 0 else -1
+            self.progress.setValue(round(np.clip((digits + 1) / 7, 0.03, 1) * 100))
+            text = tr(
+                "Solving for {time}… the boundary is provisional",
+                time=numbers.duration(result.seconds),
+            )
+            self.state.set(text)
+        elif result and result.phase in (Phase.STOPPED, Phase.FAILED):
+            self.state.set(tr("Not solved"), colours.bad)
+        elif result is None or solving or self._repainter.is_provisional:
+            self.state.set(tr("Solving… the boundary is provisional"))
+        elif self._workspace.hides_answers:
+            self.state.set(tr("The answers are hidden."))
+        elif result.outcome:
+            status = (result.outcome.shown_fit if result.job.step else result.outcome.fit).status
+            bad = status in (Status.NOT_SEPARABLE, Status.PRECISION_LIMIT)
+            good = colours.good if status is Status.OPTIMAL else colours.ink
+            self.state.set(_outcome(result), colours.bad if bad else good)
+        self._show_pointer()
+
+    def point_at(self, place: Vector | None) -> None:
+        self._place = place
+        if not self._workspace.gesture:  # or it is shown with the next frame
+            self._show_pointer()
+
+    def _show_pointer(self) -> None:
+        place, workspace, text = self._place, self._workspace, ""
+        if place is not None and workspace.viewport:
+            window, *pixels = workspace.viewport
+            steps = [
+                10.0 ** math.floor(math.log10((high - low) / count))
+                for (low, high), count in zip(window, pixels, strict=True)
+            ]
+            parts = [tick_text(round(v / s) * s, s) for v, s in zip(place, steps, strict=True)]
+            text = f"x = ({', '.join(parts)})"
+            if workspace.outcome and workspace.is_current and not workspace.gesture:
+                with np.errstate(all="ignore"):
+                    text += f"    {_value_at(workspace.outcome, place)}".rstrip()
+        self.pointer.set(text, theme.current().muted)

@@ -1,0 +1,64 @@
+"""Starting and ending the application."""
+
+import gc
+import logging
+import os
+import signal
+import sys
+from functools import cache
+from types import TracebackType
+
+from PySide6.QtCore import QTimer
+from PySide6.QtGui import QIcon
+from PySide6.QtWidgets import QApplication
+
+from svmdesk import __version__
+from svmdesk.text.resources import RESOURCES
+from svmdesk.ui.look import theme
+from svmdesk.ui.shell.window import Window
+
+_log = logging.getLogger(__name__)
+_TITLE_BAR = 40  # at most; its height is known only once the window is on the screen
+
+
+def application() -> QApplication:
+    app = QApplication.instance() or QApplication(["svmdesk"])
+    assert isinstance(app, QApplication)
+    app.setApplicationName("svmdesk")
+    app.setApplicationVersion(__version__)
+    app.setStyle("Fusion")
+    app.setDesktopFileName("svmdesk")
+    app.setWindowIcon(QIcon(str(RESOURCES / "icon.svg")))
+    theme.apply("light", 1.0)
+    return app
+
+
+def _report_exceptions_in(window: Window) -> None:
+    """Qt would print an exception from a slot or an event handler, and say nothing."""
+
+    def hook(kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
+        _log.error("Unhandled exception", exc_info=(kind, error, trace))
+        QTimer.singleShot(0, window, lambda: window.workspace.fail(error))
+
+    sys.excepthook = hook
+
+
+def prepare(window: Window) -> None:
+    """Set up the process for a window."""
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    # The two threads hand the interpreter back and forth many times in a frame.
+    sys.setswitchinterval(0.0005)
+    _report_exceptions_in(window)
+    # Once numba is loaded, spare the collector its objects: going through them drops frames.
+    window.workspace.solved.connect(cache(gc.freeze))
+
+
+def run(window: Window) -> int:
+    prepare(window)
+    # On a projector's screen the title bar would push the status bar out of sight.
+    is_cramped = window.screen().availableSize().height() < window.height() + _TITLE_BAR
+    (window.showMaximized if is_cramped and not window.is_placed else window.show)()
+    status = QApplication.exec()
+    if not window.worker.is_ready.is_set():
+        os._exit(status)  # the compiler is still at work, and would crash in a normal exit
+    return status

@@ -1,0 +1,102 @@
+"""The commands as Qt's actions."""
+
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QAction, QActionGroup, QKeySequence, QShortcut
+from PySide6.QtWidgets import QMenu
+
+from svmdesk.svm.classes import LABELS
+from svmdesk.text import tr
+from svmdesk.ui.look.widgets import tooltip
+from svmdesk.ui.painting.marks import class_icon
+from svmdesk.ui.shell import help
+from svmdesk.ui.shell.commands import documents, editing, viewing
+from svmdesk.ui.shell.commands.command import CLASSES, Command
+from svmdesk.ui.shell.commands.menus import MenuItem, menus
+
+if TYPE_CHECKING:
+    from svmdesk.ui.shell.window import Window
+
+
+def _key_sequences(command: Command, named: set[QKeySequence]) -> list[QKeySequence]:
+    """A key that is bound twice would never fire, so a platform's own give way to `named` ones."""
+    sequences = []
+    for key in command.keys:
+        if isinstance(key, str):
+            sequences.append(QKeySequence(key))
+        else:
+            sequences += [each for each in QKeySequence.keyBindings(key) if each not in named]
+    # The first is shown in the menu, and few keyboards have a key called Save or Exit.
+    return sorted(sequences, key=lambda keys: keys[0].key().value >= Qt.Key.Key_Back.value)  # type: ignore[index]
+
+
+class Actions(dict[str, QAction]):
+    def __init__(self, window: "Window") -> None:
+        super().__init__()
+        self._window, self._content = window, window.content
+        tables = (
+            *(documents.files, documents.lecturing),
+            *(editing.editing, editing.placing, editing.by_keyboard, editing.examples),
+            *(viewing.viewing, viewing.teaching, viewing.views, viewing.appearances),
+        )
+        self._commands = [command for table in tables for command in table(window)]
+        keys = [key for command in self._commands for key in command.keys]
+        named = {QKeySequence(key) for key in keys if isinstance(key, str)}
+        for command in self._commands:
+            self[command.name] = self._action(command, _key_sequences(command, named))
+        recent = QMenu(tr("Open &Recent"), self._content)
+        recent.aboutToShow.connect(lambda: window.files.fill_recent(recent))
+        self["recent"] = recent.menuAction()
+        for name, t in zip(CLASSES, LABELS, strict=True):
+            self[name].setIcon(class_icon(t))
+        for exclusive in (CLASSES, ("point", "brush", "erase")):
+            group = QActionGroup(self._content)
+            for name in exclusive:
+                group.addAction(self[name])
+        for title, names in menus().items():
+            window.menuBar().addMenu(self.menu(names, title))
+        window.workspace.recorded.connect(self.refresh)
+        window.workspace.pointed.connect(self.refresh)
+        self.refresh()
+
+    def _action(self, command: Command, sequences: list[QKeySequence]) -> QAction:
+        action = QAction(command.text, self._content, checkable=command.checked is not None)
+        action.setShortcuts(sequences)
+        name, keys = (
+            help.plain_name(action),
+            action.shortcut().toString(QKeySequence.SequenceFormat.NativeText),
+        )
+        action.setToolTip(tooltip(f"{name} ({keys})\n{command.hint}".strip() if keys else name))
+        action.setIconText(command.short or name)
+        action.triggered.connect(lambda: self._run(command))
+        self._content.addAction(action)
+        if command.keeps_keys:
+            stand_in = QShortcut(action.shortcut(), self._content, enabled=False)
+            action.enabledChanged.connect(lambda is_enabled: stand_in.setEnabled(not is_enabled))
+        return action
+
+    def _run(self, command: Command) -> None:
+        if not command.enabled or command.enabled():
+            command.run()
+        self.refresh()
+
+    def menu(self, names: tuple[MenuItem, ...], title: str = "") -> QMenu:
+        menu = QMenu(title, self._content)
+        for name in names:
+            if isinstance(name, tuple):
+                menu.addMenu(self.menu(name[1], name[0]))
+            elif name:
+                menu.addAction(self[name])
+            else:
+                menu.addSeparator()
+        return menu
+
+    def refresh(self) -> None:
+        for name, t in zip(CLASSES, (1.0, -1.0), strict=False):
+            self[name].setIconText(self._window.workspace.scene.symbol(t))
+        for command in self._commands:
+            if command.enabled:
+                self[command.name].setEnabled(bool(command.enabled()))
+            if command.checked:
+                self[command.name].setChecked(bool(command.checked()))

@@ -1,0 +1,212 @@
+"""Commands that change the points or the model."""
+
+from collections.abc import Iterator
+from functools import partial
+from typing import TYPE_CHECKING
+
+import numpy as np
+from PySide6.QtWidgets import QApplication
+
+from svmdesk.document import edits
+from svmdesk.document.presets import GENERATORS, PRESETS, Preset
+from svmdesk.formats.exporting.table import as_clipboard_text
+from svmdesk.svm.classes import LABELS
+from svmdesk.text import numbers, tr
+from svmdesk.ui.shell.commands.command import STANDARD, Command
+from svmdesk.workspace.workspace import Workspace
+
+if TYPE_CHECKING:
+    from svmdesk.ui.shell.window import Window
+
+
+def _copy_rows(window: "Window") -> None:
+    listing, selection = window.side.table.listing, window.workspace.selection
+    order = listing.order
+    if len(selection):
+        chosen = listing.rows.points.has(selection)
+        listed = order[chosen[order]]
+        order = listed if len(listed) else chosen.nonzero()[0]
+    QApplication.clipboard().setText(as_clipboard_text(window.workspace.scene, listing.rows, order))
+
+
+def _keep_only_support(space: Workspace) -> None:
+    outcome = space.outcome
+    if not (outcome and space.is_current and outcome.fit.status in ("optimal", "stationary")):
+        space.complain(tr("There is no solution yet that says which points have α = 0."))
+        return
+    idle = outcome.scene.points.ids[~outcome.is_needed]
+    space.edit(lambda scene: edits.remove(scene, idle))
+    space.complain(outcome.caution_on_removal)
+
+
+def editing(window: "Window") -> Iterator[Command]:
+    space = window.workspace
+
+    def selected() -> int:
+        return len(space.selection)
+
+    def any_points() -> int:
+        return len(space.scene.points)
+
+    yield Command("undo", tr("&Undo"), space.undo, (STANDARD.Undo,), lambda: space.history.can_undo)
+    yield Command(
+        "redo", tr("&Redo"), space.redo, (STANDARD.Redo, "Ctrl+Y"), lambda: space.history.can_redo
+    )
+    yield Command(
+        "copy", tr("&Copy Rows"), partial(_copy_rows, window), (STANDARD.Copy,), any_points
+    )
+    yield Command(
+        "select_all",
+        tr("Select &All"),
+        lambda: space.select(space.scene.points.ids),
+        (STANDARD.SelectAll,),
+        any_points,
+    )
+    yield Command(
+        "flip",
+        tr("&Flip Label"),
+        lambda: space.edit(lambda scene: edits.flip(scene, space.selection)),
+        ("X",),
+        selected,
+    )
+    yield Command(
+        "delete",
+        tr("&Delete"),
+        lambda: space.edit(lambda scene: edits.remove(scene, space.selection)),
+        (STANDARD.Delete, "Backspace"),
+        selected,
+    )
+    yield Command(
+        "clear",
+        tr("C&lear All Points"),
+        lambda: space.edit(edits.clear),
+        enabled=any_points,
+        short=tr("Clear"),
+    )
+    yield Command(
+        "swap",
+        tr("S&wap the Classes"),
+        lambda: space.edit(edits.swap_classes),
+        (),
+        lambda: any_points() and space.scene.binary is space.scene,
+    )
+    yield Command(
+        "refit",
+        tr("&Refit the Scaling"),
+        lambda: space.edit(edits.standardize),
+        enabled=lambda: space.scene.model.scaling,
+    )
+    yield Command(
+        "regression",
+        tr("Re&gression"),
+        lambda: space.edit(lambda scene: edits.set_task(scene, not scene.model.is_regression)),
+        checked=lambda: space.scene.model.is_regression,
+    )
+    yield Command(
+        "probability",
+        tr("&Probabilities"),
+        lambda: space.edit(
+            lambda scene: edits.set_model(scene, probability=not scene.model.probability)
+        ),
+        enabled=lambda: space.scene.binary is space.scene,
+        checked=lambda: space.scene.model.probability,
+    )
+    yield Command(
+        "only_support", tr("Remove Points with α = 0"), partial(_keep_only_support, space)
+    )
+    yield Command("escape", "", window.escape, ("Esc",))
+
+
+def placing(window: "Window") -> Iterator[Command]:
+    canvas = window.canvas
+
+    def has_tools() -> bool:
+        """A stray key, such as a clicker's B, must not pick what the audience cannot see."""
+        return not window.is_presenting or window.workspace.scene.presenting.tools
+
+    def is_offered(t: float) -> bool:
+        scene = window.workspace.scene
+        return not scene.model.is_regression and (
+            t <= 1 or scene.has_several_classes or has_tools()
+        )
+
+    other = tr("Right-click or Shift+click places the other class.")
+    for number, t in enumerate(LABELS, 1):
+        text = tr("Place Points of Class {number}", number=number)
+        text += f" ({numbers.label(t)})" if abs(t) == 1 else ""
+        chosen = partial(lambda t: canvas.label == t, t)
+        yield Command(
+            f"class_{number}",
+            text,
+            partial(window.choose_label, t),
+            (str(number),),
+            partial(is_offered, t),
+            chosen,
+            str(number),
+            other,
+        )
+    for name, text, key, hint in (
+        ("point", tr("Point"), "P", tr("Click to place, drag to move, double-click to flip.")),
+        ("brush", tr("Brush"), "B", tr("Drag to spray points.")),
+        ("erase", tr("Erase"), "E", tr("Drag over points to remove them.")),
+    ):
+        chosen = partial(lambda name: canvas.tool is canvas.tools[name], name)
+        yield Command(
+            name, text, partial(canvas.choose_tool, name), (key,), has_tools, chosen, hint=hint
+        )
+    yield Command(
+        "snap",
+        tr("&Snap to Grid"),
+        lambda: canvas.set_snapping(not canvas.snaps),
+        ("G",),
+        has_tools,
+        checked=lambda: canvas.snaps,
+        short=tr("Snap"),
+    )
+
+
+def by_keyboard(window: "Window") -> Iterator[Command]:
+    canvas, space = window.canvas, window.workspace
+
+    def place() -> None:
+        X = canvas.tool.tidy(canvas.projection.to_data(canvas.projection.rect.center())[None])
+        point, t = space.scene.points.next_id, space.scene.drawn_classes(np.array([canvas.label]))
+        space.edit(lambda scene: edits.add(scene, X, t))
+        space.select([point])
+        canvas.setFocus()
+
+    def go_on(by: int) -> None:
+        points = space.scene.points
+        row = points.rows(space.selection[-1])[0] + by if len(space.selection) else min(by, 0)
+        space.select([points.ids[row % len(points)]])
+        canvas.setFocus()
+
+    def type_coordinates() -> None:
+        window.type_coordinates(
+            int(space.selection[0]), canvas.on_screen(canvas.projection.rect.center())
+        )
+
+    yield Command("place", tr("Add a Point at the Ce&ntre"), place, ("N", "Ins"))
+    for name, text, by, key in (
+        ("next_point", tr("Select the Next Point"), 1, "]"),
+        ("previous_point", tr("Select the Previous Point"), -1, "["),
+    ):
+        yield Command(name, text, partial(go_on, by), (key,), lambda: len(space.scene.points))
+    yield Command(
+        "coordinates",
+        tr("&Type Coordinates…"),
+        type_coordinates,
+        ("T",),
+        lambda: len(space.selection) == 1,
+    )
+
+
+def examples(window: "Window") -> Iterator[Command]:
+    def load(preset: Preset) -> None:
+        window.workspace.edit(lambda scene: edits.substitute(scene, preset.scene()))
+
+    for name, preset in PRESETS.items():
+        yield Command(f"preset_{name}", tr(preset.title), partial(load, preset))
+    for name, generator in GENERATORS.items():
+        text = tr("Generate {shape}…", shape=tr(generator.title))
+        yield Command(f"generate_{name}", text, partial(window.generate, name))

@@ -1,0 +1,77 @@
+"""The menus. An empty name is a separator, and a pair is a submenu."""
+
+from svmdesk.document.presets import GENERATORS, PRESETS
+from svmdesk.formats.document.lessons import LESSONS
+from svmdesk.formats.exporting.kinds import EXPORTS
+from svmdesk.text import tr
+from svmdesk.ui.look import appearance
+from svmdesk.ui.shell import presenting
+from svmdesk.ui.shell.commands.command import CLASSES, POINT_LABELS
+from svmdesk.ui.views.catalogue import SHEETS
+
+MenuItem = str | tuple[str, tuple[str, ...]]
+
+EXAMPLES = (
+    *(f"preset_{name}" for name in PRESETS),
+    "",
+    *(f"generate_{name}" for name in GENERATORS),
+)
+SCENE = (
+    "add_scene",
+    "duplicate_scene",
+    "rename_scene",
+    "notes",
+    "earlier",
+    "later",
+    "delete_scene",
+)
+
+
+def menus() -> dict[str, tuple[MenuItem, ...]]:
+    appearances = [
+        (tr(title), tuple(f"{key}_{value}" for value in options))
+        for key, (title, options) in appearance.OPTIONS.items()
+    ]
+    return {
+        tr("&File"): (
+            *("new", "open", "recent", "import", "", "save", "save_as", ""),
+            *("figure", "export_view", "handout", "handout_with_answers"),
+            *(f"export{suffix}" for suffix in EXPORTS),
+            *("", "quit"),
+        ),
+        tr("&Edit"): (
+            *("undo", "redo", "", "copy", "copy_image", "copy_view", "paste", ""),
+            *("select_all", "next_point", "previous_point", ""),
+            *("place", "coordinates", "flip", "delete", "clear", ""),
+            (tr("C&lass to Place"), CLASSES),
+            *("point", "brush", "erase", "snap"),
+        ),
+        tr("&Data"): (
+            *EXAMPLES,
+            "",
+            "regression",
+            "probability",
+            "",
+            "only_support",
+            "swap",
+            "refit",
+        ),
+        tr("&View"): (
+            *("fit", "zoom_in", "zoom_out", "equal_axes", ""),
+            (tr("Open a &View"), tuple(f"view_{name}" for name in SHEETS)),
+            *("slack", "w_arrow", "hulls", "logistic", "probe", *POINT_LABELS, ""),
+            *("pin", "hide_answers", ""),
+            *appearances,
+        ),
+        tr("&Scene"): (
+            *("next_scene", "previous_scene", "answer", "restore", ""),
+            *SCENE,
+            *("", "present"),
+            (
+                tr("When Presenting This Scene"),
+                tuple(f"present_{name}" for name in presenting.CONTROLS),
+            ),
+        ),
+        tr("&Lessons"): tuple(LESSONS),
+        tr("&Help"): ("shortcuts", "about"),
+    }

@@ -1,0 +1,259 @@
+"""The main window: it lays the parts out and introduces them to one another.
+
+The document and the workers last. The widgets are made afresh whenever the look changes.
+"""
+
+from collections.abc import Sequence
+
+from PySide6.QtCore import QPoint, QPointF, QSize, Qt, QTimer
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
+from PySide6.QtWidgets import QApplication, QFrame, QMainWindow, QSplitter, QWidget
+
+from svmdesk.document.scene import Scene
+from svmdesk.text import tr
+from svmdesk.ui.canvas.banner import Banner
+from svmdesk.ui.canvas.canvas import Canvas
+from svmdesk.ui.look import appearance, theme
+from svmdesk.ui.look.guard import Guarded
+from svmdesk.ui.look.preferences import Preferences
+from svmdesk.ui.look.widgets import column
+from svmdesk.ui.painting.repainter import Repainter
+from svmdesk.ui.panels.controls.class_bar import ClassBar
+from svmdesk.ui.panels.controls.coordinates import CoordinateEditor
+from svmdesk.ui.panels.controls.generator_dialog import GeneratorDialog
+from svmdesk.ui.panels.controls.model_bar import ModelBar
+from svmdesk.ui.panels.controls.tool_bar import ToolBar
+from svmdesk.ui.panels.scene_strip import SceneStrip
+from svmdesk.ui.panels.side_panel import SidePanel
+from svmdesk.ui.panels.status_bar import StatusBar
+from svmdesk.ui.shell import presenting
+from svmdesk.ui.shell.bridge import Bridge
+from svmdesk.ui.shell.commands.actions import Actions
+from svmdesk.ui.shell.commands.menus import EXAMPLES, SCENE
+from svmdesk.ui.shell.dock import Dock
+from svmdesk.ui.shell.files.documents import Documents
+from svmdesk.ui.shell.files.exports import Exports
+from svmdesk.ui.shell.files.offer import RecoveryOffer
+
+
+def _rule() -> QFrame:
+    line = QFrame()
+    line.setFixedHeight(1)
+    line.setStyleSheet(theme.current().style("background: {rule}"))
+    return line
+
+
+class Window(Guarded, QMainWindow):
+    def __init__(self, scenes: Sequence[Scene], language: str | None = None) -> None:
+        super().__init__()
+        self.preferences, self.is_presenting = Preferences(), False
+        self.appearance = appearance.Appearance.remembered(self.preferences)
+        self.appearance = self.appearance._replace(language=language or self.appearance.language)
+        appearance.apply(self.appearance)
+        self._bridge = Bridge(scenes, self)
+        self.workspace, self.worker = self._bridge.workspace, self._bridge.worker
+        self.files = Documents(self.workspace, self.preferences, self)
+        self.offer = RecoveryOffer(self.files.restore)
+        self._lasting = self.workspace.listener_counts()
+        self.resize(self.screen().availableSize().boundedTo(QSize(1280, 800)))
+        self.is_placed = self.restoreGeometry(self.preferences.state("geometry"))
+        self._build_widgets()
+        self.setAcceptDrops(True)
+        hints = QApplication.styleHints()
+        hints.colorSchemeChanged.connect(self._rebuild_soon)
+        hints.accessibility().contrastPreferenceChanged.connect(self._rebuild_soon)
+        # Loading the solver takes the interpreter's time, so the first frame goes first.
+        QTimer.singleShot(30, self, self.worker.start)
+
+    def _build_widgets(self) -> None:
+        space, self.content = self.workspace, QWidget()
+        self.repainter = Repainter(space, self.content)
+        self.canvas = Canvas(space, self.repainter)
+        self.banner = Banner(self.canvas)
+        self.side = SidePanel(space, self.repainter)
+        self.model_bar = ModelBar(space)
+        self.status = StatusBar(space, self.worker, self.repainter)
+        self.dock = Dock(space, self.repainter, self.files, self.side)
+        self.exports = Exports(self.canvas, self.dock, self.files)
+        self.commands = commands = Actions(self)
+        self.strip = SceneStrip(space, commands, commands.menu(SCENE), self.is_presenting)
+        self.tool_bar = ToolBar(
+            commands, commands.menu(EXAMPLES), self.model_bar.standardize, self.model_bar.refit
+        )
+        self.class_bar = ClassBar(space, commands, self.is_presenting)
+        self.generator: GeneratorDialog | None = None
+        self._lay_out()
+
+        self.canvas.pointer_moved.connect(self.status.point_at)
+        self.canvas.menu_wanted.connect(self._offer_point_menu)
+        self.side.table.menu_wanted.connect(self._offer_point_menu)
+        self.side.copy_button.clicked.connect(commands["copy"].trigger)
+        self.model_bar.typing_finished.connect(self.canvas.setFocus)
+        self.strip.title.returnPressed.connect(self.canvas.setFocus)
+        self.canvas.set_snapping(self.preferences.flag("snap"))
+        self.side.only_support.setChecked(self.preferences.flag("only_support"))
+        if self.is_presenting:
+            space.changed.connect(lambda: presenting.show_what_is_needed(self))
+        space.changed.emit()
+        space.recorded.emit()
+        space.complained.emit()
+        self.canvas.setFocus()
+
+    def _lay_out(self) -> None:
+        self.splitter = QSplitter(childrenCollapsible=False, handleWidth=1)
+        self.stack = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False, handleWidth=1)
+        size = self.screen().size() if self.is_presenting else self.size()
+        side = min(theme.scaled(495), round(0.44 * size.width()))
+        dock = min(theme.scaled(256), round(0.35 * size.height()))
+        for key, splitter, first, second, sizes in (
+            ("splitter", self.splitter, self.canvas, self.side, [size.width() - side, side]),
+            ("dock", self.stack, self.splitter, self.dock.below, [size.height() - dock, dock]),
+        ):
+            splitter.addWidget(first)
+            splitter.addWidget(second)
+            splitter.setStretchFactor(0, 1)
+            splitter.setSizes(sizes)
+            if theme.scale() == 1:
+                splitter.restoreState(self.preferences.state(key))
+        self.stack.setStyleSheet(
+            theme.current().style("QSplitter::handle [[ background: {rule} ]]")
+        )
+        above = self.offer, self.strip, self.tool_bar, self.model_bar, self.class_bar, _rule()
+        column(self.content, *above, self.stack, _rule(), self.dock.tabs).setStretch(len(above), 1)
+        self.setCentralWidget(self.content)
+        self.setStatusBar(self.status)
+        self.menuBar().setVisible(not self.is_presenting)
+        self.status.setVisible(not self.is_presenting)
+
+    def _remember(self) -> None:
+        if theme.scale() == 1:
+            self.preferences.set("splitter", self.splitter.saveState())
+            if self.dock.below.isVisible():
+                self.preferences.set("dock", self.stack.saveState())
+        self.preferences.set("snap", self.canvas.snaps)
+        self.preferences.set("only_support", self.side.only_support.isChecked())
+
+    def _rebuild_soon(self) -> None:
+        QTimer.singleShot(0, self, self._rebuild)  # what asked for it is about to be deleted
+
+    def _rebuild(self) -> None:
+        self._remember()
+        self.workspace.end_gesture()
+        self.dock.close()
+        self.workspace.forget_listeners(self._lasting)
+        self.menuBar().clear()
+        for action in self.content.actions():
+            self.content.removeAction(action)
+        appearance.apply(
+            self.appearance, presenting.scale_for(self.screen().size()) if self.is_presenting else 1
+        )
+        self.offer.dress()
+        self._build_widgets()
+        self.workspace.turn_to(self.workspace.index)  # for the worker's sentences to be made anew
+
+    def choose_appearance(self, key: str, value: str) -> None:
+        self.appearance = self.appearance._replace(**{key: value})
+        self.preferences.set(key, value)
+        self._rebuild_soon()
+        if key in ("language", "symbol"):
+            QTimer.singleShot(0, self, self.files.storage.follow_language)
+
+    def present(self, on: bool) -> None:
+        if on == self.is_presenting:
+            return
+        self.is_presenting, full = on, Qt.WindowState.WindowFullScreen
+        if on:
+            self.preferences.set("geometry", self.saveGeometry())
+            self.workspace.note_as_prepared()
+            QApplication.setOverrideCursor(presenting.pointer())
+        else:
+            QApplication.restoreOverrideCursor()
+        self._rebuild_soon()
+        # After the widgets, whose least size may be too great for the window.
+        QTimer.singleShot(
+            0,
+            self,
+            lambda: self.setWindowState(
+                self.windowState() | full if on else self.windowState() & ~full
+            ),
+        )
+
+    def choose_label(self, t: float) -> None:
+        self.canvas.label = t
+        self.banner.refresh()
+
+    def generate(self, name: str) -> None:
+        if not self.generator:
+            self.generator = dialog = GeneratorDialog(self.workspace, self.content)
+            dialog.adjustSize()
+            corner = self.side.mapToGlobal(self.side.rect().bottomRight())
+            dialog.move(corner - dialog.rect().bottomRight() - QPoint(30, 50))  # off the canvas
+        self.generator.start(name)
+        self.generator.show()
+
+    def escape(self) -> None:
+        """Leave the innermost state."""
+        if self.canvas.cancel_drag():
+            return
+        if self.workspace.gesture:
+            self.workspace.gesture.abort()
+        elif self.strip.is_editing:
+            self.commands["notes"].trigger()
+        elif len(self.workspace.selection):
+            self.workspace.select([])
+        elif self.workspace.transient.step:
+            self.workspace.show_step(None)
+        elif self.workspace.complaint:
+            self.workspace.complain("")
+        else:
+            self.present(False)
+
+    def type_coordinates(self, point: int, position: QPointF) -> None:
+        editor = CoordinateEditor(self.workspace, point, self)
+        editor.move(position.toPoint())
+        editor.show()
+
+    def _offer_point_menu(self, point: int, position: QPointF) -> None:
+        menu = self.commands.menu(("flip", "delete"))
+        menu.addAction(tr("&Type Coordinates…"), lambda: self.type_coordinates(point, position))
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        menu.popup(position.toPoint())
+
+    def focusNextPrevChild(self, next: bool) -> bool:
+        """Qt passes the focus on from a control that is hidden or disabled, and the next in line
+        may be a text field, which would take the user's next shortcut for typing.
+        """
+        focused = self.focusWidget()
+        if focused and not (focused.isVisible() and focused.isEnabled()):
+            self.canvas.setFocus()
+            return True
+        return super().focusNextPrevChild(next)
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if event.mimeData().hasUrls() or event.mimeData().hasText():
+            event.setDropAction(Qt.DropAction.CopyAction)  # a move would delete the original
+            event.accept()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        event.setDropAction(Qt.DropAction.CopyAction)
+        event.accept()
+        self.files.receive(event.mimeData())
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        if not (self.files.finish_exports() and self.files.may_discard()):
+            event.ignore()
+            return
+        if self.is_presenting:
+            QApplication.restoreOverrideCursor()
+        else:
+            self.preferences.set("geometry", self.saveGeometry())
+        self._remember()
+        self.preferences.flush()
+        self.shut_down()
+
+    def shut_down(self) -> None:
+        """Stop the threads, and give up the recovery copy."""
+        self.offer.withdraw()
+        self.dock.close()
+        self.files.close()
+        self._bridge.close()
