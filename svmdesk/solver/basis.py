@@ -5,9 +5,10 @@ import math
 import numpy as np
 
 from svmdesk.base.arrays import Matrix, Vector
-from svmdesk.solver.arithmetic import add_scaled, dot, muladd, span
 from svmdesk.solver.gram import slot_of
-from svmdesk.solver.jit import inline, inner, spliced
+from svmdesk.solver.lowlevel.arithmetic import add_scaled, dot, muladd, span
+from svmdesk.solver.lowlevel.bits import as_integers
+from svmdesk.solver.lowlevel.jit import inline, inner, spliced
 from svmdesk.solver.types import Basis, Block
 
 
@@ -23,7 +24,7 @@ def storage(capacity: int) -> Matrix:
 
 @spliced
 def basis_in(stored: Matrix) -> Basis:
-    members, length = stored[-2, :-1].view(np.int64), stored[-1, :1].view(np.int64)
+    members, length = as_integers(stored[-2, :-1]), as_integers(stored[-1, :1])
     return Basis(stored[:-4], members, length, stored[-4], stored[-3])
 
 

@@ -10,14 +10,18 @@ import numpy as np
 
 from svmdesk.base.arrays import Indices, Vector
 from svmdesk.solver import basis, rounds, settle, starts
+from svmdesk.solver.formulas import has_explicit_features, is_same_formula
 from svmdesk.solver.gradient import caught_up
 from svmdesk.solver.gram import expand
-from svmdesk.solver.types import BETA, DOT, TOLERANCE, State
+from svmdesk.solver.types import BETA, TOLERANCE, State
 
 SLICE = 40_000_000
-# Larger problems are first solved on a third of their variables. That pays sooner with explicit
+# Larger problems are first solved on a third of their variables. That helps sooner with explicit
 # features, which make the sample's g cheap to extend.
 _DIRECT_UP_TO, _DIRECT_UP_TO_WITH_FEATURES = 2250, 400
+_GOLDEN = 2654435769  # 2³² over the golden ratio
+_LEAST_STRIDE, _WORK_PER_VALUE = 256, 8  # of the slices that extend a sample's g
+_FIRST_CAPACITY = 72  # of a basis: enough for any polynomial's explicit features
 _SAMPLE_GAP = 1e-2  # a sample's own noise is greater
 # About the least work of a cold start: with explicit features, in all and for each variable;
 # without, for each kernel value between a variable and a support vector, besides its d terms.
@@ -33,26 +37,27 @@ class Solution(NamedTuple):
     worst_violation: float  # allowing for rounding
     rounding: float
     unique: bool
-    delicate: bool  # see `settle.choose`
+    ill_determined: bool  # see `settle.choose`
 
 
 def warm_start(old: State, state: State, source: Indices, ratio: float) -> bool:
     """Move a zero `state` near to `old`, unless a cold start is better. See `starts.carry`."""
-    if old.form.kind != state.form.kind or len(old.points) != len(state.points):
+    if not is_same_formula(old.form, state.form) or len(old.points) != len(state.points):
         return False
     return starts.carry(old, state, source, np.empty(len(source), bool), ratio)
 
 
 def starts_directly(state: State) -> bool:
     """Whether a cold start does without a sample."""
-    most = _DIRECT_UP_TO_WITH_FEATURES if state.form.kind == DOT else _DIRECT_UP_TO
+    most = _DIRECT_UP_TO_WITH_FEATURES if has_explicit_features(state.form) else _DIRECT_UP_TO
     return len(state.y) <= most
 
 
 def plain_start(state: State) -> None:
-    """Give a zero `state` so great a debt that no exact step is ever taken."""
+    """Set a zero `state` to be solved by plain SMO, with no exact steps."""
     n = len(state.y)
-    state.tally["credit"], state.tally["reach"] = -1e18, n if n <= _DIRECT_UP_TO else 256
+    state.tally["plain"] = True
+    state.tally["reach"] = n if n <= _DIRECT_UP_TO else rounds.USUAL_REACH
 
 
 def _cold_start(state: State) -> Iterator[State]:
@@ -61,7 +66,7 @@ def _cold_start(state: State) -> Iterator[State]:
         state.tally["reach"] = n
         return
     # Multiples of the golden ratio spread evenly over rows in any order, sorted or periodic.
-    sample = np.flatnonzero(np.arange(n, dtype=np.uint32) * np.uint32(2654435769) < 2**32 // 3)
+    sample = np.flatnonzero(np.arange(n, dtype=np.uint32) * np.uint32(_GOLDEN) < 2**32 // 3)
     part = State(
         form, points.take(sample, 1), state.rows.take(sample, 1), state.w.copy(), state.tally.copy()
     )
@@ -70,10 +75,12 @@ def _cold_start(state: State) -> Iterator[State]:
     yield from minimize(part, False, _SAMPLE_GAP)
     guide = state.guide
     guide[:] = state.y - part.tally["b"]
-    if form.kind == DOT:
+    if has_explicit_features(form):
         guide -= part.w[0] @ points
     else:
-        stride = max(256, SLICE // (8 * int(np.count_nonzero(part.beta)) + 1))
+        stride = max(
+            _LEAST_STRIDE, SLICE // (_WORK_PER_VALUE * int(np.count_nonzero(part.beta)) + 1)
+        )
         for start in range(0, n, stride):
             if start:
                 yield part
@@ -97,7 +104,7 @@ def minimize(
 def _head_start(state: State, budget: int) -> int:
     """The slices that a cold start is sure to need, if it ends with about these support vectors."""
     d, n = state.points.shape
-    if state.form.kind == DOT:
+    if has_explicit_features(state.form):
         return 1
     return int(1 + n * np.count_nonzero(state.beta) * (d + _COLD_WORK_PER_VALUE) // budget)
 
@@ -108,33 +115,33 @@ def _from_warm(state: State, least_gap: float, budget: int) -> Iterator[State]:
     After a large edit it takes over if one slice was not enough. After a small one the warm start
     has a head start, and then the two take turns until either is done.
     """
-    if state.form.kind == DOT:
+    if has_explicit_features(state.form):
         budget = min(budget, _COLD_WORK + _COLD_WORK_PER_VARIABLE * state.points.size // 2)
     warm = _descend(state, least_gap, budget)
     if next(warm, None) is None:
         return
     yield state
-    is_near = bool(state.tally[0]["near"])
-    for _ in range(_head_start(state, budget) if is_near else 0):
+    is_small_edit = bool(state.tally[0]["small_edit"])
+    for _ in range(_head_start(state, budget) if is_small_edit else 0):
         if next(warm, None) is None:
             return
         yield state
-    rival = state.copy()
-    rival.rows[BETA:], rival.w[:], rival.tally[:] = 0.0, 0.0, 0
-    rival.g[:] = rival.y
-    for reached in minimize(rival, False, least_gap, budget):
-        yield state if is_near else reached
-        if is_near:
+    cold = state.copy()
+    cold.rows[BETA:], cold.w[:], cold.tally[:] = 0.0, 0.0, 0
+    cold.g[:] = cold.y
+    for reached in minimize(cold, False, least_gap, budget):
+        yield state if is_small_edit else reached
+        if is_small_edit:
             if next(warm, None) is None:
                 return
             yield state
     for kind in ("pair_steps", "exact_steps"):
-        rival.tally[kind] += state.tally[kind]
-    state.rows[:], state.w[:], state.tally[:] = rival.rows, rival.w, rival.tally
+        cold.tally[kind] += state.tally[kind]
+    state.rows[:], state.w[:], state.tally[:] = cold.rows, cold.w, cold.tally
 
 
 def _descend(state: State, least_gap: float, budget: int) -> Iterator[State]:
-    stored = basis.storage(72)
+    stored = basis.storage(_FIRST_CAPACITY)
     while (outcome := rounds.run(state, stored, least_gap, budget)) != rounds.FINISHED:
         if outcome == rounds.BASIS_FULL:
             stored = basis.grown(stored)
@@ -149,13 +156,13 @@ def conclude(state: State, centre: Vector) -> Generator[None, None, Solution]:
     """
     for least_norm in (True, False):
         shown, beta = state, state.beta.copy()
-        changed, unique, delicate, verdict = settle.choose(state, least_norm, centre, beta)
+        changed, unique, ill_determined, verdict = settle.choose(state, least_norm, centre, beta)
         if changed:
             shown = state.copy()
             shown.beta[:] = beta
             yield from catch_up(shown)
             verdict = settle.judge(shown, centre)
-        solution = Solution(shown, *verdict, unique, delicate)
+        solution = Solution(shown, *verdict, unique, ill_determined)
         if solution.worst_violation <= TOLERANCE or not changed:
             break
     return solution
@@ -168,7 +175,7 @@ def catch_up(state: State) -> Iterator[None]:
 
 
 def as_it_stands(state: State, centre: Vector) -> Solution:
-    return Solution(state, *settle.judge(state, centre), unique=True, delicate=False)
+    return Solution(state, *settle.judge(state, centre), unique=True, ill_determined=False)
 
 
 def pair_step(state: State) -> tuple[int, int] | None:

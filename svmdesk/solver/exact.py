@@ -7,12 +7,19 @@ valleys. This step goes straight down each valley to a bound, and solves for the
 import numpy as np
 
 from svmdesk.base.arrays import Mask
-from svmdesk.solver.arithmetic import add_scaled, clip
 from svmdesk.solver.basis import append, drop, new_column, solve_lower, solve_upper
 from svmdesk.solver.gram import slot_of
-from svmdesk.solver.jit import inline, inner
+from svmdesk.solver.lowlevel.arithmetic import add_scaled, clip
+from svmdesk.solver.lowlevel.jit import inline, inner
 from svmdesk.solver.optimality import is_free
 from svmdesk.solver.types import EPS, Basis, Block
+
+_SAFE_PIVOT = 1e-5  # of the kernel values: a greater pivot is surely not rounding
+_PIVOT_ROUNDINGS = 8  # in each term of a pivot
+# The work that each member costs besides its arithmetic: in a change of the factor, in a move
+# along a flat direction, and in a Newton step.
+_FACTOR_OVERHEAD, _MOVE_OVERHEAD, _NEWTON_OVERHEAD = 100, 200, 300
+_BLOCK_PASSES = 8  # the work of finding the free variables, in passes over the block
 
 
 @inline
@@ -44,15 +51,15 @@ def _advance(block: Block, basis: Basis, count: int, step: float) -> tuple[float
         moved = clip(block.beta[i] + step * rate, block.lo[i], block.hi[i])
         if k == blocker:
             moved = block.hi[i] if rate > 0 else block.lo[i]
-        block.owed[i] += moved - block.beta[i]
+        block.pending[i] += moved - block.beta[i]
         block.beta[i] = moved
     return step, blocker
 
 
 @inline
-def _pay(block: Block, i: int) -> None:
-    add_scaled(block.g, -block.owed[i], block.rows[slot_of(block, i)], 0, len(block.g))
-    block.owed[i] = 0.0
+def _update_g(block: Block, i: int) -> None:
+    add_scaled(block.g, -block.pending[i], block.rows[slot_of(block, i)], 0, len(block.g))
+    block.pending[i] = 0.0
 
 
 @inline
@@ -62,8 +69,8 @@ def _admit(block: Block, basis: Basis, j: int) -> int:
     while is_free(block.beta, block.lo, block.hi, j):
         count = basis.length[0]
         pivot = new_column(block, basis, j) if count else np.inf
-        work += count * (count + 100)
-        if pivot > 1e-5 * (block.size[j] + block.size[basis.members[0] if count else j]):
+        work += count * (count + _FACTOR_OVERHEAD)
+        if pivot > _SAFE_PIVOT * (block.size[j] + block.size[basis.members[0] if count else j]):
             append(basis, j, pivot)
             break
         _direction_from_scratch(basis, -1.0, 1.0)
@@ -71,7 +78,7 @@ def _admit(block: Block, basis: Basis, j: int) -> int:
         slope = noise = 0.0
         for k in range(count + 1):
             slope += basis.direction[k] * (block.g[basis.members[k]] - block.g[j])
-            noise += 8 * EPS * basis.direction[k] ** 2 * block.size[basis.members[k]]
+            noise += _PIVOT_ROUNDINGS * EPS * basis.direction[k] ** 2 * block.size[basis.members[k]]
         if pivot > noise:
             append(basis, j, pivot)
             break
@@ -79,8 +86,8 @@ def _admit(block: Block, basis: Basis, j: int) -> int:
             basis.direction[k] *= -1
         _, blocker = _advance(block, basis, count + 1, abs(slope) / pivot if pivot > 0 else np.inf)
         for k in range(count + 1):
-            _pay(block, basis.members[k])
-        work += (count + 1) * (len(block.g) + count + 200)
+            _update_g(block, basis.members[k])
+        work += (count + 1) * (len(block.g) + count + _MOVE_OVERHEAD)
         if blocker < 0 or blocker == count:
             break
         drop(basis, blocker)
@@ -99,7 +106,7 @@ def _newton(block: Block, basis: Basis, budget: int) -> int:
         solve_lower(basis.R, basis.scratch, count - 1)
         _direction_from_scratch(basis, left, 0.0)
         step, blocker = _advance(block, basis, count, 1.0)
-        work += count * (3 * count + 300)
+        work += count * (3 * count + _NEWTON_OVERHEAD)
         if blocker < 0:
             break
         left *= 1 - step
@@ -107,8 +114,8 @@ def _newton(block: Block, basis: Basis, budget: int) -> int:
         drop(basis, blocker)
         basis.members[count - 1] = dropped
     for k in range(moving):
-        _pay(block, basis.members[k])
-    return work + int(moving + 8) * len(block.g)
+        _update_g(block, basis.members[k])
+    return work + int(moving + _BLOCK_PASSES) * len(block.g)
 
 
 @inner
@@ -121,7 +128,7 @@ def exact_step(block: Block, basis: Basis, is_member: Mask, budget: int) -> int:
         if is_free(beta, lo, hi, basis.members[k]):
             is_member[basis.members[k]] = True
         else:
-            work += basis.length[0] * (basis.length[0] + 100)
+            work += basis.length[0] * (basis.length[0] + _FACTOR_OVERHEAD)
             drop(basis, k)
     for j in range(len(beta)):
         if is_free(beta, lo, hi, j) & ~is_member[j]:

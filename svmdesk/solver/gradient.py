@@ -3,11 +3,14 @@
 import numpy as np
 
 from svmdesk.base.arrays import Matrix
-from svmdesk.solver.arithmetic import add_scaled, fma, two_sum
+from svmdesk.solver.formulas import has_explicit_features
 from svmdesk.solver.gram import accumulate, row_cost
-from svmdesk.solver.jit import allocating, entry, inline, inner
-from svmdesk.solver.state import unpack
-from svmdesk.solver.types import DOT, Iterate, Problem, State
+from svmdesk.solver.lowlevel.arithmetic import add_scaled, fma, two_sum
+from svmdesk.solver.lowlevel.jit import allocating, entry, inline, inner
+from svmdesk.solver.types import Iterate, Problem, State, unpack
+
+_WORK_PER_VARIABLE = 10  # of a push through w, besides two passes over the features
+_LEAST_ROWS = 32  # pushed at once, however small the budget
 
 
 @inline
@@ -40,10 +43,10 @@ def _push_through_w(problem: Problem, iterate: Iterate) -> None:
 def push(problem: Problem, iterate: Iterate, budget: int) -> tuple[int, bool]:
     """Give g the changes of β that it lacks. Return the work done, and whether that was all."""
     d, n = problem.points.shape
-    if problem.form.kind == DOT:
+    if has_explicit_features(problem.form):
         _push_through_w(problem, iterate)
-        return n * (2 * d + 10), True
-    room = min(n, budget // (n * (row_cost(problem.form, problem.points) + 1)) + 32)
+        return n * (2 * d + _WORK_PER_VARIABLE), True
+    room = min(n, budget // (n * (row_cost(problem.form, problem.points) + 1)) + _LEAST_ROWS)
     chosen, weights = np.empty(room, np.int64), np.empty(room)
     count, finished, tally = 0, True, iterate.tally[0]
     for i in range(n):

@@ -1,30 +1,24 @@
-"""Kernel values, and sums of them. Every kernel formula is in `_finish`."""
+"""Kernel values, and sums of them."""
 
 import numpy as np
 
 from svmdesk.base.arrays import Indices, Matrix, Vector
-from svmdesk.solver.arithmetic import add_scaled, exp_negative, muladd, span, tanh, two_sum
-from svmdesk.solver.jit import allocating, entry, inline, inner
-from svmdesk.solver.types import GAUSSIAN, POWER, TANH, Block, Form
+from svmdesk.solver.formulas import (
+    INNER_PRODUCT,
+    L1_DISTANCE,
+    SQUARED_DISTANCE,
+    Form,
+    apply_formula,
+    formula_cost,
+    with_positive_coef0,
+)
+from svmdesk.solver.lowlevel.arithmetic import add_scaled, muladd, span, two_sum
+from svmdesk.solver.lowlevel.jit import allocating, entry, inline, inner
+from svmdesk.solver.types import Block
 
-_TILE = 256
-_NEGLIGIBLE = 60.0  # exp(−60) times the largest multiplier is far below rounding
-
-
-@inner
-def _finish(form: Form, out: Vector, count: int) -> None:
-    """Turn dot products, or squared distances for the Gaussian, into kernel values."""
-    if form.kind == GAUSSIAN:
-        for i in range(count):
-            out[i] = exp_negative(-form.gamma * out[i])
-    elif form.kind == TANH:
-        for i in range(count):
-            out[i] = tanh(muladd(form.gamma, out[i], form.coef0))
-    elif form.kind == POWER:
-        for i in range(count):
-            base = out[i] = muladd(form.gamma, out[i], form.coef0)
-            for _ in range(form.degree - 1):
-                out[i] *= base
+TILE = 256  # targets that are summed together, few enough to stay in the fastest cache
+_FEW_SOURCES = 16  # with no more, a tile's bounding box costs more than skipping saves
+_WORK_PER_SKIP, _WORK_PER_TARGET = 4, 20  # the first in kernel values
 
 
 @inner
@@ -33,10 +27,10 @@ def kernel_row(
 ) -> None:
     """out[i] = K(sources[:, j], targets[:, start + i])."""
     count, done = stop - start, 0
-    if len(targets) >= 2:  # the plane in one pass
+    if len(targets) >= 2 and form.measure != L1_DISTANCE:  # the plane in one pass
         x1, x2, done = sources[0, j], sources[1, j], 2
         u1, u2 = targets[0, start:stop], targets[1, start:stop]
-        if form.kind == GAUSSIAN:
+        if form.measure == SQUARED_DISTANCE:
             for i in range(count):
                 out[i] = muladd(u2[i] - x2, u2[i] - x2, (u1[i] - x1) ** 2)
         else:
@@ -47,34 +41,37 @@ def kernel_row(
             out[i] = 0.0
     for k in range(done, len(targets)):
         x, along = sources[k, j], targets[k, start:stop]
-        if form.kind == GAUSSIAN:
+        if form.measure == SQUARED_DISTANCE:
             for i in range(count):
                 out[i] = muladd(along[i] - x, along[i] - x, out[i])
+        elif form.measure == L1_DISTANCE:
+            for i in range(count):
+                out[i] += abs(along[i] - x)
         else:
             add_scaled(out, x, along, 0, count)
-    _finish(form, out, count)
+    apply_formula(form, out, count)
 
 
 @inner
 def fill_diagonal(form: Form, points: Matrix, out: Vector) -> None:
     for i in range(len(out)):
         out[i] = 0.0
-    if form.kind != GAUSSIAN:
+    if form.measure == INNER_PRODUCT:
         for k in range(len(points)):
             for i in range(len(out)):
                 out[i] = muladd(points[k, i], points[k, i], out[i])
-    _finish(form, out, len(out))
+    apply_formula(form, out, len(out))
 
 
 @inner
 def fill_sizes(form: Form, points: Matrix, out: Vector) -> float:
     """Fill `Problem.size` and return its maximum, which is infinite if the kernel overflows."""
-    # A sigmoid can be zero on the diagonal and large off it.
-    fill_diagonal(Form(form.kind, form.gamma, abs(form.coef0), form.degree), points, out)
+    # An indefinite kernel can be zero on the diagonal and large off it.
+    fill_diagonal(with_positive_coef0(form), points, out)
     largest = 0.0
     for i in range(len(out)):
         largest = max(largest, out[i] if out[i] < np.inf else np.inf)
-    if form.kind == TANH:
+    if not form.is_mercer:
         for i in range(len(out)):
             out[i] = largest
     return largest
@@ -92,7 +89,12 @@ def kernel_matrix(form: Form, sources: Matrix, targets: Matrix) -> Matrix:
 @inline
 def row_cost(form: Form, points: Matrix) -> int:
     """The work of one kernel value. A unit of work is about one vectorized multiply-add."""
-    return len(points) + (4 if form.kind >= GAUSSIAN else form.degree if form.kind == POWER else 0)
+    return len(points) + formula_cost(form)
+
+
+@inline
+def rows_made(block: Block) -> int:
+    return int(block.slot[len(block.beta)])
 
 
 @inline
@@ -108,11 +110,13 @@ def slot_of(block: Block, j: int) -> int:
 
 
 @inline
-def _out_of_reach(gamma: float, sources: Matrix, j: int, box: Matrix) -> bool:
-    squared = 0.0
+def _out_of_reach(form: Form, sources: Matrix, j: int, box: Matrix) -> bool:
+    """Whether K is negligible between source j and every point of the box."""
+    measured = 0.0
     for k in range(len(sources)):
-        squared += max(box[0, k] - sources[k, j], sources[k, j] - box[1, k], 0.0) ** 2
-    return gamma * squared > _NEGLIGIBLE
+        apart = max(box[0, k] - sources[k, j], sources[k, j] - box[1, k], 0.0)
+        measured += apart * apart if form.measure == SQUARED_DISTANCE else apart
+    return measured > form.cutoff
 
 
 @allocating
@@ -128,13 +132,13 @@ def accumulate(
     """Add Σ weights·K(sources[:, chosen], target) to high + low, and return the work done.
 
     The sum is compensated: its terms are as large as C and cancel to about 1. A narrow
-    Gaussian skips the tiles that it cannot reach, which pays when neighbours are adjacent.
+    kernel skips the tiles that it cannot reach, which helps when neighbours are adjacent.
     """
     d, n = targets.shape
-    row, box, values = np.empty(_TILE), np.empty((2, d)), 0
-    skips = form.kind == GAUSSIAN and len(chosen) > 16
-    for start in range(0, n, _TILE):
-        stop = min(start + _TILE, n)
+    row, box, values = np.empty(TILE), np.empty((2, d)), 0
+    skips = form.cutoff < np.inf and len(chosen) > _FEW_SOURCES
+    for start in range(0, n, TILE):
+        stop = min(start + TILE, n)
         for k in range(d if skips else 0):
             least, most = np.inf, -np.inf
             for i in span(start, stop):
@@ -143,7 +147,7 @@ def accumulate(
         values += _add_tile(
             form, sources, chosen, weights, targets, start, stop, high, low, row, box, skips
         )
-    return int(values * (row_cost(form, targets) + 1) + 20 * n)
+    return int(values * (row_cost(form, targets) + 1) + _WORK_PER_TARGET * n)
 
 
 @inner
@@ -163,8 +167,8 @@ def _add_tile(
 ) -> int:
     high, low, values = high[start:stop], low[start:stop], 0
     for s in range(len(chosen)):
-        if skips and _out_of_reach(form.gamma, sources, chosen[s], box):
-            values += 4
+        if skips and _out_of_reach(form, sources, chosen[s], box):
+            values += _WORK_PER_SKIP
             continue
         kernel_row(form, sources, chosen[s], targets, start, stop, row)
         weight = weights[s]

@@ -9,13 +9,20 @@ import math
 import numpy as np
 
 from svmdesk.base.arrays import Matrix, Vector
-from svmdesk.solver.arithmetic import add_scaled, clip, dot
 from svmdesk.solver.gram import slot_of
-from svmdesk.solver.jit import allocating, inner
-from svmdesk.solver.optimality import largest_magnitude
+from svmdesk.solver.lowlevel.arithmetic import add_scaled, clip, dot, largest_magnitude
+from svmdesk.solver.lowlevel.jit import allocating, inner
 from svmdesk.solver.types import Block
 
 _LEAST_PIVOT = 1e-200  # below it, the squares that normalize a row may underflow
+_FLAT = 1e-8  # a direction is flat when the whole of β along it moves g by less
+_LEAST_FLAT, _MOST_FLAT = 1e-14, 1e-8  # limits to that, as shares of the kernel values
+_TINY = 1e-300  # stands in for a divisor of zero
+_LEAST_RESCALE, _MOST_RESCALE = 0.03, 30  # beyond these a rank-one change loses too many digits
+_NEGLIGIBLE_MOVE = 1e-12  # of the largest β
+_RELEASE_FACTOR = 100  # leaving a bound takes this many negligible moves, which prevents cycles
+_FULL_LEVERAGE = 1 - 1e-13  # 1, to within rounding
+_MOST_STEPS_PER_VARIABLE = 20
 
 
 @allocating
@@ -24,13 +31,12 @@ def invariants(block: Block) -> Matrix:
     m = len(block.beta)
     Q, left = np.empty((m, m)), np.empty(m)
     origin = block.rows[slot_of(block, 0)]
-    # A direction counts as flat when the whole of β along it moves g by under 1e-8.
-    flat = 1e-8 / max(largest_magnitude(block.beta), 1e-300)
+    flat = _FLAT / max(largest_magnitude(block.beta), _TINY)
     for i in range(m):
         scale = block.size[i] + block.size[0]
         Q[0, i] = 1.0
         left[i] = block.diagonal[i] - 2 * origin[i] + origin[0]
-        left[i] -= max(clip(flat, 1e-14 * scale, 1e-8 * scale), _LEAST_PIVOT)
+        left[i] -= max(clip(flat, _LEAST_FLAT * scale, _MOST_FLAT * scale), _LEAST_PIVOT)
     for rank in range(1, m):
         pivot = 0
         for i in range(m):
@@ -81,7 +87,7 @@ def _toggle(Q: Matrix, loose: Vector, j: int, scratch: Vector) -> None:
     m, sign = len(loose), 1 - 2 * loose[j]
     loose[j] = 1 - loose[j]
     root = math.sqrt(1 + sign * _leverage(Q, j))
-    if not 0.03 < root < 30:
+    if not _LEAST_RESCALE < root < _MOST_RESCALE:
         _orthonormalize(Q, loose, scratch)
         return
     for i in range(m):
@@ -100,8 +106,8 @@ def project(Q: Matrix, beta: Vector, lo: Vector, hi: Vector, target: Vector) -> 
     for i in range(m):
         loose[i] = 1.0
     _orthonormalize(Q, loose, scratch)
-    small = 1e-12 * largest_magnitude(beta)
-    for _ in range(20 * m):
+    small = _NEGLIGIBLE_MOVE * largest_magnitude(beta)
+    for _ in range(_MOST_STEPS_PER_VARIABLE * m):
         for i in range(m):
             pull[i] = target[i] - beta[i]
             scratch[i] = pull[i] * loose[i]
@@ -112,14 +118,17 @@ def project(Q: Matrix, beta: Vector, lo: Vector, hi: Vector, target: Vector) -> 
             room = max((hi[i] - beta[i]) / pull[i], (lo[i] - beta[i]) / pull[i])
             first = (room < step) | ((room == step) & (abs(pull[i]) > hardest))
             # At a leverage of 1 the others determine this variable, and it moves by rounding alone.
-            if first & (loose[i] == 1) & (abs(pull[i]) > small) and _leverage(Q, i) < 1 - 1e-13:
+            if (
+                first & (loose[i] == 1) & (abs(pull[i]) > small)
+                and _leverage(Q, i) < _FULL_LEVERAGE
+            ):
                 step, turning, hardest = room, i, abs(pull[i])
         for i in range(m):
             beta[i] = clip(beta[i] + step * pull[i] * loose[i], lo[i], hi[i])
         if turning >= 0:
             beta[turning] = hi[turning] if pull[turning] > 0 else lo[turning]
         else:
-            hardest = 100 * small
+            hardest = _RELEASE_FACTOR * small
             for i in range(m):
                 inward = (1 - loose[i]) * (pull[i] if beta[i] == lo[i] else -pull[i])
                 if inward > hardest:

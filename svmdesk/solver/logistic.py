@@ -5,8 +5,12 @@ import math
 import numpy as np
 
 from svmdesk.base.arrays import Matrix, Vector
-from svmdesk.solver.arithmetic import add_scaled, dot, exp_negative
-from svmdesk.solver.jit import entry, inner
+from svmdesk.solver.lowlevel.arithmetic import add_scaled, dot, exp_negative
+from svmdesk.solver.lowlevel.jit import entry, inner
+
+_MOST_STEPS, _MOST_HALVINGS = 200, 40
+_LEAST_PIVOT = 1e-13  # of its diagonal entry: a smaller one is rounding
+_LEAST_GAIN = 1e-11  # of the objective, for another step to be worth taking
 
 
 @inner
@@ -33,7 +37,7 @@ def _solve_in_place(H: Matrix, v: Vector, diagonal: Vector) -> None:
     for k in range(len(v)):
         diagonal[k] = H[k, k]
     for k in range(len(v)):
-        H[k, k] = H[k, k] if H[k, k] > 1e-13 * diagonal[k] else np.inf
+        H[k, k] = H[k, k] if H[k, k] > _LEAST_PIVOT * diagonal[k] else np.inf
         for m in range(len(v)):
             if m != k:
                 share = H[m, k] / H[k, k]
@@ -51,7 +55,7 @@ def fit_logistic(A: Matrix, target: Vector, penalty: Vector, theta: Vector) -> N
     f, odds, error, weighted = np.empty(n), np.empty(n), np.empty(n), np.empty(n)
     H, gradient, step, scratch = np.empty((d, d)), np.empty(d), np.empty(d), np.empty(d)
     value = _objective(A, target, penalty, theta, f, odds)
-    for _ in range(200):
+    for _ in range(_MOST_STEPS):
         for i in range(n):
             tail = odds[i] / (1 + odds[i])  # the lesser of p and 1 − p
             error[i] = (1 - target[i]) - tail if f[i] > 0 else tail - target[i]
@@ -64,10 +68,10 @@ def fit_logistic(A: Matrix, target: Vector, penalty: Vector, theta: Vector) -> N
                 H[k, m] = dot(weighted, A[m], 0, n) + (penalty[k] if m == k else 0.0)
         _solve_in_place(H, step, scratch)
         add_scaled(theta, -1.0, step, 0, d)
-        if not dot(gradient, step, 0, d) > 1e-11 * value:
+        if not dot(gradient, step, 0, d) > _LEAST_GAIN * value:
             return
         share, before = 1.0, value
-        for _ in range(40):
+        for _ in range(_MOST_HALVINGS):
             value = _objective(A, target, penalty, theta, f, odds)
             if value <= before:
                 break

@@ -2,11 +2,16 @@
 
 import math
 
-import numpy as np
-
 from svmdesk.base.arrays import Vector
-from svmdesk.solver.arithmetic import NO_KEY, bits, index_of, key
-from svmdesk.solver.jit import any_order, inline, inner
+from svmdesk.solver.lowlevel.bits import (
+    NO_KEY,
+    ZERO_SO_FAR,
+    index_of,
+    keep_best,
+    keep_larger,
+    value_of,
+)
+from svmdesk.solver.lowlevel.jit import any_order, inline, inner
 from svmdesk.solver.types import EPS
 
 
@@ -24,9 +29,8 @@ def extremes(beta: Vector, g: Vector, lo: Vector, hi: Vector, near: float) -> tu
     """
     top = bottom = NO_KEY
     for i in range(len(g)):
-        rising, falling = key(g[i] - near, i), key(near - g[i], i)
-        top = max(top, rising if beta[i] < hi[i] else NO_KEY)
-        bottom = max(bottom, falling if beta[i] > lo[i] else NO_KEY)
+        top = keep_best(top, g[i] - near, i, beta[i] < hi[i])
+        bottom = keep_best(bottom, near - g[i], i, beta[i] > lo[i])
     return index_of(top), index_of(bottom)
 
 
@@ -35,16 +39,16 @@ def survey_free(
     beta: Vector, g: Vector, lo: Vector, hi: Vector, size: Vector
 ) -> tuple[int, float, float]:
     """The count of free variables, their mean g, and the least gap that their last bits allow."""
-    count, largest = 0, 0
+    count, largest = 0, ZERO_SO_FAR
     total = weight = 0.0
     for i in range(len(g)):
         free, value, scale, multiplier = is_free(beta, lo, hi, i), g[i], size[i], beta[i]
         count += free
         total += value if free else 0.0
         weight += multiplier * scale * multiplier if free else 0.0
-        largest = max(largest, bits(scale) if free else 0)
+        largest = keep_larger(largest, scale, free)
     mean = total / max(count, 1)
-    grain = math.sqrt(weight) * math.sqrt(np.int64(largest).view(np.float64))
+    grain = math.sqrt(weight) * math.sqrt(value_of(largest))
     return count, mean, 4 * EPS * (grain + abs(mean))
 
 
@@ -69,12 +73,3 @@ def energy(beta: Vector, size: Vector) -> float:
     for i in range(len(beta)):
         total += beta[i] * size[i] * beta[i]
     return total
-
-
-@inline
-def largest_magnitude(values: Vector) -> float:
-    largest = 0
-    for i in range(len(values)):
-        largest = max(largest, bits(abs(values[i])))
-    magnitude: float = np.int64(largest).view(np.float64)
-    return magnitude

@@ -1,47 +1,73 @@
-"""The SMO step, with the second-order choice of pair of Fan, Chen and Lin (2005)."""
+"""The SMO step, with the second-order choice of pair of Fan, Chen and Lin (2005).
+
+Raising β_i and lowering β_j by the same s keeps Σβ = 0, and lowers the objective by
+(g_i − g_j)·s − ½ η s², where η = K_ii + K_jj − 2 K_ij. The best s is (g_i − g_j) / η.
+"""
 
 from svmdesk.base.arrays import Vector
-from svmdesk.solver.arithmetic import NO_KEY, index_of, key, muladd
 from svmdesk.solver.gram import slot_of
-from svmdesk.solver.jit import inline
+from svmdesk.solver.lowlevel.arithmetic import muladd
+from svmdesk.solver.lowlevel.bits import NO_KEY, index_of, keep_best
+from svmdesk.solver.lowlevel.jit import inline
 from svmdesk.solver.optimality import extremes
 from svmdesk.solver.types import Block
 
-
-@inline
-def _curvature(block: Block, i: int, j: int, row: Vector) -> float:
-    """Along β_i + s, β_j − s. Where it is zero or negative, the floor sends the step to a bound."""
-    floor = 1e-16 * block.size[i] + 1e-300
-    curvature: float = max(block.diagonal[i] + block.diagonal[j] - 2 * row[j], floor)
-    return curvature
+# The least η, as a share of K_ii and for a K_ii of zero. Where the objective is flat or concave
+# along the pair, so small an η sends the step to a bound.
+_LEAST_ETA_SHARE, _LEAST_ETA = 1e-16, 1e-300
 
 
 @inline
-def pair_step(block: Block, near: float, tolerance: float) -> tuple[int, int, float]:
+def pair_step(block: Block, b: float, tolerance: float) -> tuple[int, int, float]:
     """Raise β_i and lower β_j by the best amount. Return i, j and the gap before the step.
 
-    If the gap is within the tolerance nothing moves, and j is −1.
+    If the gap is within the tolerance nothing moves, and j is −1. A rough b will do.
     """
     beta, g, lo, hi = block.beta, block.g, block.lo, block.hi
-    i, lowest = extremes(beta, g, lo, hi, near)
+
+    # Choose i: of the variables that can rise, the one with the greatest g.
+    i, lowest = extremes(beta, g, lo, hi, b)
     gap = g[i] - g[lowest] if i >= 0 and lowest >= 0 else 0.0
     if not gap > tolerance:
         return i, -1, gap
+    K_i = block.rows[slot_of(block, i)]
 
-    row_i, top, best = block.rows[slot_of(block, i)], g[i], NO_KEY
-    for j in range(len(g)):
-        slope = top - g[j]
-        gain = key(slope * slope / _curvature(block, i, j, row_i), j)
-        best = max(best, gain if (beta[j] > lo[j]) & (slope > tolerance / 2) else NO_KEY)
-    j = index_of(best)
-    row_j = block.rows[slot_of(block, j)]
+    # Choose j: of those that can fall, the one that gains most together with i.
+    j = _best_partner(block, i, K_i, tolerance)
+    K_j = block.rows[slot_of(block, j)]
 
+    # The best step, if there were no box.
+    eta = _eta(block, i, j, K_i)
+    step = (g[i] - g[j]) / eta
+
+    # Clip it to the box. A variable that reaches its bound is put exactly on it.
     room_i, room_j = hi[i] - beta[i], beta[j] - lo[j]
-    step = min((top - g[j]) / _curvature(block, i, j, row_i), room_i, room_j)
+    step = min(step, room_i, room_j)
     new_i = hi[i] if step == room_i else min(beta[i] + step, hi[i])
     new_j = lo[j] if step == room_j else max(beta[j] - step, lo[j])
-    fall_i, fall_j = beta[i] - new_i, beta[j] - new_j
+
+    # Update β, and g = y − Kβ.
+    change_i, change_j = new_i - beta[i], new_j - beta[j]
     beta[i], beta[j] = new_i, new_j
     for k in range(len(g)):
-        g[k] += muladd(fall_i, row_i[k], fall_j * row_j[k])
+        g[k] -= muladd(change_i, K_i[k], change_j * K_j[k])
     return i, j, gap
+
+
+@inline
+def _eta(block: Block, i: int, j: int, K_i: Vector) -> float:
+    """The objective's curvature along the pair."""
+    least = _LEAST_ETA_SHARE * block.size[i] + _LEAST_ETA
+    eta: float = max(block.diagonal[i] + block.diagonal[j] - 2 * K_i[j], least)
+    return eta
+
+
+@inline
+def _best_partner(block: Block, i: int, K_i: Vector, tolerance: float) -> int:
+    """The j with the greatest (g_i − g_j)² / η, which is twice the gain of an unclipped step."""
+    beta, g, lo, best = block.beta, block.g, block.lo, NO_KEY
+    for j in range(len(g)):
+        slope, can_fall = g[i] - g[j], beta[j] > lo[j]
+        gain = slope * slope / _eta(block, i, j, K_i)
+        best = keep_best(best, gain, j, can_fall & (slope > tolerance / 2))
+    return index_of(best)

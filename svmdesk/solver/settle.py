@@ -5,28 +5,34 @@ import math
 import numpy as np
 
 from svmdesk.base.arrays import Indices, Matrix, Vector
-from svmdesk.solver.arithmetic import bits, clip, dot, exact_sum
-from svmdesk.solver.jit import allocating, inner, lean_entry
+from svmdesk.solver.formulas import has_explicit_features
 from svmdesk.solver.least_norm import invariants, project
-from svmdesk.solver.optimality import energy, is_free, largest_magnitude, offset, survey_free
-from svmdesk.solver.state import unpack
+from svmdesk.solver.lowlevel.arithmetic import clip, dot, exact_sum, largest_magnitude
+from svmdesk.solver.lowlevel.bits import ZERO_SO_FAR, hash_of_point, keep_larger, value_of
+from svmdesk.solver.lowlevel.jit import allocating, entry, inner
+from svmdesk.solver.optimality import energy, is_free, offset, survey_free
 from svmdesk.solver.types import (
-    DOT,
     EPS,
-    GAUSSIAN,
     LEAST_NORM_UP_TO,
-    TANH,
     TOLERANCE,
     Block,
     Iterate,
     Problem,
     State,
+    unpack,
 )
 from svmdesk.solver.working_set import gather
 
 Verdict = tuple[float, float, float, float, float, float]  # see `_judge`
 
 _MOST_IMBALANCE = 1e-9  # of Σβ over Σ|β|: beyond it β is not feasible, however level g is
+_NARROWEST_MARGIN, _WIDEST_MARGIN = 1e-9, 3e-7  # of |g − b|, within which g counts as b
+_DIFFERENT = 1e-7  # of the largest β: two solutions that differ by less are the same
+_UNEVENNESS = 0.01  # of the largest β, in the search for another solution
+_SMALL_PIVOT = 1e-8  # of the kernel values: with a smaller one, rounding shows in β
+# β is put on a bound that is within the first share of the largest β, if that changes g by no
+# more than the second or is within the third share, which is mere rounding.
+_SNAP_SHARE, _SNAP_CHANGE, _SNAP_ROUNDING = 1e-11, 1e-9, 1e-14
 
 
 @allocating
@@ -35,7 +41,7 @@ def _on_margin(problem: Problem, iterate: Iterate) -> Indices:
     beta, g, lo, hi, tally = iterate.beta, iterate.g, problem.lo, problem.hi, iterate.tally[0]
     free, _, grain = survey_free(beta, g, lo, hi, problem.size)
     rounding = EPS * math.sqrt(energy(beta, problem.size) * largest_magnitude(problem.size))
-    width = min(1e-9 + 2 * (max(tally["gap"], 0.0) + grain + rounding), 3e-7)
+    width = min(_NARROWEST_MARGIN + 2 * (max(tally["gap"], 0.0) + grain + rounding), _WIDEST_MARGIN)
     chosen, first, count, b = np.empty(len(g), np.int64), 0, free, tally["b"]
     for i in range(len(g)):
         if is_free(beta, lo, hi, i):
@@ -59,13 +65,13 @@ def _has_alternative(block: Block, Q: Matrix, least_norm: bool) -> bool:
             beta[i] = before[i]
     for attempt in range(2):
         for i in range(m):
-            if abs(other[i] - before[i]) > 1e-7 * scale:
+            if abs(other[i] - before[i]) > _DIFFERENT * scale:
                 return True
         if attempt == 0:
             # Pull bound variables inwards and free ones unevenly: whatever can move, will.
             for i in range(m):
                 inward = (before[i] == block.lo[i]) - 1.0 * (before[i] == block.hi[i])
-                target[i] = before[i] + scale * (inward + 0.01 * math.sin(1.0 + i * i))
+                target[i] = before[i] + scale * (inward + _UNEVENNESS * math.sin(1.0 + i * i))
             project(Q, other, block.lo, block.hi, target)
     return False
 
@@ -75,7 +81,9 @@ def _snap(problem: Problem, beta: Vector, margin: Indices) -> None:
     """Put on its bound whatever only rounding keeps off it."""
     scale = largest_magnitude(beta)
     for i in margin:
-        reach = min(1e-11 * scale, max(1e-9 / problem.size[i], 1e-14 * scale))
+        reach = min(
+            _SNAP_SHARE * scale, max(_SNAP_CHANGE / problem.size[i], _SNAP_ROUNDING * scale)
+        )
         for bound in (problem.lo[i], problem.hi[i]):
             if abs(beta[i] - bound) <= reach:
                 beta[i] = bound
@@ -88,10 +96,8 @@ def _share(problem: Problem, beta: Vector, margin: Indices) -> bool:
     table = np.zeros(2 * m + 1, np.int64)  # an open hash table of positions in `margin`, from 1
     leader, total, count = np.empty(m, np.int64), np.zeros(m), np.zeros(m)
     for k in range(m):
-        i, code = margin[k], 0
-        for x in points[:, i]:
-            code = (code ^ bits(x + 0.0) ^ (code >> 29)) * 0x2545F4914F6CDD1D
-        at = ((code >> 24) & (2**39 - 1)) % len(table)
+        i = margin[k]
+        at = hash_of_point(points, i) % len(table)
         while table[at]:
             j = margin[table[at] - 1]
             same = problem.y[i] == problem.y[j] and problem.lo[i] == problem.lo[j]
@@ -133,19 +139,19 @@ def _cancel_sum(problem: Problem, beta: Vector, margin: Indices) -> None:
 def _choose(
     problem: Problem, iterate: Iterate, least_norm: bool, centre: Vector, beta: Vector
 ) -> tuple[bool, bool, bool]:
-    kind, margin = problem.form.kind, _on_margin(problem, iterate)
+    form, margin = problem.form, _on_margin(problem, iterate)
     least_norm &= len(beta) <= LEAST_NORM_UP_TO
-    unique, delicate, distinct = True, False, len(margin) < 2
-    if len(margin) > 1 and kind != TANH and (least_norm or kind != GAUSSIAN):
+    unique, ill_determined, distinct = True, False, len(margin) < 2
+    if len(margin) > 1 and form.is_mercer and (least_norm or not form.separates_all):
         part = margin[:LEAST_NORM_UP_TO]
         block = gather(problem, iterate, part, len(part))
         Q, last = invariants(block), margin[-1]
         pivot, distinct = largest_magnitude(Q[-1]) ** 2, len(Q) == len(margin)
-        delicate = not is_free(beta, problem.lo, problem.hi, last) or len(Q) < len(part)
-        delicate |= pivot < 1e-8 * largest_magnitude(block.size)
+        ill_determined = not is_free(beta, problem.lo, problem.hi, last) or len(Q) < len(part)
+        ill_determined |= pivot < _SMALL_PIVOT * largest_magnitude(block.size)
         if len(Q) < len(part):
-            # A Gaussian kernel is singular only to rounding, unless points coincide.
-            unique = not _has_alternative(block, Q, least_norm) or kind == GAUSSIAN
+            # A strictly definite K is singular only to rounding, unless points coincide.
+            unique = not _has_alternative(block, Q, least_norm) or form.separates_all
         for k in range(len(part)):
             beta[part[k]] = block.beta[k]
     _snap(problem, beta, margin)
@@ -155,7 +161,7 @@ def _choose(
     changed = False
     for i in margin:
         changed |= beta[i] != iterate.beta[i]
-    return changed, unique, delicate
+    return changed, unique, ill_determined
 
 
 @inner
@@ -172,7 +178,7 @@ def _judge(problem: Problem, iterate: Iterate, centre: Vector) -> Verdict:
         mass += abs(beta[k])
     # This takes rounding errors to be independent, so that they add in squares. Where it matters
     # whether they are, `recheck` measures them.
-    if problem.form.kind == DOT:
+    if has_explicit_features(problem.form):
         w = iterate.w[0]
         unit = (3 + math.sqrt(len(w) / 2)) * EPS * math.sqrt(dot(w, w, 0, len(w)))
         unit += EPS * 2 * math.sqrt((problem.form.degree - 1) * energy(beta, size))
@@ -181,36 +187,35 @@ def _judge(problem: Problem, iterate: Iterate, centre: Vector) -> Verdict:
             unit += excess * max(away, math.sqrt(largest_magnitude(size)))
     else:
         unit = 2 * EPS * math.sqrt(problem.form.degree * iterate.tally[0]["drift"])
-    worst = rounding = 0
+    worst = rounding = ZERO_SO_FAR
     for k in range(len(g)):
         error = unit * (math.sqrt(size[k]) + away) + 2 * EPS * abs(problem.y[k])
         rising = g[k] - b if beta[k] < hi[k] else -np.inf
         falling = b - g[k] if beta[k] > lo[k] else -np.inf
         breach = max(rising, falling) + error
-        worst = max(worst, bits(np.inf if math.isnan(breach) else breach))
-        rounding = max(rounding, bits(error) if beta[k] != 0 else 0)
+        worst = keep_larger(worst, np.inf if math.isnan(breach) else breach, True)
+        rounding = keep_larger(rounding, error, beta[k] != 0)
     if not excess <= _MOST_IMBALANCE * mass:
-        worst = max(worst, bits(TOLERANCE + abs(excess / mass)))
+        worst = keep_larger(worst, TOLERANCE + abs(excess / mass), True)
     violation = max(floor - b, b - ceiling, 0.0)
-    bound, noise = np.int64(worst).view(np.float64), np.int64(rounding).view(np.float64)
-    return b, floor, ceiling, violation, bound, noise
+    return b, floor, ceiling, violation, value_of(worst), value_of(rounding)
 
 
-@lean_entry
+@entry
 def judge(state: State, centre: Vector) -> Verdict:
     problem, iterate = unpack(state)
     return _judge(problem, iterate, centre)
 
 
-@lean_entry
+@entry
 def choose(
     state: State, least_norm: bool, centre: Vector, beta: Vector
 ) -> tuple[bool, bool, bool, Verdict]:
     """Turn `beta`, a copy of the state's, into the one to show.
 
-    Return whether it changed, whether it is the only optimal one, whether it is delicate (so
-    ill-determined that another start might show another), and the verdict if it did not change.
+    Return whether it changed, whether it is the only optimal one, whether it is ill-determined
+    (another start might show another), and the verdict if it did not change.
     """
     problem, iterate = unpack(state)
-    changed, unique, delicate = _choose(problem, iterate, least_norm, centre, beta)
-    return changed, unique, delicate, _judge(problem, iterate, centre)
+    changed, unique, ill_determined = _choose(problem, iterate, least_norm, centre, beta)
+    return changed, unique, ill_determined, _judge(problem, iterate, centre)

@@ -1,25 +1,30 @@
-"""Starting points: from the solution of an earlier problem, or of a sample of this one."""
+"""Starting points: zero, the solution of an earlier problem, or that of a sample of this one."""
 
 import math
 
 import numpy as np
 
 from svmdesk.base.arrays import Indices, Mask, Matrix, Vector
-from svmdesk.solver.arithmetic import clip, two_sum
-from svmdesk.solver.gram import accumulate, kernel_row, row_cost
-from svmdesk.solver.jit import allocating, entry, inline, inner, lean_entry
+from svmdesk.solver.formulas import Form, has_explicit_features
+from svmdesk.solver.gram import accumulate, fill_sizes, kernel_row, row_cost
+from svmdesk.solver.lowlevel.arithmetic import clip, two_sum
+from svmdesk.solver.lowlevel.jit import ReadOnlyVector, allocating, entry, inline, inner
 from svmdesk.solver.optimality import energy, is_free
-from svmdesk.solver.state import unpack
-from svmdesk.solver.types import DOT, Form, Iterate, Problem, State
+from svmdesk.solver.types import BETA, GUIDE, Iterate, Problem, State, unpack
 from svmdesk.solver.working_set import restore_sum
 
-_WIDEST = 900
+_WIDEST = 900  # bound variables per side in a first working set
 _FEW = 12  # bound variables per side in the first working set after a small edit
 _MOST_CORRECTION = 100_000_000  # work; beyond it, g is recomputed in slices
 _MOST_RELABELLED = 0.1  # of the points: beyond it the old boundary says little about the new
 # An edit is small if it touches no more than a few points and this share of them, and changes
 # γ, c and y by no more than this share of their scale.
 _SMALL_SHARE, _SMALL_CHANGE = 0.005, 0.3
+_FEW_POINTS = 8  # an edit of no more is small in a scene of any size
+_MOST_BOX_RATIO = 5  # a box that binds and changes by more leaves little of the old solution
+_LAST_BITS = 1e-15  # the relative error of scaling a β
+_CORRECTION_OVERHEAD = 8  # work for each kernel value that corrects g
+_WARM_CREDIT = 1e6  # enough for an exact step on about a hundred free variables
 
 
 @inline
@@ -65,7 +70,7 @@ def _carry_gradient(
             j = source[i]
             stays[j], now.pushed[i] = True, ratio * was.pushed[j]
             lags = now.pushed[i] != now.beta[i] and was.pushed[j] == was.beta[j]
-            if lags and abs(now.pushed[i] / now.beta[i] - 1) < 1e-15:
+            if lags and abs(now.pushed[i] / now.beta[i] - 1) < _LAST_BITS:
                 now.pushed[i] = now.beta[i]
             same = ratio == 1 and new.y[i] == old.y[j]
             now.g[i] = was.g[j] if same else new.y[i] - ratio * (old.y[j] - was.g[j])
@@ -85,7 +90,7 @@ def _carry_gradient(
     now.tally[0]["drift"] = drift + (0.0 if ratio == 1 else 4 * energy(now.pushed, new.size))
 
 
-@lean_entry
+@entry
 def have_stayed(points: Matrix, chosen: Indices, old: Matrix) -> bool:
     """Whether the chosen columns of `points` are `old`, which has as many."""
     for k in range(len(points)):
@@ -95,7 +100,7 @@ def have_stayed(points: Matrix, chosen: Indices, old: Matrix) -> bool:
     return True
 
 
-@lean_entry
+@entry
 def carry(before: State, after: State, source: Indices, kept: Mask, ratio: float) -> bool:
     """Fill the zero iterate of `after`, or return False if too little would carry over.
 
@@ -104,7 +109,7 @@ def carry(before: State, after: State, source: Indices, kept: Mask, ratio: float
     """
     (old, was), (new, now) = unpack(before), unpack(after)
     n, tally, b = len(source), now.tally[0], was.tally[0]["b"]
-    known, changes, pressed = 0, len(was.g), False
+    known, changes, binds = 0, len(was.g), False
     for i in range(n):
         kept[i] = source[i] >= 0
         known += kept[i]
@@ -115,15 +120,19 @@ def carry(before: State, after: State, source: Indices, kept: Mask, ratio: float
         changes += 1 - 2 * kept[i]
     for j in range(len(was.g) if ratio != 1 else 0):
         value = abs(was.beta[j])
-        pressed |= value >= min(ratio, 1.0) * max(old.hi[j], -old.lo[j])
-    ratio = ratio if pressed else 1.0  # a box that nothing touches may change freely
+        binds |= value >= min(ratio, 1.0) * max(old.hi[j], -old.lo[j])
+    ratio = ratio if binds else 1.0  # a box that nothing touches may change freely
     reshaped = new.form != old.form
-    if 2 * known < n or not 0.2 < ratio < 5 or (changes > 8 + n // 3 and new.form.kind != DOT):
+    if (
+        2 * known < n
+        or not 1 / _MOST_BOX_RATIO < ratio < _MOST_BOX_RATIO
+        or (changes > _FEW_POINTS + n // 3 and not has_explicit_features(new.form))
+    ):
         return False
     relabelled = 0
     for i in range(n):
         relabelled += (source[i] >= 0) & ((new.hi[i] > 0) != (old.hi[max(source[i], 0)] > 0))
-    if relabelled > 8 + _MOST_RELABELLED * n:
+    if relabelled > _FEW_POINTS + _MOST_RELABELLED * n:
         return False
 
     free, shift, spread = 0, 0.0, 0.0
@@ -142,15 +151,17 @@ def carry(before: State, after: State, source: Indices, kept: Mask, ratio: float
             shift += abs(new.y[i] - old.y[j])
             spread += abs(was.g[j] - b)
     restore_sum(new, now.beta, now.guide, 0.0)
-    cheap = changes * n * (row_cost(new.form, new.points) + 8) < _MOST_CORRECTION
-    if new.form.kind != DOT and not reshaped and cheap:
+    cheap = changes * n * (row_cost(new.form, new.points) + _CORRECTION_OVERHEAD) < _MOST_CORRECTION
+    if not has_explicit_features(new.form) and not reshaped and cheap:
         _carry_gradient(old, was, new, now, source, kept, ratio)
-    tally["b"], tally["guided"] = b, reshaped or ratio != 1 or changes > 8
+    tally["b"], tally["guided"] = b, reshaped or ratio != 1 or changes > _FEW_POINTS
     tally["warm"] = True
-    few = changes + relabelled <= 8 + _SMALL_SHARE * n
-    tally["near"] = few and shift <= _SMALL_CHANGE * spread and _is_similar(old.form, new.form)
+    few = changes + relabelled <= _FEW_POINTS + _SMALL_SHARE * n
+    tally["small_edit"] = (
+        few and shift <= _SMALL_CHANGE * spread and _is_similar(old.form, new.form)
+    )
     tally["reach"] = _band(n, free) // 3 if tally["guided"] else _FEW
-    tally["credit"] = 100.0**3  # few variables change sides, so begin with the exact step
+    tally["credit"] = _WARM_CREDIT  # few variables change sides, so begin with the exact step
     return True
 
 
@@ -158,12 +169,12 @@ def carry(before: State, after: State, source: Indices, kept: Mask, ratio: float
 def seed(whole: State, sample: Indices, sampled: State) -> None:
     """Fill a zero iterate, whose `guide` is g − b by the solution of a sample."""
     (problem, now), (part, solved) = unpack(whole), unpack(sampled)
-    free = pressed = 0
+    free = bound = 0
     for k in range(len(sample)):
         inside = is_free(solved.beta, part.lo, part.hi, k)
         free += inside
-        pressed += solved.beta[k] != 0 and not inside
-    if pressed > free:
+        bound += solved.beta[k] != 0 and not inside
+    if bound > free:
         for i in range(len(now.g)):
             now.beta[i] = problem.hi[i] if now.guide[i] > 0 else problem.lo[i]
     else:
@@ -180,3 +191,28 @@ def seed(whole: State, sample: Indices, sampled: State) -> None:
     )
     tally["pair_steps"] = solved.tally[0]["pair_steps"]
     tally["exact_steps"] = solved.tally[0]["exact_steps"]
+
+
+@entry
+def has_both_signs(t: ReadOnlyVector) -> bool:
+    """If not, Σβ = 0 leaves nothing to choose."""
+    positives = 0
+    for i in range(len(t)):
+        positives += t[i] > 0
+    return 0 < positives < len(t)
+
+
+@entry
+def fill(state: State, t: ReadOnlyVector, y: ReadOnlyVector, box: float) -> float:
+    """Let each β lie between 0 and t·box, and start at 0. Return the largest `size`."""
+    problem, iterate = unpack(state)
+    for row in range(BETA, GUIDE + 1):
+        for i in range(len(t)):
+            state.rows[row, i] = 0.0
+    for k in range(len(state.points)):
+        iterate.w[0, k] = iterate.w[1, k] = 0.0
+    for i in range(len(t)):
+        problem.y[i] = iterate.g[i] = y[i]
+        problem.hi[i] = box if t[i] > 0 else 0.0
+        problem.lo[i] = 0.0 if t[i] > 0 else -box
+    return fill_sizes(state.form, state.points, problem.size)

@@ -1,4 +1,4 @@
-"""The solver's data. Importing this module does not load numba."""
+"""The solver's data."""
 
 from typing import Annotated, Any, NamedTuple
 
@@ -6,25 +6,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from svmdesk.base.arrays import Indices, Matrix, Vector
+from svmdesk.solver.formulas import Form as Form
+from svmdesk.solver.lowlevel.jit import spliced
 
 EPS = 2.0**-53
 TOLERANCE = 1e-6  # the KKT violation that is promised
 FINE = 1e-12  # the gap aimed at: exact steps reach it for nothing, and it pins α down
 LEAST_NORM_UP_TO = 500  # variables
-
-DOT, POWER, GAUSSIAN, TANH = range(4)
-
-
-class Form(NamedTuple):
-    """How a kernel value is computed from two columns of points.
-
-    With DOT the columns are explicit features, and `degree` counts the products behind each.
-    """
-
-    kind: int
-    gamma: float = 1.0
-    coef0: float = 0.0
-    degree: int = 1
 
 
 class Problem(NamedTuple):
@@ -41,7 +29,8 @@ TALLY = np.dtype(
         ("pair_steps", np.int64),
         ("exact_steps", np.int64),
         ("warm", np.bool_),  # it began from an earlier solution
-        ("near", np.bool_),  # and the problem has changed little since
+        ("small_edit", np.bool_),  # and the problem has changed little since
+        ("plain", np.bool_),  # plain SMO: no exact steps
         ("b", np.float64),
         ("gap", np.float64),  # max g where β can rise − min g where it can fall
         ("drift", np.float64),  # Σ δ²·size over all that went into g, which sets its rounding
@@ -86,7 +75,7 @@ class State(NamedTuple):
 
     @staticmethod
     def empty(form: Form, points: Matrix) -> "State":
-        """For `state.fill` to fill."""
+        """For `starts.fill` to fill."""
         d, n = points.shape
         return State(form, points, np.empty((GUIDE + 1, n)), np.empty((2, d)), np.zeros(1, TALLY))
 
@@ -130,6 +119,15 @@ class State(NamedTuple):
         return np.asarray(self.rows[GUIDE])
 
 
+@spliced
+def unpack(state: State) -> tuple[Problem, Iterate]:
+    form, points, rows, w, tally = state
+    return (
+        Problem(form, points, rows[Y], rows[LO], rows[HI], rows[SIZE]),
+        Iterate(rows[BETA], rows[PUSHED], rows[G], rows[G_LOW], rows[GUIDE], w, tally),
+    )
+
+
 class Block(NamedTuple):
     """The problem restricted to a working set, with kernel rows made as they are needed."""
 
@@ -141,7 +139,7 @@ class Block(NamedTuple):
     hi: Vector
     size: Vector
     diagonal: Vector
-    owed: Vector  # changes of β that g has yet to receive
+    pending: Vector  # changes of β that g has yet to receive
     rows: Matrix
     slot: Indices  # where in `rows` each variable's row is, or −1; last, how many are in use
 

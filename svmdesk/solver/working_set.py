@@ -2,56 +2,26 @@
 
 import numpy as np
 
-from svmdesk.base.arrays import Indices, Mask, Vector
-from svmdesk.solver.arithmetic import NO_KEY, clip, exact_sum, index_of, key
+from svmdesk.base.arrays import Indices, Vector
 from svmdesk.solver.gram import fill_diagonal
-from svmdesk.solver.jit import allocating, inline, inner
-from svmdesk.solver.optimality import is_free, largest_magnitude
+from svmdesk.solver.lowlevel.arithmetic import clip, exact_sum, largest_magnitude
+from svmdesk.solver.lowlevel.bits import NO_KEY, key, take_best
+from svmdesk.solver.lowlevel.jit import allocating, inner
+from svmdesk.solver.optimality import is_free
 from svmdesk.solver.types import Basis, Block, Iterate, Problem
 
 _MOST_EXCESS = 1e-14  # of Σβ over the largest β: what some dozens of roundings leave
-
-
-@inline
-def _replace_least(heap: Indices, value: int) -> None:
-    at, size = 0, len(heap)
-    while 2 * at + 1 < size:
-        left = 2 * at + 1
-        child = left + (heap[min(left + 1, size - 1)] < heap[left])
-        if heap[child] >= value:
-            break
-        heap[at] = heap[child]
-        at = child
-    heap[at] = value
-
-
-@inner
-def _take_best(keys: Indices, wanted: int, taken: Mask, chosen: Indices, count: int) -> int:
-    """Append the variables with the greatest keys to `chosen`, and return the new count."""
-    wanted = min(wanted, len(chosen) - count)
-    heap = chosen[count : count + wanted]
-    for k in range(wanted):
-        heap[k] = NO_KEY
-    least = NO_KEY
-    for i in range(len(keys) if wanted else 0):
-        if keys[i] > least and not taken[i]:
-            _replace_least(heap, keys[i])
-            least = heap[0]
-    for k in range(wanted):
-        if heap[k] != NO_KEY:
-            chosen[count] = index_of(heap[k])
-            taken[chosen[count]] = True
-            count += 1
-    return count
+_FIRST_BATCH, _BATCH_GROWTH, _LARGEST_BATCH = 4, 4, 512  # variables that restore Σβ: mostly few
+_VECTORS = 7  # of a `Block`, which share one array with its points and rows
 
 
 @inner
 def _rank(problem: Problem, beta: Vector, g: Vector, b: float, side: float, keys: Indices) -> None:
-    """Key the variables that can move towards `side` by how much they want to."""
+    """Key the variables that can move towards `side` by their violation on that side."""
     bound = problem.hi if side > 0 else problem.lo
     for i in range(len(g)):
-        urge = key(side * (g[i] - b), i)
-        keys[i] = urge if beta[i] != bound[i] else NO_KEY
+        violation = key(side * (g[i] - b), i)
+        keys[i] = violation if beta[i] != bound[i] else NO_KEY
 
 
 @allocating
@@ -77,7 +47,7 @@ def most_violating(
             count += 1
     for side in (1.0, -1.0):
         _rank(problem, beta, g, b, side, keys)
-        count = _take_best(keys, reach, taken, chosen, count)
+        count = take_best(keys, reach, taken, chosen, count)
     return chosen[:count]
 
 
@@ -105,31 +75,41 @@ def neighbourhoods(problem: Problem, iterate: Iterate, i: int, j: int, reach: in
             nearness = key(-squared[m], m)
             keys[m] = nearness if rises | falls else NO_KEY
         keys[centre] = key(1.0, centre)  # ahead of its duplicates
-        count = _take_best(keys, reach, taken, chosen, count)
+        count = take_best(keys, reach, taken, chosen, count)
     return chosen[:count]
 
 
 @allocating
 def gather(problem: Problem, iterate: Iterate, chosen: Indices, rows: int) -> Block:
     d, q = len(problem.points), len(chosen)
-    own = np.empty((7 + d + rows, q))
-    beta, g, lo, hi, size, diagonal, owed = own[0], own[1], own[2], own[3], own[4], own[5], own[6]
-    points, slot = own[7 : 7 + d], np.empty(q + 1, np.int64)
+    own = np.empty((_VECTORS + d + rows, q))
+    beta, g, lo, hi, size, diagonal, pending = (
+        own[0],
+        own[1],
+        own[2],
+        own[3],
+        own[4],
+        own[5],
+        own[6],
+    )
+    points, slot = own[_VECTORS : _VECTORS + d], np.empty(q + 1, np.int64)
     for m in range(q):
         i = chosen[m]
         for k in range(d):
             points[k, m] = problem.points[k, i]
-        beta[m], g[m], size[m], owed[m] = iterate.beta[i], iterate.g[i], problem.size[i], 0.0
+        beta[m], g[m], size[m], pending[m] = iterate.beta[i], iterate.g[i], problem.size[i], 0.0
         lo[m], hi[m], slot[m] = problem.lo[i], problem.hi[i], -1
     slot[q] = 0
     fill_diagonal(problem.form, points, diagonal)
-    return Block(problem.form, points, beta, g, lo, hi, size, diagonal, owed, own[7 + d :], slot)
+    return Block(
+        problem.form, points, beta, g, lo, hi, size, diagonal, pending, own[_VECTORS + d :], slot
+    )
 
 
 @allocating
 def restore_sum(problem: Problem, beta: Vector, g: Vector, b: float) -> None:
-    """Bring Σβ back to zero, at the expense of the variables that mind it least by g."""
-    batch = 4
+    """Bring Σβ back to zero, moving the variables that raise the objective least."""
+    batch = _FIRST_BATCH
     while True:
         excess = exact_sum(beta)
         if not abs(excess) > _MOST_EXCESS * largest_magnitude(beta):
@@ -137,7 +117,7 @@ def restore_sum(problem: Problem, beta: Vector, g: Vector, b: float) -> None:
         keys, taken = np.empty(len(g), np.int64), np.zeros(len(g), np.bool_)
         chosen = np.empty(batch, np.int64)
         _rank(problem, beta, g, b, -1.0 if excess > 0 else 1.0, keys)
-        count = _take_best(keys, batch, taken, chosen, 0)
+        count = take_best(keys, batch, taken, chosen, 0)
         while count and excess != 0:
             best = 0
             for k in range(count):
@@ -147,4 +127,4 @@ def restore_sum(problem: Problem, beta: Vector, g: Vector, b: float) -> None:
             moved = clip(beta[i] - excess, problem.lo[i], problem.hi[i])
             excess = 0.0 if moved == beta[i] - excess else excess + (moved - beta[i])
             beta[i] = moved
-        batch = min(4 * batch, 512)
+        batch = min(_BATCH_GROWTH * batch, _LARGEST_BATCH)

@@ -6,8 +6,9 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from svmdesk.base.arrays import Matrix, Vector
+from svmdesk.solver.formulas import DOT, INNER_PRODUCT, Form, has_explicit_features
 from svmdesk.solver.gram import expand, kernel_matrix
-from svmdesk.solver.types import DOT, GAUSSIAN, Form, State
+from svmdesk.solver.types import State
 from svmdesk.svm.space import Space
 
 _BATCH = 32_768
@@ -22,7 +23,7 @@ class Decision:
 
     @staticmethod
     def of(space: Space, state: State, offset: float) -> "Decision":
-        if space.form.kind == DOT:
+        if has_explicit_features(space.form):
             return Decision(space, state.points[:, :0], state.w[0].copy(), offset)
         support = np.flatnonzero(state.beta)
         return Decision(space, state.points.take(support, axis=1), state.beta[support], offset)
@@ -34,9 +35,29 @@ class Decision:
     @staticmethod
     def kernel_at(form: Form, x: Vector) -> "Decision":
         """K(x, ·)."""
-        if form.kind == DOT:
+        if has_explicit_features(form):
             return Decision.plane(x, 0.0)
         return Decision(Space(form, np.empty(0), None), x[:, None].copy(), np.ones(1), 0.0)
+
+    @property
+    def has_explicit_features(self) -> bool:
+        """Whether f is computed from w, and not as a sum over support vectors."""
+        return has_explicit_features(self.space.form)
+
+    @property
+    def is_planar(self) -> bool:
+        """Whether f is affine in x."""
+        return self.has_explicit_features and self.space.form.degree == 1
+
+    @property
+    def has_positive_terms(self) -> bool:
+        """Whether K > 0 everywhere."""
+        return self.space.form.is_local
+
+    @property
+    def can_overflow(self) -> bool:
+        """Whether K grows without bound, as a Mercer kernel of the inner product does."""
+        return self.space.form.measure == INNER_PRODUCT and self.space.form.is_mercer
 
     def constant(self) -> "Decision":
         return replace(self, weights=np.zeros_like(self.weights))
@@ -46,7 +67,7 @@ class Decision:
         f = np.empty(points.shape[1])
         for start in range(0, len(f), _BATCH):
             batch = self.space.embed(np.array(points[:, start : start + _BATCH], order="C"))
-            if self.space.form.kind == DOT:
+            if self.has_explicit_features:
                 f[start : start + _BATCH] = self.weights @ batch
             else:
                 f[start : start + _BATCH] = expand(
@@ -56,8 +77,8 @@ class Decision:
 
     def grid_cost(self) -> float:
         """Roughly the nanoseconds that `on_grid` takes per node."""
-        separable = self.space.form.kind in (DOT, GAUSSIAN)
-        return 1 + len(self.weights) * (0.04 if separable else 1.0)
+        is_product = self.has_explicit_features or self.space.form.factorizes
+        return 1 + len(self.weights) * (0.04 if is_product else 1.0)
 
     def on_grid(self, x1: Vector, x2: Vector, out: Matrix) -> Iterator[None]:
         """Fill out[row, column] with f(x1[column], x2[row]), pausing every few milliseconds."""
@@ -69,10 +90,10 @@ class Decision:
             coefficients[up, across] = self.weights * monomials.weight
             coefficients[0, 0] += self.offset
             np.matmul(x2[:, None] ** exponents @ coefficients, x1 ** exponents[:, None], out=out)
-        elif form.kind == DOT:
+        elif has_explicit_features(form):
             (w1, w2), (c1, c2) = self.weights, self.space.centre
             np.add(w1 * (x1 - c1) + self.offset, w2 * (x2[:, None] - c2), out=out)
-        elif form.kind == GAUSSIAN:
+        elif form.factorizes:
             # The kernel is a product over the axes, so the grid is a matrix product.
             out[:] = self.offset
             stride = int(np.clip(1.5e8 // out.size, 16, 512))

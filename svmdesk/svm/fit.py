@@ -10,17 +10,17 @@ from numpy.typing import ArrayLike, NDArray
 
 from svmdesk.base.arrays import Indices, Mask, Vector
 from svmdesk.solver.driver import Solution
+from svmdesk.solver.formulas import has_explicit_features
 from svmdesk.solver.gram import kernel_matrix
-from svmdesk.solver.types import DOT, EPS, FINE, TOLERANCE, State
+from svmdesk.solver.types import TOLERANCE, State
 from svmdesk.svm.decision import Decision
-from svmdesk.svm.kernels import Kernel, Linear
+from svmdesk.svm.kernels import Kernel
 from svmdesk.svm.posing import Posed, as_columns
+from svmdesk.svm.precision import Precision
 from svmdesk.svm.space import Space
 from svmdesk.svm.status import Status
 
 Scalar = TypeVar("Scalar", bound=np.generic)
-
-_CLEAR_OF_NOISE = 4  # resolutions: an optimal f that varies by more needs no further proof
 
 
 class Checkpoint(NamedTuple):
@@ -122,91 +122,25 @@ class Fit:
         return box if box < self.C and box in self.alpha else None
 
     @cached_property
-    def resolution(self) -> float:
-        """Values of f that differ by less than this cannot be told apart."""
-        if not self._solution:
-            return 0.0
-        size, beta = self._solution.state.size, self._solution.state.beta
-        terms = np.abs(beta) * np.sqrt(size) * math.sqrt(size[beta != 0].max(initial=0))
-        grain = 16 * EPS * math.hypot(terms.max(), 1) * math.sqrt(np.count_nonzero(beta) + 1)
-        noise = grain + 4 * (self._solution.rounding + self._solution.violation + FINE)
-        return min(noise, TOLERANCE)
+    def _precision(self) -> Precision:
+        assert self._solution and self._checkpoint
+        _, space, box, _ = self._checkpoint
+        return Precision(self.status, self._posed, self._solution, space.centre, box)
 
     @cached_property
-    def _pull(self) -> Vector:
-        """f − b at the training points, in the solver's order."""
-        assert self._solution
-        return self._posed.y - self._solution.state.g - self._solution.state.g_low
+    def resolution(self) -> float:
+        """Values of f that differ by less than this cannot be told apart."""
+        return self._precision.resolution if self._solution else 0.0
 
     @cached_property
     def is_constant(self) -> bool:
         """Whether w cannot be told from 0, so that f is shown as constant, with no boundary."""
-        solution = self._solution
-        if not solution:
-            return False
-        if self.status is Status.UNFINISHED or not self.kernel.is_mercer:
-            return bool(abs(self._pull).max() <= max(self.resolution, solution.rounding))
-        if self.status is Status.OPTIMAL:
-            alpha = np.abs(solution.state.beta)
-            if not (total := alpha.sum()):
-                return True
-            share = alpha / total
-            variation = share @ np.abs(self._pull - share @ self._pull)
-            if variation > _CLEAR_OF_NOISE * self.resolution:
-                return False
-            if solution.ceiling - solution.floor > self.resolution:
-                # Every multiplier is firmly on a bound, so w is exact however small.
-                return self._raw_norm <= self._last_bits_of_w
-        return not self._beats_every_constant()
-
-    @cached_property
-    def _raw_norm(self) -> float:
-        """‖w‖ as computed, noise or not."""
-        assert self._solution
-        state = self._solution.state
-        if state.form.kind == DOT:
-            return math.hypot(*state.w[0])
-        return math.sqrt(max(float(state.beta @ self._pull), 0.0))
-
-    @property
-    def _last_bits_of_w(self) -> float:
-        """The ‖w‖ that rounding can leave of terms that cancel."""
-        assert self._solution and self._checkpoint
-        state = self._solution.state
-        away = math.hypot(*self._checkpoint.space.centre)
-        terms = np.abs(state.beta) * (np.sqrt(state.size) + away)
-        if state.form.kind == DOT:
-            return 4 * EPS * state.form.degree * float(terms.sum())
-        # Without explicit features it is ‖w‖² that is summed.
-        return math.sqrt(4 * EPS * state.form.degree * float(terms @ terms))
-
-    @cached_property
-    def _best_constants(self) -> tuple[float, float]:
-        """The range of b that is best if w = 0."""
-        positives = int(np.count_nonzero(self._posed.t > 0))
-        y = np.partition(self._posed.y, (positives - 1, positives))
-        return float(y[positives - 1]), float(y[positives])
-
-    def _beats_every_constant(self) -> bool:
-        """Whether f has a lower primal objective than w = 0, which proves that w is not 0."""
-        assert self._solution and self._checkpoint
-        t, y, solution = self._posed.t, self._posed.y, self._solution
-        slack = np.maximum(t * (y - solution.b - self._pull), 0)
-        saved = float((np.maximum(t * (y - self._best_constants[0]), 0) - slack).sum())
-        doubt = (solution.rounding + 4 * EPS * abs(solution.b)) * np.count_nonzero(self.alpha)
-        return bool(saved - doubt > self._raw_norm * (self._raw_norm / self._checkpoint.box) / 2)
+        return self.has_solution and self._precision.is_constant
 
     @cached_property
     def offset(self) -> float:
         """b, for points as the solver sees them."""
-        assert self._solution
-        b, room = self._solution.b, TOLERANCE - self._solution.worst_violation
-        if self.status is Status.PRECISION_LIMIT and self.kernel.is_mercer and self.is_constant:
-            # The solver's b makes up for the noise in w, which is not shown.
-            b = min(max(b, self._best_constants[0]), self._best_constants[1])
-        # Far from all points an RBF's f is b, so noise in a b of zero would draw a boundary.
-        is_noise = abs(b) <= min(self.resolution, 1e-7)
-        return 0.0 if is_noise and not 0 <= room < abs(b) else b
+        return self._precision.offset
 
     @cached_property
     def function(self) -> Decision | None:
@@ -241,7 +175,7 @@ class Fit:
         """f at the training points: exactly 0 where it is 0 to within rounding."""
         if not self._solution:
             return None
-        f = self.offset + (np.zeros(len(self.t)) if self.is_constant else self._pull)
+        f = self.offset + (np.zeros(len(self.t)) if self.is_constant else self._precision.sums)
         return self._by_row(np.where(np.abs(f) <= self.resolution, 0.0, f))
 
     @cached_property
@@ -263,11 +197,13 @@ class Fit:
         """Which points break the KKT conditions."""
         assert self.f is not None
         excess = self.t * self.f - 1
-        return _sealed((self.alpha > 0) & (excess > 1e-6) | ~self.is_bound & (excess < -1e-6))
+        return _sealed(
+            (self.alpha > 0) & (excess > TOLERANCE) | ~self.is_bound & (excess < -TOLERANCE)
+        )
 
     @cached_property
     def w(self) -> Vector | None:
-        if not (self.function and isinstance(self.kernel, Linear)):
+        if not (self.function and self.kernel.is_linear):
             return None
         return _sealed(self.function.weights + 0.0)
 
@@ -291,16 +227,18 @@ class Fit:
         """αᵀHα, which is ‖w‖² wherever there is a feature space."""
         assert self._solution
         assert self.function
-        if self.function.space.form.kind == DOT or self.is_constant:
+        if self.function.has_explicit_features or self.is_constant:
             return float(self.function.weights @ self.function.weights)
-        return float(self._solution.state.beta @ self._pull)
+        return float(self._solution.state.beta @ self._precision.sums)
 
     @property
     def margin_width(self) -> float | None:
         if not (self._solution and self.kernel.is_mercer and self.norm_squared > 0):
             return None
-        is_rough = self.status is Status.PRECISION_LIMIT and self._solution.state.form.kind != DOT
-        if is_rough and self._raw_norm <= self._last_bits_of_w:
+        is_rough = self.status is Status.PRECISION_LIMIT and not has_explicit_features(
+            self._solution.state.form
+        )
+        if is_rough and self._precision.raw_norm <= self._precision.last_bits_of_w:
             return None
         return 2 / math.sqrt(self.norm_squared)
 

@@ -45,7 +45,9 @@ class Number(Option[float]):
         return self.span[0] > 0 and not self.whole
 
     def checked(self, value: object) -> float:
-        number = float(value) if isinstance(value, Real) else math.nan
+        number = (
+            float(value) if isinstance(value, Real) and not isinstance(value, bool) else math.nan
+        )
         if self.whole:
             if number.is_integer() and 1 <= number <= MOST_DEGREE:
                 return int(number)

@@ -8,15 +8,19 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from svmdesk.base.arrays import Indices, Matrix, Vector
-from svmdesk.svm.kernels import NO_HARD_MARGIN, RBF, Kernel
+from svmdesk.solver.formulas import SQUARED_DISTANCE
+from svmdesk.solver.gram import TILE
+from svmdesk.svm.kernels import KERNELS, NO_HARD_MARGIN, Kernel
 from svmdesk.svm.limits import MOST_POINTS, check_count
 from svmdesk.text import tr
 
 _COUNTING = np.arange(2 * MOST_POINTS)  # regression has two variables for each point
+# Sorting points into strips helps only with more of them, in a scene more kernel radii wide.
+_FEW_POINTS, _WIDE_SCENE = 1000, math.sqrt(15)
 
 
 class Posed(NamedTuple):
-    """The arrays are contiguous and of exactly these types: compiled code takes that on trust."""
+    """The arrays are contiguous and of exactly these types: compiled code takes no others."""
 
     kernel: Kernel
     C: float
@@ -64,7 +68,8 @@ def _identities(ids: ArrayLike, n: int) -> Indices:
 
 def pose(X: ArrayLike, t: ArrayLike, kernel: Kernel, C: float, ids: ArrayLike | None) -> Posed:
     if not isinstance(kernel, Kernel):
-        raise ValueError(f"kernel must be Linear(), Polynomial(), RBF() or Sigmoid(): {kernel!r}")
+        *others, last = (f"{kind.__name__}()" for kind in KERNELS.values())
+        raise ValueError(f"kernel must be {', '.join(others)} or {last}: {kernel!r}")
     if not (isinstance(C, float | Real) and C > 0):
         raise ValueError(f"C must be above 0, or math.inf for a hard margin, not {C!r}")
     if math.isinf(C) and not kernel.is_mercer:
@@ -109,11 +114,12 @@ def in_fixed_order(posed: Posed) -> Posed:
 
 
 def with_neighbours_together(posed: Posed) -> Posed:
-    """For a narrow RBF, strip by strip, which lets kernel sums skip what is far away."""
-    kernel, points, n = posed.kernel, posed.points, len(posed.t)
-    if n <= 1000 or not isinstance(kernel, RBF) or np.ptp(points[0]) < 30 / math.sqrt(kernel.gamma):
+    """For a narrow kernel, strip by strip, which lets kernel sums skip what is far away."""
+    form, points, n = posed.kernel.form, posed.points, len(posed.t)
+    radius = math.sqrt(form.cutoff) if form.measure == SQUARED_DISTANCE else form.cutoff
+    if n <= _FEW_POINTS or math.isinf(radius) or np.ptp(points[0]) < _WIDE_SCENE * radius:
         return posed
     strip = np.empty(n, np.int16)
-    strip[np.argsort(points[0])] = np.arange(n) // (256 * round(math.sqrt(n / 256)))
+    strip[np.argsort(points[0])] = np.arange(n) // (TILE * round(math.sqrt(n / TILE)))
     upwards = np.argsort(points[-1])
     return _reordered(posed, upwards[np.argsort(strip[upwards], kind="stable")])

@@ -12,11 +12,9 @@ from numpy.typing import ArrayLike
 
 from svmdesk.base.arrays import Mask, Vector
 from svmdesk.svm.fit import Fit
-from svmdesk.svm.options import Number
 from svmdesk.svm.posing import Posed
 from svmdesk.svm.status import Status
 from svmdesk.svm.training import Progress, train
-from svmdesk.text import mark
 
 _SIDES = np.array([1.0, -1.0])
 
@@ -92,14 +90,3 @@ def train_regression(
     )
     last = start.doubled if isinstance(start, Regression) else start
     return Regression((yield from train(posed, last)), target, epsilon)
-
-
-TUBE = Number(
-    "epsilon",
-    "ε",
-    mark("Half the tube's height. Errors within it cost nothing."),
-    0.1,
-    span=(1e-3, 1e2),
-    least=0,
-)
-NO_HARD_TUBE = mark("Regression has no hard margin here: give a finite C.")

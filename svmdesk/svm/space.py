@@ -8,15 +8,15 @@ from typing import NamedTuple
 import numpy as np
 
 from svmdesk.base.arrays import Indices, Matrix, Vector
-from svmdesk.solver.features import monomials, recentre
-from svmdesk.solver.types import DOT, POWER, Form
+from svmdesk.solver.formulas import Form, has_explicit_features, has_monomial_features, monomials
+from svmdesk.solver.lowlevel.arithmetic import recentre
 
 _MOST_FEATURES = 70  # degree 10 in two dimensions has 66
 _NO_CENTRE = np.empty(0)
 
 
 class Monomials(NamedTuple):
-    """φ with φ(x)ᵀφ(x′) = (c + γ xᵀx′)^q, as the arguments of `features.monomials`."""
+    """φ with φ(x)ᵀφ(x′) = (c + γ xᵀx′)^q, as the arguments of `formulas.monomials`."""
 
     parent: Indices
     axis: Indices
@@ -59,11 +59,11 @@ class Space(NamedTuple):
 def choose_space(form: Form, points: Matrix) -> tuple[Space, Matrix]:
     """The space for a kernel and (d, n) points, and the points in it."""
     d = len(points)
-    if form.kind == DOT:
+    if has_explicit_features(form):
         centre, centred = np.empty(d), np.empty(points.shape)
         recentre(points, centre, centred)
         return Space(form, centre, None), centred
-    if form.kind == POWER and math.comb(d + form.degree, d) <= _MOST_FEATURES:
-        space = Space(form._replace(kind=DOT), _NO_CENTRE, monomials_of(form, d))
+    if has_monomial_features(form) and math.comb(d + form.degree, d) <= _MOST_FEATURES:
+        space = Space(form.over_features(), _NO_CENTRE, monomials_of(form, d))
         return space, space.embed(points)
     return Space(form, _NO_CENTRE, None), points

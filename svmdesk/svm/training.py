@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 from svmdesk.base.slices import finish
 from svmdesk.solver import driver, recheck
 from svmdesk.solver.driver import Solution
-from svmdesk.solver.state import fill, has_both_signs
+from svmdesk.solver.starts import fill, has_both_signs
 from svmdesk.solver.types import LEAST_NORM_UP_TO, TOLERANCE, State
 from svmdesk.svm.decision import Decision
 from svmdesk.svm.fit import Checkpoint, Fit
@@ -61,7 +61,7 @@ def _rechecked(checkpoint: Checkpoint, solution: Solution) -> Generator[None, No
     """Measure the violation wherever the estimate of rounding might be hiding a breach."""
     posed, state, form = checkpoint.posed, solution.state, checkpoint.posed.kernel.form
     # The linear kernel's w is exact already.
-    if isinstance(posed.kernel, Linear) or not solution.worst_violation <= TOLERANCE:
+    if posed.kernel.is_linear or not solution.worst_violation <= TOLERANCE:
         return solution
     rows, limit = np.empty(len(posed.t), np.int64), TOLERANCE - solution.rounding
     rows = rows[: recheck.suspects(form, posed.points, state, solution.b, limit, rows)]
@@ -69,18 +69,18 @@ def _rechecked(checkpoint: Checkpoint, solution: Solution) -> Generator[None, No
         return solution
     if basis := checkpoint.space.monomials:
         w = basis.weight * recheck.moments(posed.points, basis.parent, basis.axis, state.beta)
-        pull = (w @ state.points)[rows]
+        sums = (w @ state.points)[rows]
     else:
-        pull = yield from recheck.sums(form, posed.points, state.beta, rows)
-    urge, beta = state.y[rows] - pull - solution.b, state.beta[rows]
-    breach = np.maximum(urge * (beta < state.hi[rows]), -urge * (beta > state.lo[rows])).max()
+        sums = yield from recheck.sums(form, posed.points, state.beta, rows)
+    excess, beta = state.y[rows] - sums - solution.b, state.beta[rows]
+    breach = np.maximum(excess * (beta < state.hi[rows]), -excess * (beta > state.lo[rows])).max()
     return solution._replace(worst_violation=max(float(breach), solution.worst_violation))
 
 
 def _judged(checkpoint: Checkpoint, solution: Solution) -> Fit:
     posed, shown = checkpoint.posed, solution.state
     if checkpoint.box < posed.C:
-        # A multiplier that stopped at the stand-in for C has not earned its slack.
+        # A multiplier that stopped at the stand-in for C is not at C, so its slack is a violation.
         capped = np.abs(shown.beta) == checkpoint.box
         slack = (posed.t * (shown.g - solution.b)).max(where=capped, initial=0)
         worst = solution.worst_violation + float(slack)
@@ -132,8 +132,8 @@ def _optimize_repeatably(
     """
     if posed.kernel.is_mercer:
         fit = yield from _optimize(with_neighbours_together(posed), start)
-        delicate = fit._solution and fit._solution.delicate and len(posed.t) <= LEAST_NORM_UP_TO
-        if not delicate or isinstance(posed.kernel, Linear):
+        repeat = fit._solution and fit._solution.ill_determined and len(posed.t) <= LEAST_NORM_UP_TO
+        if not repeat or posed.kernel.is_linear:
             return fit
     return (yield from _optimize(in_fixed_order(posed), None))
 

@@ -24,7 +24,8 @@ def exact_pull(kernel, X, beta):
         points, weights = exact(distinct), np.zeros(len(distinct), object)
         np.add.at(weights, group, exact(beta))
         sources, weights = points[weights != 0], weights[weights != 0]
-        _, gamma, coef0, degree = map(Decimal, kernel.form)
+        form = kernel.form
+        gamma, coef0, degree = map(Decimal, (form.gamma, form.coef0, form.degree))
         if isinstance(kernel, RBF):
             K = np.exp(-gamma * ((points[:, None] - sources) ** 2).sum(axis=2))
         elif isinstance(kernel, Sigmoid):
@@ -130,8 +131,8 @@ def test_in_large_units_noise_is_no_boundary_and_a_boundary_is_no_noise(seed, C,
 def test_a_flat_regression_in_large_units_is_constant():
     X, rng = accounts(0)
     target = np.where(rng.random(len(X)) < 0.05, 5.0, 1.0)
-    plane = pose(np.c_[X, target], np.ones(len(X)), Linear(), 100, None)
-    fit = finish(train_regression(plane, 0.0, None))
+    inputs = pose(X, np.ones(len(X)), Linear(), 100, None)
+    fit = finish(train_regression(inputs, target, 0.0, None))
     assert fit.doubled.is_constant
     np.testing.assert_array_equal(fit.f, 1)
 

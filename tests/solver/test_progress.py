@@ -32,8 +32,9 @@ def test_over_a_thousand_free_variables_reach_the_optimum():
 def test_so_they_do_in_regression():
     rng = np.random.default_rng(0)
     X = rng.normal(size=(1300, 28))
-    plane = pose(np.c_[X, X[:, 0] + rng.normal(size=len(X))], np.ones(len(X)), CUBIC, 10, None)
-    assert finish(train_regression(plane, 0.05, None)).status == "optimal"
+    target = X[:, 0] + rng.normal(size=len(X))
+    inputs = pose(X, np.ones(len(X)), CUBIC, 10, None)
+    assert finish(train_regression(inputs, target, 0.05, None)).status == "optimal"
 
 
 def test_a_stall_far_above_rounding_is_not_the_end():

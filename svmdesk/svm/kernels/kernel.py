@@ -1,13 +1,15 @@
 """What every kernel can tell the rest of the program."""
 
+import math
 from dataclasses import dataclass
 from functools import cached_property
-from typing import ClassVar
+from typing import Any, ClassVar
 
 import numpy as np
 
 from svmdesk.base.arrays import Matrix
-from svmdesk.solver.types import Form
+from svmdesk.solver.formulas import INNER_PRODUCT, Form
+from svmdesk.solver.gram import kernel_matrix
 from svmdesk.svm.options import Number
 from svmdesk.text import mark
 
@@ -37,6 +39,12 @@ class Kernel:
     is_linear: ClassVar[bool] = False
     # Whether K falls from 1 towards 0 with distance.
     is_local: ClassVar[bool] = False
+    # What its formula is a function of: INNER_PRODUCT, SQUARED_DISTANCE or L1_DISTANCE.
+    measure: ClassVar[int] = INNER_PRODUCT
+    # Whether distinct points are separable under any labels: K is strictly positive definite.
+    separates_all: ClassVar[bool] = False
+    # Whether K is the product of its own values along each axis.
+    factorizes: ClassVar[bool] = False
 
     def __post_init__(self) -> None:
         for parameter in self.parameters:
@@ -47,6 +55,16 @@ class Kernel:
     def form(self) -> Form:
         """Its compiled formula."""
         raise NotImplementedError
+
+    def _form(self, kind: int, gamma: float = 1.0, coef0: float = 0.0, degree: int = 1) -> Form:
+        """A formula of `solver.formulas`, with this kernel's traits."""
+        traits = self.measure, self.is_mercer, self.is_local, self.separates_all, self.factorizes
+        return Form(kind, gamma, coef0, degree, *traits, self.cutoff)
+
+    @property
+    def cutoff(self) -> float:
+        """The value of a distance `measure` beyond which K is negligible, and may be skipped."""
+        return math.inf
 
     @property
     def values(self) -> dict[str, float]:
@@ -64,12 +82,14 @@ class Kernel:
 
     def between(self, A: Matrix, B: Matrix) -> Matrix:
         """(m, d) and (n, d) → (m, n)."""
-        from svmdesk.solver.gram import kernel_matrix
-
         return kernel_matrix(self.form, *(np.array(rows.T, float, order="C") for rows in (A, B)))
 
     def in_three_dimensions(self, X: Matrix) -> Matrix | None:
         """φ of points in the plane, up to a factor, if it has just three components."""
+        return None
+
+    def exactly(self, dots: Any) -> Any:
+        """K from an array of fractions xᵀx′, or None if its values are no fractions."""
         return None
 
     @property

@@ -3,14 +3,17 @@
 import math
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
 from svmdesk.base.arrays import Matrix
-from svmdesk.solver.types import DOT, GAUSSIAN, POWER, TANH, Form
+from svmdesk.solver.formulas import DOT, GAUSSIAN, POWER, SQUARED_DISTANCE, TANH, Form
 from svmdesk.svm.kernels.kernel import Kernel
 from svmdesk.svm.options import Number
 from svmdesk.text import mark, numbers, tr
+
+_NEGLIGIBLE = 60.0  # exp(−60) times the largest multiplier is far below rounding
 
 
 @dataclass(frozen=True)
@@ -21,7 +24,10 @@ class Linear(Kernel):
 
     @cached_property
     def form(self) -> Form:
-        return Form(DOT)
+        return self._form(DOT)
+
+    def exactly(self, dots: Any) -> Any:
+        return dots
 
 
 @dataclass(frozen=True)
@@ -55,7 +61,10 @@ class Polynomial(Kernel):
 
     @cached_property
     def form(self) -> Form:
-        return Form(POWER, self.gamma, self.coef0, self.degree)
+        return self._form(POWER, self.gamma, self.coef0, self.degree)
+
+    def exactly(self, dots: Any) -> Any:
+        return (numbers.as_typed(self.gamma) * dots + numbers.as_typed(self.coef0)) ** self.degree
 
     def in_three_dimensions(self, X: Matrix) -> Matrix | None:
         if (self.degree, self.coef0) != (2, 0):
@@ -69,7 +78,8 @@ class RBF(Kernel):
 
     name, title = "rbf", mark("RBF")
     formula, latex = "K(x, x′) = exp(−γ‖x − x′‖²)", r"K(x,x') = \exp(-\gamma \|x - x'\|^2)"
-    ignores_origin = is_local = True
+    measure = SQUARED_DISTANCE
+    ignores_origin = is_local = separates_all = factorizes = True
     parameters = (
         Number(
             "gamma",
@@ -87,12 +97,16 @@ class RBF(Kernel):
         return math.sqrt(0.5) / math.sqrt(self.gamma)
 
     @property
+    def cutoff(self) -> float:
+        return _NEGLIGIBLE / self.gamma
+
+    @property
     def aside(self) -> tuple[str, str]:
         return f"σ = {numbers.figure(self.sigma)}", tr("The RBF's width: γ = 1/(2σ²).")
 
     @cached_property
     def form(self) -> Form:
-        return Form(GAUSSIAN, self.gamma)
+        return self._form(GAUSSIAN, self.gamma)
 
 
 @dataclass(frozen=True)
@@ -118,7 +132,7 @@ class Sigmoid(Kernel):
 
     @cached_property
     def form(self) -> Form:
-        return Form(TANH, self.gamma, self.coef0)
+        return self._form(TANH, self.gamma, self.coef0)
 
 
 KERNELS: dict[str, type[Kernel]] = {kind.name: kind for kind in Kernel.__subclasses__()}

@@ -1,46 +1,32 @@
 """Scalar and short-vector arithmetic, written so that LLVM vectorizes the loops around it."""
 
 import math
-from collections.abc import Callable
-from typing import Any
 
 import numpy as np
-from numba import types
-from numba.extending import intrinsic
 
-from svmdesk.base.arrays import Vector
-from svmdesk.solver.jit import any_order, inline
-
-
-def _fused(name: str) -> Callable[[float, float, float], float]:
-    def typer(_context: Any, a: Any, b: Any, c: Any) -> Any:
-        def emit(_context: Any, builder: Any, _signature: Any, args: Any) -> Any:
-            kind = args[0].type
-            signature = builder.module.declare_intrinsic("llvm.fma", [kind] * 3).function_type
-            return builder.call(builder.module.declare_intrinsic(name, [kind], signature), args)
-
-        return types.float64(types.float64, types.float64, types.float64), emit
-
-    compiled: Callable[[float, float, float], float] = intrinsic(typer)
-    return compiled
-
-
-fma = _fused("llvm.fma")  # a·b + c with one rounding
-muladd = _fused("llvm.fmuladd")  # a·b + c, fused where the processor can
+from svmdesk.base.arrays import Matrix, Vector
+from svmdesk.solver.lowlevel.bits import ZERO_SO_FAR, bits, from_bits, keep_larger, value_of
+from svmdesk.solver.lowlevel.jit import any_order, entry, inline, instruction
 
 _LN2_HIGH = 0.693147180369123816490  # its low bits are zero, so k·_LN2_HIGH is exact
 _LN2_LOW = 1.90821492927058770002e-10
 _ROUNDER = 1.5 * 2.0**52  # adding it leaves the nearest integer in the low bits
 _TAYLOR = tuple((1 / math.factorial(k + 1), 1 / math.factorial(k)) for k in range(10, 0, -2))
+_LAST_ODD, _LAST_EVEN = 1 / math.factorial(13), 1 / math.factorial(12)
+_EXPONENT_BIAS, _FRACTION_BITS = 1023, 52
 _UNDERFLOW = -300.0  # products of two values stay clear of the slow subnormal numbers
 
-INDEX_BITS = 2**24 - 1
-NO_KEY = 1 - 2**63  # not the least integer: LLVM would turn a maximum with that into a branch
+
+@instruction
+def fma(a: float, b: float, c: float) -> float:
+    """a·b + c with one rounding."""
+    raise NotImplementedError("fma exists in compiled code only")
 
 
-@inline
-def bits(x: float) -> int:
-    return np.float64(x).view(np.int64)  # type: ignore[return-value]
+@instruction
+def muladd(a: float, b: float, c: float) -> float:
+    """a·b + c, with one rounding where the processor can."""
+    return a * b + c
 
 
 @inline
@@ -57,10 +43,10 @@ def _exp_parts(x: float) -> tuple[float, float]:
     k = shifted - _ROUNDER
     r = muladd(k, -_LN2_LOW, muladd(k, -_LN2_HIGH, x))
     # Two short chains of multiply-adds run side by side, where Horner's one would wait on itself.
-    square, odd, even = r * r, 1 / 6227020800, 1 / 479001600
+    square, odd, even = r * r, _LAST_ODD, _LAST_EVEN
     for odd_term, even_term in _TAYLOR:
         odd, even = muladd(odd, square, odd_term), muladd(even, square, even_term)
-    scale: float = np.int64((bits(shifted) + 1023) << 52).view(np.float64)
+    scale = from_bits((bits(shifted) + _EXPONENT_BIAS) << _FRACTION_BITS)  # 2^k
     return scale, muladd(muladd(odd, r, even), square, r)
 
 
@@ -94,21 +80,6 @@ def exact_sum(values: Vector) -> float:
     return high + low
 
 
-@inline
-def key(score: float, index: int) -> int:
-    """An integer that sorts as `score` does, to 28 bits, and ends in `index`.
-
-    The maximum of integers vectorizes, where an argmax of floats does not.
-    """
-    raw = bits(score)
-    return ((raw ^ ((raw >> 63) & (2**63 - 1))) & ~INDEX_BITS) | (INDEX_BITS - index)
-
-
-@inline
-def index_of(key: int) -> int:
-    return -1 if key == NO_KEY else INDEX_BITS - (key & INDEX_BITS)
-
-
 @any_order
 def dot(a: Vector, b: Vector, start: int, stop: int) -> float:
     total = 0.0
@@ -126,3 +97,29 @@ def add_scaled(target: Vector, scale: float, source: Vector, start: int, stop: i
 @inline
 def clip(value: float, lo: float, hi: float) -> float:
     return min(max(value, lo), hi)
+
+
+@inline
+def largest_magnitude(values: Vector) -> float:
+    largest = ZERO_SO_FAR
+    for i in range(len(values)):
+        largest = keep_larger(largest, abs(values[i]), True)
+    return value_of(largest)
+
+
+@entry
+def recentre(points: Matrix, centre: Vector, out: Matrix) -> None:
+    """Choose a centre near points that are far from the origin, and subtract it exactly."""
+    for k in range(len(points)):
+        least, most = np.inf, -np.inf
+        for i in range(points.shape[1]):
+            least, most = min(least, points[k, i]), max(most, points[k, i])
+        near, far = (least, most) if least > 0 else (most, least)
+        centre[k] = 0.0
+        if least > 0 or most < 0:
+            # x − c is exact if |x − c| ≤ |x| and c has no bits below those of x.
+            middle = near * min(0.5 + 0.5 * far / near, 1.9)  # safely under 2·near
+            centre[k] = (middle + far) - far
+        shift = centre[k]
+        for i in range(points.shape[1]):
+            out[k, i] = points[k, i] - shift
