@@ -21,7 +21,7 @@ def points(shape, n, seed):
         return rng.uniform(-3, 3, (n, 2)), t
     if shape == "spirals":
         scene = GENERATORS["spirals"].scene(n, 0.2, seed)
-        return scene.points.X.copy(), scene.points.t.copy()
+        return scene.points.values.copy(), scene.points.t.copy()
     if shape == "1:50":
         t = np.where(rng.permutation(n) < n / 51, 1.0, -1.0)
         return rng.normal(size=(n, 2)) + 0.9 * t[:, None], t

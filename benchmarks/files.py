@@ -16,13 +16,14 @@ from PySide6.QtCore import QSize
 
 from benchmarks.common import heading, ms, points, ratio, row, typical
 from svmdesk import RBF
+from svmdesk.document.model import Model
 from svmdesk.document.points import Points
-from svmdesk.document.scene import Model, Scene
+from svmdesk.document.scene import Scene
 from svmdesk.formats.document import document_file
 from svmdesk.formats.exporting.kinds import EXPORTS
 from svmdesk.formats.importing.choosing import Choices
 from svmdesk.formats.importing.scenes import import_data
-from svmdesk.tasks.outcome import solve_scene
+from svmdesk.tasks.catalogue import solve_scene
 from svmdesk.ui.export import figures
 from svmdesk.ui.shell.app import application
 
@@ -45,20 +46,20 @@ def _text(rows):
     return content.getvalue()
 
 
-def _peer_figure(report, suffix):
-    X, axes = report.scene.points.X, Figure((8, 6), dpi=200).add_subplot()
+def _peer_figure(outcome, suffix):
+    X, axes = outcome.scene.points.values, Figure((8, 6), dpi=200).add_subplot()
     grid = np.meshgrid(*np.linspace(X.min(axis=0), X.max(axis=0), 101).T)
-    f = report.fit.decision(np.reshape(grid, (2, -1)).T).reshape(101, 101)
+    f = outcome.fit.decision(np.reshape(grid, (2, -1)).T).reshape(101, 101)
     axes.contourf(*grid, f)
-    axes.scatter(*X.T, c=report.scene.points.t)
-    axes.scatter(*X[report.rows.is_support].T, facecolors="none", edgecolors="k")
+    axes.scatter(*X.T, c=outcome.scene.points.t)
+    axes.scatter(*X[outcome.rows.is_support].T, facecolors="none", edgecolors="k")
     axes.figure.savefig(io.BytesIO(), format=suffix[1:])
 
 
 def _jobs(rows, folder):
     """(what, our call, the peer's name, the peer's call)."""
     scene = Scene(Points.of(rows[:, :2], rows[:, 2]), Model(RBF(0.5)))
-    report, text, book = solve_scene(scene), _text(rows), _workbook(rows)
+    outcome, text, book = solve_scene(scene), _text(rows), _workbook(rows)
     document, path = document_file.encode([scene]), Path(folder) / "points.csv"
     path.write_bytes(text)
 
@@ -74,15 +75,17 @@ def _jobs(rows, folder):
     dump = partial(json.dumps, rows.tolist(), indent=2)
     yield "Save", partial(document_file.encode, [scene]), "`json`", dump
     yield "Open", partial(document_file.decode, document), "`json`", partial(json.loads, document)
-    wide = partial(_text, np.c_[rows, report.rows.alpha, report.rows.score, report.rows.xi])
-    yield "Export CSV", partial(EXPORTS[".csv"].encode, report), "`savetxt`", wide
+    wide = partial(
+        _text, np.c_[rows, outcome.rows.alpha, outcome.rows["score"], outcome.rows["xi"]]
+    )
+    yield "Export CSV", partial(EXPORTS[".csv"].encode, outcome), "`savetxt`", wide
     for suffix in figures.SUFFIXES:
-        ours = partial(figures.encode, [report], suffix, QSize(1600, 1200))
+        ours = partial(figures.encode, [outcome], suffix, QSize(1600, 1200))
         yield (
             f"Export {suffix[1:].upper()}",
             ours,
             "matplotlib",
-            partial(_peer_figure, report, suffix),
+            partial(_peer_figure, outcome, suffix),
         )
     ours = run("-m", "svmdesk", "solve", path, "--kernel", "rbf", "--json")
     yield "`svmdesk solve`", ours, "an `SVC` script", run("-c", _PEER_COMMAND, path)

@@ -14,10 +14,12 @@ from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QApplication
 
 from svmdesk.document import edits
+from svmdesk.document.model import Model
 from svmdesk.document.points import Points
 from svmdesk.document.presets import GENERATORS
-from svmdesk.document.scene import Model, Scene
+from svmdesk.document.scene import Scene
 from svmdesk.svm.kernels import RBF, Linear
+from svmdesk.tasks.catalogue import configured
 from svmdesk.ui.shell.app import application, prepare
 from svmdesk.ui.shell.window import Window
 from svmdesk.workspace.results import Phase
@@ -45,8 +47,9 @@ class Watched(Window):
         self.frames, self._drawn = [], None
         rows = np.load(path)
         kernel = Linear() if view in ("line", "logistic", "hulls") else RBF(0.5)
-        scene = Scene(
-            Points.of(rows[:, :2], rows[:, 2]), Model(kernel, probability=view == "probability")
+        scene = configured(
+            Scene(Points.of(rows[:, :2], rows[:, 2]), Model(kernel)),
+            probability=view == "probability",
         )
         if view == "test":
             scene = replace(scene, test_points=Points.of(rows[:1000, :2] + 0.1, rows[:1000, 2]))
@@ -91,15 +94,15 @@ class Watched(Window):
         """Press on a free support vector, and return a path that keeps it inside the margin."""
         rows = self.workspace.rows
         free = np.flatnonzero(rows.role == 2)
-        held = free[np.abs(rows.points.X[free]).sum(axis=1).argmin()]
-        start = self.canvas.projection.point(*rows.points.X[held])
+        held = free[np.abs(rows.places[free]).sum(axis=1).argmin()]
+        start = self.canvas.projection.point(*rows.places[held])
         is_other = rows.points.t != rows.points.t[held]
         others = (
-            rows.points.X[is_other & rows.is_support]
+            rows.places[is_other & rows.is_support]
             if is_other.any()
-            else rows.points.X[[held]] * [1, 0] + [0, 2.8]
+            else rows.places[[held]] * [1, 0] + [0, 2.8]
         )
-        nearest = others[((others - rows.points.X[held]) ** 2).sum(axis=1).argsort()[:9]]
+        nearest = others[((others - rows.places[held]) ** 2).sum(axis=1).argsort()[:9]]
         centre = self.canvas.projection.point(*nearest.mean(axis=0))
         self.send(QEvent.Type.MouseButtonPress, start)
         self.send(QEvent.Type.MouseMove, start + QPointF(20, 0))

@@ -20,7 +20,7 @@ draw, times = Canvas.draw, []
 def noting(canvas, *arguments):
     draw(canvas, *arguments)
     times.append(time.time())
-    if canvas.workspace.report:
+    if canvas.workspace.binary:
         print(times[0], times[-1], flush=True)
         os._exit(0)
 Canvas.draw = noting

@@ -12,15 +12,15 @@ from sklearn.svm import SVR
 
 from benchmarks.common import describe, heading, ms, peer, points, ratio, row, timed, typical
 from svmdesk import RBF, Linear
-from svmdesk.base.slices import finish
 from svmdesk.document import edits
+from svmdesk.document.model import Model
 from svmdesk.document.points import Points
 from svmdesk.document.presets import GENERATORS
-from svmdesk.document.scene import Model, Scene
+from svmdesk.document.scene import Scene
 from svmdesk.studies.tuning import Tuning, tune
 from svmdesk.svm.classes import LABELS
-from svmdesk.tasks.outcome import Outcome
-from svmdesk.tasks.tasks import fitting
+from svmdesk.tasks.catalogue import configured, solve_scene
+from svmdesk.tasks.regression.task import EPSILON
 
 
 def _tasks(n, kernel, seed):
@@ -28,36 +28,33 @@ def _tasks(n, kernel, seed):
     X, y = make_blobs(n, centers=[[0, 2], [2, 0], [0, -2], [-2, 0]], random_state=seed)
     several, svc = Scene(Points.of(X, np.array(LABELS)[y]), Model(kernel)), peer(kernel, 1)
     yield "4 classes, one-vs-one", several, partial(svc.fit, X, y)
-    ovr = edits.set_model(several, multiclass="ovr")
+    ovr = configured(several, multiclass="ovr")
     yield "4 classes, one-vs-rest", ovr, partial(OneVsRestClassifier(svc).fit, X, y)
     sine = edits.set_kernel(GENERATORS["sine"].scene(n, 0.3, seed), kernel)
     svr, X = (
-        SVR(kernel=kernel.name, C=sine.model.C, epsilon=sine.model.epsilon, **kernel.values),
-        sine.points.X,
+        SVR(kernel=kernel.name, C=sine.model.C, epsilon=sine.model[EPSILON], **kernel.values),
+        sine.points.values,
     )
     yield "regression", sine, partial(svr.fit, X[:, :1], X[:, 1])
     X, t = points("moons", n, seed)
     platt = CalibratedClassifierCV(svc, ensemble=False)
     yield (
         "probabilities",
-        Scene(Points.of(X, t), Model(kernel, probability=True)),
+        configured(Scene(Points.of(X, t), Model(kernel)), probability=True),
         partial(platt.fit, X, t),
     )
 
 
-def _fit(scene, start=None):
-    return finish(fitting(scene, start))
-
-
 def _race(scene, theirs, rng):
     """The seconds of the peer, of a cold fit and of a drag."""
-    theirs, (cold, machine), drags = typical(theirs)[0], typical(partial(_fit, scene)), []
+    theirs, (cold, outcome), drags = typical(theirs)[0], typical(partial(solve_scene, scene)), []
     for _ in range(31):
-        outcome = Outcome.of(scene, machine)
-        assert outcome.fit.status == "optimal", "not exact, so not timed"
+        assert outcome.status == "optimal", "not exact, so not timed"
         point = rng.choice(np.flatnonzero(outcome.rows.is_support))
-        scene = edits.move(scene, [point], scene.points.X[point] + rng.normal(scale=0.05, size=2))
-        seconds, machine = timed(partial(_fit, scene, machine))
+        scene = edits.move(
+            scene, [point], scene.points.values[point] + rng.normal(scale=0.05, size=2)
+        )
+        seconds, outcome = timed(partial(solve_scene, scene, outcome))
         drags.append(seconds)
     return theirs, cold, median(drags)
 
@@ -97,7 +94,7 @@ def tuning(seed):
         search = GridSearchCV(
             peer(RBF(), 1), {"C": blank.C, "gamma": blank.values}, cv=folds, refit=False
         )
-        theirs, _ = timed(partial(search.fit, scene.points.X, scene.points.t))
+        theirs, _ = timed(partial(search.fit, scene.points.values, scene.points.t))
         ours, maps = timed(partial(list, filter(None, tune(scene, blank))))
         gap = np.abs(maps[-1].score.ravel() - search.cv_results_["mean_test_score"]).max()
         row(f"{n:,}", ms(theirs), ms(ours), ratio(theirs / ours), f"{gap:.4f}")

@@ -11,14 +11,14 @@ os.environ["LANGUAGE"] = os.environ["LC_ALL"] = "C.UTF-8"
 os.environ["MPLBACKEND"] = "Agg"
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
-# Importing the solver compiles it, once, before any test starts to wait for a result.
-import svmdesk.svm.platt  # noqa: F401
+from svmdesk.solver.lowlevel import jit
 from svmdesk.text import language
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=[*HealthCheck]
 )
 settings.load_profile("seeded")
+jit.load()  # before any test starts to wait for a result
 
 
 @pytest.fixture(autouse=True)

@@ -16,8 +16,10 @@ from scipy.spatial import KDTree
 from sklearn.svm import SVC
 
 from svmdesk import RBF, Linear, Polynomial
+from svmdesk.document.model import Model
 from svmdesk.document.points import Points
-from svmdesk.document.scene import Line, Model, Scene
+from svmdesk.document.scene import Line, Scene
+from svmdesk.tasks.catalogue import configured
 from svmdesk.ui.look import theme
 
 # Far enough apart for no two marks to touch. With the linear kernel and this C there are idle
@@ -41,14 +43,12 @@ def scene_of(X=X, t=T, C=C, kernel="linear", gamma=None, degree=None, coef0=None
         "poly": lambda: Polynomial(degree, gamma, coef0),
     }
     epsilon, line = more.pop("epsilon", None), more.pop("line", None)
-    model = Model(
-        make[kernel](),
-        **({"hard": True} if np.isinf(C) else {"C": C}),
-        **({} if epsilon is None else {"is_regression": True, "epsilon": epsilon}),
-        probability=more.pop("probability", False),
-    )
+    model = Model(make[kernel](), **({"hard": True} if np.isinf(C) else {"C": C}))
+    options = {} if epsilon is None else {"task": "regression", "epsilon": epsilon}
+    options["probability"] = more.pop("probability", False)
     test = Points.of(*more.pop("test", ()))
-    return Scene(Points.of(X, t), model, test_points=test, line=line and Line(*line), **more)
+    scene = Scene(Points.of(X, t), model, test_points=test, line=line and Line(*line), **more)
+    return configured(scene, **options)
 
 
 class Reference:

@@ -16,6 +16,7 @@ from sklearn.svm import SVC
 from svmdesk import __version__
 from svmdesk.cli import main
 from svmdesk.formats.document import lessons
+from svmdesk.formats.document.document_file import decode, encode
 from svmdesk.ui.export import handout
 from svmdesk.ui.look import theme
 
@@ -87,9 +88,9 @@ def test_scenes_with_no_answer_or_no_boundary(run):
 def test_options_override_a_document_and_save_keeps_its_other_scenes(run):
     assert run("solve --scene 2 --degree 2 -C 3 --save out.svmdesk", DOCUMENT)[0] == 0
     first, second = json.loads(Path("out.svmdesk").read_bytes())["scenes"]
-    assert first == json.loads(DOCUMENT.read_bytes())["scenes"][0]
+    assert first == json.loads(encode(decode(DOCUMENT.read_bytes())))["scenes"][0]
     assert second["model"]["parameters"] == {"degree": 2, "gamma": 0.5, "coef0": 2}
-    assert second["model"]["C"] == 3
+    assert second["model"]["options"]["C"] == 3
 
 
 @pytest.mark.parametrize(

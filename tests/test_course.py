@@ -6,12 +6,13 @@ from scipy.spatial import ConvexHull
 
 from svmdesk import RBF, Linear, Polynomial, Sigmoid
 from svmdesk.document import edits
+from svmdesk.document.model import Model
 from svmdesk.document.points import Points
 from svmdesk.document.presets import GENERATORS, PRESETS
-from svmdesk.document.scene import Model, Scene
+from svmdesk.document.scene import Scene
+from svmdesk.field.hulls import convex_hull
 from svmdesk.readout.rows import Role
-from svmdesk.tasks.outcome import solve_scene
-from svmdesk.teaching.hulls import convex_hull
+from svmdesk.tasks.catalogue import solve_scene
 from svmdesk.text import numbers
 
 AGES = [[23, 51e3], [44, 88e3], [30, 35e3], [39, 70e3], [46, 62e3], [51, 28e3], [27, 67e3]]
@@ -22,32 +23,32 @@ def preset(name, **settings):
     return solve_scene(edits.set_model(PRESETS[name].scene(), **settings))
 
 
-def report_of(X, t, *model, **settings):
+def outcome_of(X, t, *model, **settings):
     return solve_scene(Scene(Points.of(X, t), Model(*model, **settings)))
 
 
-def count(report, role):
-    return np.count_nonzero(report.rows.role == role)
+def count(outcome, role):
+    return np.count_nonzero(outcome.rows.role == role)
 
 
 @pytest.mark.parametrize("settings", [{}, {"C": 100}, {"hard": True}])
 def test_separable_has_three_solid_rings(settings):
-    report = preset("separable", **settings)
-    assert (count(report, Role.FREE), count(report, Role.BOUND)) == (3, 0)
-    assert report.figures["width"].text == "2.137"
-    assert not report.notices
+    outcome = preset("separable", **settings)
+    assert (count(outcome, Role.FREE), count(outcome, Role.BOUND)) == (3, 0)
+    assert outcome.figures["width"].text == "2.137"
+    assert not outcome.notices
 
 
 def test_a_low_c_brings_dashed_rings():
-    report = preset("separable", C=0.01)
-    assert count(report, Role.BOUND) > 0
-    assert report.fit.margin_width == pytest.approx(7.21, abs=0.005)
+    outcome = preset("separable", C=0.01)
+    assert count(outcome, Role.BOUND) > 0
+    assert outcome.fit.margin_width == pytest.approx(7.21, abs=0.005)
 
 
 def test_the_outlier_stays_wrong_while_the_margin_narrows():
-    reports = [preset("outlier", C=C) for C in (0.01, 0.1, 1, 100, 1e4)]
-    widths = [report.fit.margin_width for report in reports]
-    assert all(list(np.flatnonzero(report.rows.is_error)) == [7] for report in reports)
+    outcomes = [preset("outlier", C=C) for C in (0.01, 0.1, 1, 100, 1e4)]
+    widths = [outcome.fit.margin_width for outcome in outcomes]
+    assert all(list(np.flatnonzero(outcome.rows.is_error)) == [7] for outcome in outcomes)
     assert (np.diff(widths) < 1e-9).all()
     assert (round(widths[0], 1), round(widths[-1], 2)) == (7.9, 2.25)
 
@@ -76,23 +77,23 @@ def test_primal_equals_dual_and_the_classes_balance(name):
 def test_generators_are_seeded_and_suit_their_model(generator):
     scene = generator.scene(200, generator.noise, 1)
     np.testing.assert_array_equal(
-        scene.points.X, generator.scene(300, generator.noise, 1).points.X[:200]
+        scene.points.values, generator.scene(300, generator.noise, 1).points.values[:200]
     )
-    assert (scene.points.X != generator.scene(200, generator.noise, 2).points.X).any()
+    assert (scene.points.values != generator.scene(200, generator.noise, 2).points.values).any()
     assert solve_scene(scene).rows.is_error.mean() < 0.08
 
 
 @pytest.mark.parametrize(
     ("make", "phrase"),
     [
-        (lambda: report_of([], []), "no points"),
-        (lambda: report_of([[0, 0]], [-1]), "Every point is −1"),
+        (lambda: outcome_of([], []), "no points"),
+        (lambda: outcome_of([[0, 0]], [-1]), "Every point is −1"),
         (lambda: preset("outlier", hard=True), "convex hulls of the two classes share"),
-        (lambda: report_of([[1, 1], [1, 1]], [1, -1], RBF(), hard=True), "in the same place"),
+        (lambda: outcome_of([[1, 1], [1, 1]], [1, -1], RBF(), hard=True), "in the same place"),
         (lambda: preset("xor", kernel=Polynomial(1)), "meet in feature space"),
         (lambda: preset("xor", kernel=Linear(), hard=False), "undecided"),
-        (lambda: report_of([[0, 0], [1, 0]], [-1, 1], C=0.5), "from −1.000 to 0.500"),
-        (lambda: report_of([[0, 0], [0, 0], [2, 0]], [-1, -1, 1]), "not unique"),
+        (lambda: outcome_of([[0, 0], [1, 0]], [-1, 1], C=0.5), "from −1.000 to 0.500"),
+        (lambda: outcome_of([[0, 0], [0, 0], [2, 0]], [-1, -1, 1]), "not unique"),
         (lambda: preset("separable", kernel=Sigmoid()), "stationary point"),
         (lambda: preset("separable", kernel=RBF(500)), "γ is so large"),
     ],
@@ -105,12 +106,12 @@ def test_awkward_scenes_are_explained(make, phrase):
     "kernel", [Linear(), RBF(), Polynomial(3), Polynomial(40), Sigmoid()], ids=repr
 )
 def test_where_scale_is_the_cause_standardizing_is_offered_and_helps(kernel):
-    report = report_of(AGES, BUYS, kernel, 1e-20 if kernel.values.get("degree") == 40 else 1e4)
-    remedy = report.notices[0].remedy
+    outcome = outcome_of(AGES, BUYS, kernel, 1e-20 if kernel.values.get("degree") == 40 else 1e4)
+    remedy = outcome.notices[0].remedy
     assert remedy.button == "Standardize"
-    mended = solve_scene(remedy.edit(report.scene))
+    mended = solve_scene(remedy.edit(outcome.scene))
     assert mended.fit.status in ("optimal", "stationary")
-    np.testing.assert_array_equal(mended.rows.points.X, AGES)
+    np.testing.assert_array_equal(mended.rows.points.values, AGES)
 
 
 def test_standardized_moving_a_point_with_no_multiplier_changes_nothing():
@@ -158,4 +159,4 @@ def test_numbers_read_well():
 )
 def test_the_table_tells_coordinates_apart(column):
     rows = solve_scene(Scene(Points.of(np.c_[column, [0, 1, 2]], [1, -1, 1]))).rows
-    assert [float(text) for text in rows.texts("x1", np.arange(3))] == column
+    assert [float(text) for text in rows.texts(rows.columns[2], np.arange(3))] == column

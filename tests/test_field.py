@@ -7,19 +7,21 @@ from oracles import decision, moons
 from svmdesk import RBF, Linear, Polynomial, Sigmoid
 from svmdesk.base.slices import finish
 from svmdesk.document import edits
+from svmdesk.document.model import Model
+from svmdesk.document.outlook import Extent
 from svmdesk.document.points import Points
 from svmdesk.document.presets import PRESETS
-from svmdesk.document.scene import Extent, Model, Scene
+from svmdesk.document.scene import Scene
 from svmdesk.field.grids import Viewport, field
-from svmdesk.tasks.outcome import solve_scene
+from svmdesk.tasks.catalogue import solve_scene
 
 SIDE = 400
 
 
 def drawn(scene, centre=(0, 0), span=10):
-    report = solve_scene(scene)
+    outcome = solve_scene(scene)
     window = Extent(*((c - span / 2, c + span / 2) for c in centre))
-    return report, finish(field(report.surface, Viewport(window, SIDE, SIDE), 1))
+    return outcome, finish(field(outcome.surface, Viewport(window, SIDE, SIDE), 1))
 
 
 def distance(points, lines):
@@ -42,20 +44,20 @@ def test_curves_lie_within_a_pixel_and_margins_meet_the_solid_rings(kernel, span
     scene = edits.standardize(Scene(Points.of(*moons(60)), Model(kernel, 10)), standardized)
     rows = solve_scene(scene).rows
     free = rows.points.only(rows.role == 2)
-    centre, pixel = free.X[0] if span < 1 else (0, 0), span / SIDE
-    report, picture = drawn(scene, centre, span)
+    centre, pixel = free.values[0] if span < 1 else (0, 0), span / SIDE
+    outcome, picture = drawn(scene, centre, span)
     curves = {0: picture.boundary, 1: picture.positive_margin, -1: picture.negative_margin}
     angle = np.arange(12) * np.pi / 6
     around = pixel * np.c_[np.cos(angle), np.sin(angle)]
     for level, lines in curves.items():
         for line in lines:
             places = ((line[1:] + line[:-1]) / 2)[::3, None] + np.r_[around, around / 4]
-            at = scene.model.space.forward(places.reshape(-1, 2))
-            f = decision(report.fit, scene.training_points, at).reshape(len(places), -1)
+            at = scene.axes_scaling.forward(places.reshape(-1, 2))
+            f = decision(outcome.fit, scene.training_points, at).reshape(len(places), -1)
             assert ((f.min(axis=1) <= level) & (level <= f.max(axis=1))).all()
-    visible = (abs(free.X - centre) < span / 2).all(axis=1)
+    visible = (abs(free.values - centre) < span / 2).all(axis=1)
     assert visible.any()
-    for place, t in zip(free.X[visible], free.t[visible], strict=True):
+    for place, t in zip(free.values[visible], free.t[visible], strict=True):
         assert distance(place[None], curves[t])[0] < pixel
 
 

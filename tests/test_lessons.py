@@ -12,16 +12,19 @@ from svmdesk.base.slices import finish
 from svmdesk.document import edits
 from svmdesk.formats import files
 from svmdesk.formats.document import document_file, lessons
+from svmdesk.readout.measures import hinge
 from svmdesk.studies.race import race
 from svmdesk.studies.trace import stepping_through, tracing
 from svmdesk.studies.tuning import Tuning, tune
 from svmdesk.svm.classes import LABELS, sub_problems
-from svmdesk.tasks.outcome import solve_scene
+from svmdesk.tasks.catalogue import configured, solve_scene
+from svmdesk.tasks.regression.task import EPSILON
 from svmdesk.teaching.gram import gram_of
 from svmdesk.teaching.held_out import held_out
 from svmdesk.teaching.hulls import hulls_and_gap
 from svmdesk.teaching.lift import lift_of
-from svmdesk.teaching.losses import LOSSES, logistic_regression, score_line
+from svmdesk.teaching.logistic import logistic_regression
+from svmdesk.teaching.own_line import score_line
 from svmdesk.text.language import set_language
 
 CHECKS = {}
@@ -33,7 +36,9 @@ def checks(lesson, number):
 
 
 def solved(scene, **model):
-    return solve_scene(edits.set_model(scene, **model))
+    return solve_scene(
+        configured(edits.set_kernel(scene, model.pop("kernel", scene.model.kernel)), **model)
+    )
 
 
 def support(scene, **model):
@@ -91,7 +96,7 @@ def _(scene):
 @checks("2-dual", 3)
 def _(scene):
     fit = solved(scene).fit
-    assert scene.points.X.tolist() == [[3, 3], [4, 3], [1, 1]]
+    assert scene.points.values.tolist() == [[3, 3], [4, 3], [1, 1]]
     assert [*fit.alpha, *fit.w, fit.b] == pytest.approx([1 / 4, 0, 1 / 4, 1 / 2, 1 / 2, -2])
     return [3, 4]
 
@@ -133,17 +138,18 @@ def _(scene):
         and solved(added).fit.alpha[-1] == 0
     )
     before, after = (
-        complex(*logistic_regression(s.points.X, s.points.t, s.model.C)[0]) for s in (scene, added)
+        complex(*logistic_regression(s.points.values, s.points.t, s.model.C)[0])
+        for s in (scene, added)
     )
     return [1.5, 4, round(abs(np.angle(after / before, True)))]
 
 
 @checks("4-loss", 3)
 def _(scene):
-    before, after = (solved(s).rows.score for s in (scene, edits.move(scene, [7], [-1.5, 0.2])))
-    assert LOSSES["zero_one"](before).sum() == LOSSES["zero_one"](after).sum()
-    assert LOSSES["hinge"](before).sum() != LOSSES["hinge"](after).sum()
-    assert (LOSSES["hinge"](before) >= LOSSES["zero_one"](before)).all()
+    before, after = (solved(s).rows["score"] for s in (scene, edits.move(scene, [7], [-1.5, 0.2])))
+    assert (before <= 0).sum() == (after <= 0).sum()
+    assert hinge(before).sum() != hinge(after).sum()
+    assert (hinge(before) >= (before <= 0)).all()
 
 
 @checks("5-kernel", 1)
@@ -154,7 +160,7 @@ def _(scene):
 
 @checks("5-kernel", 2)
 def _(scene):
-    lift = lift_of(solved(scene).report)
+    lift = lift_of(solved(scene).binary)
     assert (
         lift.mesh is None and (scene.points.t * (lift.lifted @ lift.normal + lift.offset) > 0).all()
     )
@@ -228,7 +234,9 @@ def _(scene):
     walk = next(
         filter(
             None,
-            stepping_through(edits.move(scene, [point], scene.points.X[point] + 0.02), scene, True),
+            stepping_through(
+                edits.move(scene, [point], scene.points.values[point] + 0.02), scene, True
+            ),
         )
     )
     assert not trace.is_complete and walk.warm_steps < walk.cold_steps < 500
@@ -265,7 +273,7 @@ def _(scene):
 @checks("8-beyond", 3)
 def _(scene):
     assert support(scene, epsilon=3) == 0
-    return [scene.model.epsilon, support(scene), support(scene, epsilon=1), 3]
+    return [scene.model[EPSILON], support(scene), support(scene, epsilon=1), 3]
 
 
 @checks("8-beyond", 4)
@@ -298,7 +306,7 @@ def test_both_languages_have_the_same_scenes_and_all_are_checked(lesson):
     english, japanese = scenes_in("en", lesson), scenes_in("ja", lesson)
     assert [number for name, number in CHECKS if name == lesson] == list(range(1, len(english) + 1))
     assert all("?" in scene.notes and scene.answer for scene in english)
-    wordless = {"title": "", "notes": "", "answer": "", "axis_names": ("", "")}
+    wordless = {"title": "", "notes": "", "answer": "", "column_names": ("", "")}
     first, second = (
         document_file.encode([replace(scene, **wordless) for scene in each])
         for each in (english, japanese)

@@ -10,11 +10,12 @@ from oracles import moons
 
 from svmdesk import RBF
 from svmdesk.document import edits
+from svmdesk.document.model import Model
 from svmdesk.document.points import Points
 from svmdesk.document.presets import PRESETS
-from svmdesk.document.scene import Model, Scene
+from svmdesk.document.scene import Scene
 from svmdesk.formats.document.document_file import encode
-from svmdesk.tasks.outcome import solve_scene
+from svmdesk.tasks.catalogue import solve_scene
 from svmdesk.workspace.results import Job, Phase, Result
 from svmdesk.workspace.worker import Worker
 from svmdesk.workspace.workspace import Workspace
@@ -22,7 +23,7 @@ from svmdesk.workspace.workspace import Workspace
 EDITS = [
     lambda s: edits.add(s, [[len(s.points), 0.1]], -1),
     lambda s: edits.remove(s, s.points.ids[1::3]),
-    lambda s: edits.move(s, s.points.ids[:2], s.points.X[:2] * 1.1),
+    lambda s: edits.move(s, s.points.ids[:2], s.points.values[:2] * 1.1),
     lambda s: edits.flip(s, s.points.ids[-1:]),
     lambda s: edits.set_model(s, C=2 * s.model.C),
     lambda s: edits.substitute(s, PRESETS["xor"].scene()),
@@ -91,7 +92,7 @@ def test_stale_and_foreign_results_are_dropped():
     assert space.result is newest
     space.open([Scene()])
     space.accept(newest)
-    assert space.report is None
+    assert space.binary is None
 
 
 @pytest.fixture

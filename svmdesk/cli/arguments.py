@@ -5,28 +5,22 @@ import math
 import re
 from argparse import ArgumentParser, ArgumentTypeError, Namespace, RawDescriptionHelpFormatter
 from pathlib import Path
-from typing import NoReturn
+from typing import Any, NoReturn
 
 from svmdesk import __version__
 from svmdesk.svm.kernels import KERNELS
+from svmdesk.svm.options import HARD, PENALTY, Choice, Switch
+from svmdesk.tasks.catalogue import OPTIONS, TASKS
+from svmdesk.teaching.catalogue import VIEWS
 from svmdesk.text import mark, numbers, tr
 from svmdesk.text.language import LANGUAGES, set_language, terminals_language
 
-VIEWS = (
-    "canvas",
-    "formulas",
-    "worked",
-    "loss",
-    "line",
-    "lift",
-    "gram",
-    "test",
-    "tune",
-    "path",
-    "smo",
-    "race",
-    "probability",
-)
+KERNEL_PARAMETERS = list({each.name: 0 for kind in KERNELS.values() for each in kind.parameters})
+TUNED_PARAMETERS = sorted({tuned.name for kind in KERNELS.values() if (tuned := kind().tuned)})
+TASK_OPTIONS = [
+    option for option in OPTIONS.values() if option not in (PENALTY, HARD)
+]  # both are -C
+
 # argparse's own words, which it looks up through its `_`.
 _ARGPARSE = (
     mark("usage: "),
@@ -74,16 +68,23 @@ def _add_shared(parser: ArgumentParser) -> None:
     model.add_argument(
         "-C", type=_number, metavar="VALUE|inf", help=tr("default: 1; inf is the hard margin")
     )
-    model.add_argument("--gamma", type=_number, help=tr("γ of rbf and poly, a of sigmoid"))
-    model.add_argument("--degree", type=_number, help=tr("q of poly"))
-    model.add_argument("--coef0", type=_number, help=tr("c of poly and sigmoid"))
+    for name in KERNEL_PARAMETERS:
+        owners = (
+            f"{kind.name}: {each.title}"
+            for kind in KERNELS.values()
+            for each in kind.parameters
+            if each.name == name
+        )
+        model.add_argument(f"--{name}", type=_number, help=", ".join(owners))
     model.add_argument("--standardize", action="store_true", help=tr("train on z-scores"))
-    model.add_argument(
-        "--multiclass", choices=("ovo", "ovr"), help=tr("for several classes; default: ovo")
-    )
-    model.add_argument("--task", choices=("classification", "regression"))
-    model.add_argument("--epsilon", type=_number, help=tr("ε of regression; default: 0.1"))
-    model.add_argument("--probability", action="store_true", help=tr("fit Platt's probabilities"))
+    model.add_argument("--task", choices=TASKS)
+    for option in TASK_OPTIONS:
+        how: dict[str, Any] = {"type": _number}
+        if isinstance(option, Switch):
+            how = {"action": "store_const", "const": True}
+        elif isinstance(option, Choice):
+            how = {"choices": option.titles}
+        model.add_argument(f"--{option.name.replace('_', '-')}", help=tr(option.meaning), **how)
     data = parser.add_argument_group(
         tr("data options"), tr("A COLUMN is a name, or a number from 1.")
     )
@@ -152,7 +153,7 @@ def _render() -> ArgumentParser:
     parser.add_argument(
         "--answers", action="store_true", help=tr("include written answers and hidden solutions")
     )
-    parser.add_argument("--view", choices=VIEWS, default="canvas")
+    parser.add_argument("--view", choices=["canvas", *VIEWS], default="canvas")
     parser.add_argument(
         "--size", type=_size, metavar="WxH", help=tr("in pixels; the canvas defaults to 1600x1200")
     )
@@ -165,7 +166,7 @@ def _tune() -> ArgumentParser:
         description=tr("Cross-validate over a grid. For a data file the kernel defaults to rbf."),
     )
     parser.add_argument("--json", action="store_true", help=tr("print strict JSON"))
-    for name in ("C", "gamma", "degree"):
+    for name in ("C", *TUNED_PARAMETERS):
         parser.add_argument(
             f"--{name}-grid",
             type=_grid,

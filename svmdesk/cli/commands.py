@@ -8,6 +8,7 @@ from functools import partial
 
 from svmdesk.base.slices import finish
 from svmdesk.cli import printing
+from svmdesk.cli.arguments import TUNED_PARAMETERS
 from svmdesk.cli.loading import (
     Refusal,
     about,
@@ -26,12 +27,14 @@ from svmdesk.studies import tuning
 from svmdesk.studies.trace import tracing
 from svmdesk.svm.options import PENALTY, Number
 from svmdesk.svm.status import Status
-from svmdesk.tasks.outcome import Outcome, solve_scene
+from svmdesk.tasks.catalogue import solve_scene
+from svmdesk.tasks.task import Outcome
+from svmdesk.teaching.catalogue import VIEWS
 from svmdesk.text import tr
 
 
 def _exit_status(outcome: Outcome) -> int:
-    return int(outcome.fit.status in (Status.NEEDS_TWO_CLASSES, Status.NOT_SEPARABLE))
+    return int(outcome.status in (Status.NEEDS_TWO_CLASSES, Status.NOT_SEPARABLE))
 
 
 def solve(options: Namespace) -> int:
@@ -47,8 +50,8 @@ def solve(options: Namespace) -> int:
             content = export.encode(outcome) if export else document_file.encode(opened.scenes)
             files.write(options.save, content)
     trace = (
-        finish(tracing(outcome.report.scene))
-        if options.trace and outcome.report and outcome.report.fit.has_solution
+        finish(tracing(outcome.binary.scene))
+        if options.trace and outcome.binary and outcome.binary.fit.has_solution
         else None
     )
     if options.json:
@@ -72,8 +75,8 @@ def tune(options: Namespace) -> int:
     options.kernel = options.kernel or (None if opened.is_document else "rbf")
     scene = with_model_options(opened.scenes[index], options)
     parameter, grids = (
-        tuning.tuned_parameter(scene.model.kernel),
-        {"gamma": options.gamma_grid, "degree": options.degree_grid},
+        scene.model.kernel.tuned,
+        {name: getattr(options, f"{name}_grid") for name in TUNED_PARAMETERS},
     )
     values = _checked_grid(parameter, grids.pop(parameter.name)) if parameter else None
     for name in (name for name, given in grids.items() if given):
@@ -108,7 +111,8 @@ def render(options: Namespace) -> int:
 
     suffix = check_output(options.output, figures.SUFFIXES, opened)
     every_scene = suffix == ".pdf" and options.scene is None
-    options.probability |= options.view == "probability"
+    if options.view in VIEWS and (switch := VIEWS[options.view].switch):
+        setattr(options, switch.name, True)
     scenes = opened.scenes if every_scene else [opened.scenes[index]]
     application()
     with about(options.output):

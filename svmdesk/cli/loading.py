@@ -8,14 +8,14 @@ from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
+from svmdesk.cli.arguments import KERNEL_PARAMETERS, TASK_OPTIONS
 from svmdesk.document import edits
 from svmdesk.document.scene import Scene
 from svmdesk.formats.files import FileError, is_same, source_error
 from svmdesk.formats.importing.choosing import ChoiceNeeded, Choices
 from svmdesk.formats.opening import Opened, open_file
-from svmdesk.svm.kernels import KERNELS, NO_HARD_MARGIN
-from svmdesk.svm.options import PENALTY
-from svmdesk.svm.regression import NO_HARD_TUBE, TUBE
+from svmdesk.svm.kernels import KERNELS
+from svmdesk.tasks.catalogue import OPTIONS, configured, task_of
 from svmdesk.text import printable, tr
 
 
@@ -48,41 +48,26 @@ def with_model_options(scene: Scene, options: Namespace) -> Scene:
     kernel = scene.model.kernel
     if options.kernel not in (None, kernel.name):
         kernel = KERNELS[options.kernel]()
-    given = {n: v for n in ("gamma", "degree", "coef0") if (v := getattr(options, n)) is not None}
+    given = {n: v for n in KERNEL_PARAMETERS if (v := getattr(options, n)) is not None}
     for name in sorted(given.keys() - kernel.values.keys()):
         remark(
             tr("--{name} has no effect with the {kernel} kernel.", name=name, kernel=kernel.name)
         )
         del given[name]
-    if options.task:
-        scene = edits.set_task(scene, options.task == "regression")
-    for name, applies in (
-        ("multiclass", scene.has_several_classes),
-        ("epsilon", scene.model.is_regression),
-        ("probability", not (scene.has_several_classes or scene.model.is_regression)),
-    ):
-        if (
-            (value := getattr(options, name)) is not None
-            and value is not False
-            and options.command != "window"
-            and not applies
-        ):
-            remark(tr("--{name} has no effect on this task.", name=name))
     try:
-        scene = edits.set_model(
-            edits.set_kernel(scene, replace(kernel, **given)),
-            multiclass=options.multiclass or scene.model.multiclass,
-            epsilon=TUBE.checked(
-                scene.model.epsilon if options.epsilon is None else options.epsilon
-            ),
-            probability=options.probability or scene.model.probability,
+        chosen = {
+            each.name: v for each in TASK_OPTIONS if (v := getattr(options, each.name)) is not None
+        }
+        scene = configured(
+            edits.set_kernel(scene, replace(kernel, **given)), options.task, **chosen
         )
-        if math.inf == options.C:
-            if scene.model.is_regression or not kernel.is_mercer:
-                raise ValueError(tr(NO_HARD_TUBE if scene.model.is_regression else NO_HARD_MARGIN))
-            scene = edits.set_model(scene, hard=True)
-        elif options.C is not None:
-            scene = edits.set_model(scene, hard=False, C=PENALTY.checked(options.C))
+        for name in chosen:
+            if OPTIONS[name] not in task_of(scene).options and options.command != "window":
+                remark(tr("--{name} has no effect on this task.", name=name.replace("_", "-")))
+        if options.C is not None:
+            is_hard = math.isinf(options.C) and options.C > 0
+            scene = configured(scene, hard=is_hard, C=scene.model.C if is_hard else options.C)
+        task_of(scene).check(scene.model)
     except ValueError as error:
         raise Refusal(str(error)) from error
     return edits.standardize(scene) if options.standardize and not scene.model.scaling else scene

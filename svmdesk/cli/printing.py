@@ -2,21 +2,16 @@
 
 import textwrap
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Any
 
 import msgspec
 import numpy as np
 
-from svmdesk.readout.summary import STATUS_NAMES
+from svmdesk.readout.columns import Style
 from svmdesk.studies.trace import Trace
 from svmdesk.studies.tuning import Tuning
-from svmdesk.svm.classes import REST, SCHEMES
-from svmdesk.tasks.outcome import Outcome
+from svmdesk.tasks.task import Outcome
 from svmdesk.text import numbers, tr
 from svmdesk.text.language import columns_of
-
-if TYPE_CHECKING:
-    from svmdesk.svm.fit import Fit
 
 
 def explanations(outcome: Outcome, only_urgent: bool = False) -> Iterator[str]:
@@ -25,25 +20,13 @@ def explanations(outcome: Outcome, only_urgent: bool = False) -> Iterator[str]:
             yield f"{notice.text} {tr(notice.remedy.advice)}" if notice.remedy else notice.text
 
 
-def _heading(outcome: Outcome) -> Iterator[tuple[str, str]]:
-    scene, model = outcome.scene, outcome.scene.model
-    yield tr("Status"), tr(STATUS_NAMES[outcome.fit.status])
-    yield tr("Kernel"), model.description
-    if outcome.ensemble or (scene.has_class_names and not outcome.regression):
-        title = tr(SCHEMES[model.multiclass]) if outcome.ensemble else tr("Classes")
-        yield (
-            title,
-            ", ".join(map(scene.legend_text, scene.points.labels if outcome.ensemble else (1, -1))),
-        )
-    if scene.problem:
-        yield tr("Sub-problem"), scene.problem_text(scene.problem)
-    if outcome.shown_fit.has_solution:
-        for figure in outcome.figures.values():
-            yield figure.caption, f"{figure.text} {figure.reason}".strip()
-
-
 def as_text(outcome: Outcome) -> str:
-    heading = list(_heading(outcome))
+    heading = list(outcome.heading())
+    if outcome.fit.has_solution:
+        heading += [
+            (each.caption, f"{each.text} {each.reason}".strip())
+            for each in outcome.figures.values()
+        ]
     width = max(columns_of(caption) for caption, _ in heading)
     parts = [
         "\n".join(
@@ -55,88 +38,27 @@ def as_text(outcome: Outcome) -> str:
     ]
     everything, table = np.arange(len(outcome.scene.points)), []
     for column in outcome.rows.columns:
-        texts = [tr(column.heading), *outcome.rows.texts(column.key, everything)]
+        texts = [tr(column.heading), *outcome.rows.texts(column, everything)]
         wide = columns_of(texts[0]) - len(texts[0])
         width = max(len(texts[0]) + wide, *map(len, texts))
         aligned = [texts[0].rjust(width - wide), *(text.rjust(width) for text in texts[1:])]
-        table.append(texts if column.key == "role" else aligned)
+        table.append(texts if column.style is Style.ROLE else aligned)
     return "\n\n".join([*parts, "\n".join(map("  ".join, zip(*table, strict=True)))])
 
 
-_SCALARS = (
-    "b",
-    "b_interval",
-    "margin_width",
-    "primal",
-    "dual",
-    "kkt_violation",
-    "steps",
-    "alpha_is_unique",
-)
-
-
-def _fit_data(fit: "Fit | None") -> dict[str, object]:
-    data = {name: getattr(fit, name, None) for name in _SCALARS}
-    return data | {"w": None if not fit or fit.w is None else fit.w.tolist()}
-
-
-def _point_columns(outcome: Outcome) -> dict[str, list[Any]]:
-    scene, rows, predicted = outcome.scene, outcome.rows, outcome.predictions.tolist()
-    names = {t: scene.label_text(t) for t in {1.0, -1.0, *scene.points.labels}}
-    is_labelled = not outcome.regression or any(scene.class_names)
-    columns = {
-        "x1": scene.points.X[:, 0].tolist(),
-        "x2": scene.points.X[:, 1].tolist(),
-        "label": [names[t] if is_labelled else None for t in scene.points.t.tolist()],
-        "prediction": predicted if outcome.regression else list(map(names.get, predicted)),
-    }
-    if outcome.regression:
-        keys = {
-            "alpha": "beta",
-            "residual": "residual",
-            "xi": "above",
-            "xi_star": "below",
-            "loss": "hinge",
-        }
-    elif outcome.ensemble:
-        keys = {}
-    else:
-        columns |= {
-            "t": scene.points.t.astype(int).tolist(),
-            "f": (scene.points.t * rows.score + 0.0).tolist(),
-        }
-        keys = {
-            key: key for key in ("alpha", "xi", "hinge", *["probability"] * scene.model.probability)
-        }
-    return columns | {name: rows.values(key).tolist() for name, key in keys.items()}
-
-
 def as_data(outcome: Outcome) -> dict[str, object]:
-    scene, columns = outcome.scene, _point_columns(outcome)
-    data = {
-        "status": str(outcome.fit.status),
-        **_fit_data(None if outcome.ensemble else outcome.fits[0]),
+    scene = outcome.scene
+    names = {t: scene.label_text(t) for t in scene.points.labels}
+    is_labelled = scene.model.uses_labels or any(scene.class_names)
+    columns = {
+        "x1": scene.places[:, 0].tolist(),
+        "x2": scene.places[:, 1].tolist(),
+        "label": [names[t] if is_labelled else None for t in scene.points.t.tolist()],
+        **outcome.points_as_json(),
     }
-    if outcome.regression:
-        data |= {"margin_width": None, "epsilon": scene.model.epsilon}
-    if ensemble := outcome.ensemble:
-        data["steps"], data["multiclass"] = ensemble.steps, scene.model.multiclass
-        data["sub_problems"] = [
-            {
-                "positive": scene.label_text(first),
-                "negative": None if second == REST else scene.label_text(second),
-                "status": str(fit.status),
-                **_fit_data(fit),
-            }
-            for (first, second), fit in ensemble.fits.items()
-        ]
-    if platt := outcome.platt:
-        data["platt"] = {
-            "slope": platt.slope,
-            "shift": platt.shift,
-            "cross_validated": platt.is_cross_validated,
-        }
-    return data | {
+    return {
+        "status": str(outcome.status),
+        **outcome.as_json(),
         "standardize": scene.model.scaling and scene.model.scaling._asdict(),
         "explanations": list(explanations(outcome)),
         "points": [
@@ -171,7 +93,7 @@ def trace_as_text(trace: Trace) -> str:
 def tuning_as_data(tuning: Tuning) -> dict[str, object]:
     name, best = tuning.parameter.name if tuning.parameter else "gamma", None
     values = list(tuning.values) if tuning.parameter else [None]
-    measure = "mean_squared_error" if tuning.is_error else "accuracy"
+    measure = tuning.measure.name
     if cell := tuning.best:
         best = {
             "C": tuning.C[cell[0]],

@@ -7,11 +7,13 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from svmdesk.base.arrays import Matrix, Vector
+from svmdesk.document.model import Scaling
 from svmdesk.document.points import LARGEST, Points
 from svmdesk.document.presets import is_example_title
-from svmdesk.document.scene import Line, Scaling, Scene
+from svmdesk.document.scene import Line, Scene
 from svmdesk.svm.classes import LABELS, places
 from svmdesk.svm.kernels import Kernel
+from svmdesk.svm.options import Option, Value
 
 
 def _within_limits(X: ArrayLike) -> Matrix:
@@ -19,11 +21,14 @@ def _within_limits(X: ArrayLike) -> Matrix:
     return np.reshape(X, (-1, 2)).clip(-LARGEST, LARGEST)
 
 
-def add(scene: Scene, X: ArrayLike, t: ArrayLike) -> Scene:
-    """Add points: `t` is a label for each, or one for all."""
-    places = _within_limits(X)
-    new = Points.of(places, np.broadcast_to(t, len(places)), scene.points.next_id)
-    return replace(scene, points=scene.points.merged(new))
+def add(scene: Scene, places: ArrayLike, t: ArrayLike) -> Scene:
+    """Add points in the plane: `t` is a label for each, or one for all."""
+    return _add_points(scene, scene.points_at(_within_limits(places), t))
+
+
+def _add_points(scene: Scene, points: Points) -> Scene:
+    new = Points.of(points.values, points.t, scene.points.next_id)
+    return replace(scene, points=scene.points.merged(new)) if len(new) else scene
 
 
 def remove(scene: Scene, ids: ArrayLike) -> Scene:
@@ -31,9 +36,11 @@ def remove(scene: Scene, ids: ArrayLike) -> Scene:
     return replace(scene, points=scene.points.only(~gone)) if gone.any() else scene
 
 
-def move(scene: Scene, ids: ArrayLike, X: ArrayLike) -> Scene:
-    rows, moved = scene.points.rows(ids), scene.points.X.copy()
-    moved[rows[rows >= 0]] = _within_limits(X)[rows >= 0]
+def move(scene: Scene, ids: ArrayLike, places: ArrayLike) -> Scene:
+    rows, moved = scene.points.rows(ids), scene.points.values.copy()
+    if not len(moved):
+        return scene
+    moved[rows[rows >= 0, None], scene.outlook.plane] = _within_limits(places)[rows >= 0]
     return replace(scene, points=scene.points.at(moved))
 
 
@@ -45,7 +52,7 @@ def relabel(scene: Scene, ids: ArrayLike, t: ArrayLike) -> Scene:
 def flip(scene: Scene, ids: ArrayLike) -> Scene:
     """Among several classes, go on to the next."""
     t, labels = scene.points.t, scene.points.labels
-    if scene.model.is_regression:
+    if not scene.model.uses_labels:
         return scene
     if not scene.has_several_classes:
         return relabel(scene, ids, -t)
@@ -65,19 +72,21 @@ def set_model(scene: Scene, **settings: Any) -> Scene:
     return replace(scene, model=replace(scene.model, **settings))
 
 
+def set_option(scene: Scene, option: Option[Value], value: Value) -> Scene:
+    return replace(scene, model=scene.model.with_option(option, value))
+
+
 def set_kernel(scene: Scene, kernel: Kernel) -> Scene:
     return set_model(scene, kernel=kernel, hard=scene.model.hard and kernel.is_mercer)
 
 
-def set_task(scene: Scene, regression: bool) -> Scene:
-    if regression == scene.model.is_regression:
-        return scene
-    return set_outlook(set_model(scene, is_regression=regression, hard=False), equal_axes=None)
-
-
 def standardize(scene: Scene, on: bool = True) -> Scene:
     """Train on z-scores by the present means and scales, or stop doing so."""
-    scaling = Scaling.fitted_to(scene.points.X) if on else None
+    scaling = (
+        Scaling.fitted_to(scene.points.columns(tuple(range(len(scene.column_names)))))
+        if on
+        else None
+    )
     if scaling == scene.model.scaling:
         return scene
     scene = set_model(scene, scaling=scaling)
@@ -97,9 +106,15 @@ def set_line(scene: Scene, line: Line) -> Scene:
 
 
 def toggle_ghost(scene: Scene) -> Scene:
-    model = replace(scene.model, probability=False)
     return replace(
-        scene, ghost=None if scene.ghost else Scene((scene.binary or scene).points, model)
+        scene,
+        ghost=None
+        if scene.ghost
+        else Scene(
+            (scene.binary or scene).points,
+            scene.model,
+            column_names=("",) * len(scene.column_names),
+        ),
     )
 
 
@@ -118,26 +133,28 @@ def with_test_points(scene: Scene, points: Points) -> Scene:
 def hold_out(scene: Scene, share: float, seed: int) -> Scene:
     """Make a seeded share of each class test points, in place of any that were held out before."""
     test, kept = scene.test_points, len(scene.test_points) - scene.held_out
-    scene, test = add(scene, test.X[kept:], test.t[kept:]), test.only(np.arange(kept))
+    scene, test = (
+        _add_points(scene, test.only(np.arange(kept, len(test)))),
+        test.only(np.arange(kept)),
+    )
     points, random = scene.points, np.random.default_rng(seed)
     held = np.zeros(len(points), bool)
-    order = np.lexsort(points.X.T)  # so that a seed gives the same points, whatever their rows
+    order = np.lexsort(points.values.T)  # so that a seed gives the same points, whatever their rows
     for label in np.unique(points.t):
         rows = random.permutation(order[points.t[order] == label])
         held[rows[: min(round(share * len(rows)), len(rows) - 1)]] = True
-    test = test.merged(Points.of(points.X[held], points.t[held], test.next_id))
+    test = test.merged(Points.of(points.values[held], points.t[held], test.next_id))
     scene = replace(remove(scene, points.ids[held]), test_points=test, held_out=len(test) - kept)
     return standardize(scene, scene.model.scaling is not None)  # or it would have seen them
 
 
 def train_on_test_points(scene: Scene) -> Scene:
-    test = scene.test_points
-    return without_test_points(add(scene, test.X, test.t))
+    return without_test_points(_add_points(scene, scene.test_points))
 
 
 def labels_in(scene: Scene, other: Scene) -> Vector | None:
     """The labels of `other`'s points, where `scene` has classes of the same names."""
-    if not (scene.has_class_names or scene.has_several_classes) or scene.model.is_regression:
+    if not (scene.has_class_names or scene.has_several_classes) or not scene.model.uses_labels:
         return other.points.t
     known = {scene.label_text(t).casefold(): t for t in LABELS}
     used, index = np.unique(other.points.t, return_inverse=True)
@@ -149,11 +166,9 @@ def labels_in(scene: Scene, other: Scene) -> Vector | None:
 
 def take_points(scene: Scene, other: Scene) -> Scene:
     """Replace the points and their names. The kernel and C stay."""
+    own, is_same_task = scene.model, scene.model.task == other.model.task
     model = replace(
-        scene.model,
-        scaling=other.model.scaling,
-        is_regression=other.model.is_regression,
-        hard=scene.model.hard and not other.model.is_regression,
+        other.model, kernel=own.kernel, C=own.C, hard=own.hard and is_same_task, options=own.options
     )
     return substitute(scene, replace(other, model=model, title=scene.title))
 
@@ -163,7 +178,7 @@ def substitute(scene: Scene, other: Scene) -> Scene:
     is_own = scene.notes or scene.answer or (scene.title and not is_example_title(scene.title))
     other = replace(
         other,
-        points=Points.of(other.points.X, other.points.t, scene.points.next_id),
+        points=Points.of(other.points.values, other.points.t, scene.points.next_id),
         title=scene.title if is_own else other.title,
         notes=scene.notes,
         answer=scene.answer,

@@ -1,6 +1,6 @@
-"""Labelled points with stable ids."""
+"""A table of labelled points with stable ids."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
 
@@ -24,20 +24,28 @@ def checked_coordinate(value: float) -> float:
 @dataclass(frozen=True, eq=False)
 class Points:
     ids: Indices  # rising, so that a row is found by bisection
-    X: Matrix  # (n, 2)
-    t: Vector
+    values: (
+        Matrix  # (n, columns). The model says which columns are features, and the plane which show
+    )
+    t: Vector  # the labels
     next_id: int
 
     def __post_init__(self) -> None:
         check_count(len(self.ids))
-        for array in (self.ids, self.X, self.t):
+        for array in (self.ids, self.values, self.t):
             array.flags.writeable = False
 
     @staticmethod
     def of(X: ArrayLike = (), t: ArrayLike = (), first_id: int = 0) -> "Points":
         labels = np.array(t, float).reshape(-1)
         end = first_id + len(labels)
-        return Points(np.arange(first_id, end), np.array(X, float).reshape(-1, 2), labels, end)
+        values = np.array(X, float)
+        return Points(
+            np.arange(first_id, end),
+            values if values.ndim == 2 else values.reshape(-1, 2),
+            labels,
+            end,
+        )
 
     def __len__(self) -> int:
         return len(self.ids)
@@ -55,8 +63,14 @@ class Points:
     def at(self, X: Matrix) -> "Points":
         """The same points elsewhere. What follows from their labels is not worked out again."""
         moved = Points(self.ids, X, self.t, self.next_id)
-        vars(moved).update(vars(self), X=X)
+        vars(moved).update(vars(self), values=X)
         return moved
+
+    def columns(self, chosen: tuple[int, ...]) -> Matrix:
+        if not len(self):
+            return np.empty((0, len(chosen)))
+        is_whole = chosen == tuple(range(self.values.shape[1]))
+        return self.values if is_whole else self.values.take(chosen, axis=1)
 
     def rows(self, ids: ArrayLike) -> Indices:
         """The row of each id, or −1 where there is no such point."""
@@ -73,7 +87,7 @@ class Points:
         return mask[:-1]
 
     def only(self, rows: Mask | Indices) -> "Points":
-        return Points(self.ids[rows], self.X[rows], self.t[rows], self.next_id)
+        return Points(self.ids[rows], self.values[rows], self.t[rows], self.next_id)
 
     def sample(self, most: int) -> "Points":
         """At most so many, chosen by a hash of the id, so that an edit changes few of them."""
@@ -83,21 +97,23 @@ class Points:
         return self.only(np.sort(scattered.argpartition(most)[:most]))
 
     def merged(self, other: "Points") -> "Points":
+        if not (len(self) and len(other)):  # an empty table may have other columns
+            return replace(self if len(self) else other, next_id=max(self.next_id, other.next_id))
         ids = np.r_[self.ids, other.ids]
         order = ids.argsort(kind="stable")
-        X, t = np.r_[self.X, other.X], np.r_[self.t, other.t]
+        X, t = np.r_[self.values, other.values], np.r_[self.t, other.t]
         return Points(ids[order], X[order], t[order], max(self.next_id, other.next_id))
 
     def missing_from(self, other: "Points") -> "Points":
         """The points that `other` lacks, or has elsewhere or with another label."""
-        if not len(other):
+        if not len(other) or self.values.shape[1] != other.values.shape[1]:
             return self
-        X, t, absent = other.X, other.t, np.zeros(len(self), bool)
+        X, t, absent = other.values, other.t, np.zeros(len(self), bool)
         if other.ids is not self.ids:
             rows = other.rows(self.ids)
             X, t, absent = X.take(rows, axis=0), t[rows], rows < 0
-        moved = X != self.X
-        return self.only(np.flatnonzero(absent | (t != self.t) | moved[:, 0] | moved[:, 1]))
+        moved = np.logical_or.reduce([a != b for a, b in zip(X.T, self.values.T, strict=True)])
+        return self.only(np.flatnonzero(absent | (t != self.t) | moved))
 
 
 class Patch(NamedTuple):

@@ -8,8 +8,9 @@ from typing import NamedTuple
 import numpy as np
 
 from svmdesk.base.arrays import Matrix, Vector
+from svmdesk.document.model import Model
 from svmdesk.document.points import Points
-from svmdesk.document.scene import Model, Scene
+from svmdesk.document.scene import Scene
 from svmdesk.svm.classes import LABELS
 from svmdesk.svm.kernels import RBF, Polynomial
 from svmdesk.text import mark, tr
@@ -38,11 +39,19 @@ def _iris(scene: Scene) -> Scene:
     points = Points.of(iris.data[:, 2:], np.array(LABELS)[iris.target])
     axes = tr("petal length, cm"), tr("petal width, cm")
     return replace(
-        scene, points=points, class_names=tuple(iris.target_names.tolist()), axis_names=axes
+        scene, points=points, class_names=tuple(iris.target_names.tolist()), column_names=axes
     )
 
 
-_SVR = Model(RBF(0.5), C=3.0, is_regression=True, epsilon=0.3)
+_SVR = Model(
+    RBF(0.5),
+    3.0,
+    task="regression",
+    features=(0,),
+    target=1,
+    uses_labels=False,
+    options=frozenset({("epsilon", 0.3)}),
+)
 
 PRESETS = {
     "separable": Preset(mark("Separable"), "separable", Model()),
@@ -89,7 +98,7 @@ class PointGenerator(NamedTuple):
     model: Model
 
     def scene(self, size: int, noise: float, seed: int) -> Scene:
-        t = np.resize([1.0] if self.model.is_regression else [1.0, -1.0], size)
+        t = np.resize([1.0, -1.0] if self.model.uses_labels else [1.0], size)
         # Separate streams, so that a larger scene has the smaller one's points.
         along, scatter = np.random.default_rng(seed).spawn(2)
         X = self.curve(t, along.random(size)) + noise * scatter.standard_normal((size, 2))

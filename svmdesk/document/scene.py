@@ -1,95 +1,20 @@
 """A scene: points, the model to train on them, and how they are looked at."""
 
-import math
 from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from svmdesk.base.arrays import Indices, Matrix, Vector
+from svmdesk.document.model import MULTICLASS, Model, Scaling
+from svmdesk.document.outlook import Extent, Outlook, Pair, Presenting
 from svmdesk.document.points import Points
 from svmdesk.svm import classes
-from svmdesk.svm.kernels import Kernel, Linear
 from svmdesk.text import numbers, printable, tr
 
-Pair = tuple[float, float]
 _NO_POINTS = Points.of()
-
-
-class Scaling(NamedTuple):
-    """z = (x − mean) / scale. It is stored, so that moving one point moves no other."""
-
-    mean: Pair = (0.0, 0.0)
-    scale: Pair = (1.0, 1.0)
-
-    @staticmethod
-    def fitted_to(X: Matrix) -> "Scaling":
-        if not len(X):
-            return Scaling()
-        varies = np.ptp(X, axis=0) > 0
-        mean, spread = np.where(varies, X.mean(axis=0), X[0]), X.std(axis=0)
-        scale = np.where(varies & (spread > 1e-100), spread, 1.0)
-        return Scaling((float(mean[0]), float(mean[1])), (float(scale[0]), float(scale[1])))
-
-    def forward(self, X: Matrix) -> Matrix:
-        return (X - self.mean) / self.scale
-
-    def back(self, Z: Matrix) -> Matrix:
-        return Z * self.scale + self.mean
-
-
-@dataclass(frozen=True)
-class Model:
-    kernel: Kernel = field(default_factory=Linear)
-    C: float = 1.0  # kept while the margin is hard, for when it is soft again
-    hard: bool = False
-    scaling: Scaling | None = None
-    is_regression: bool = False  # x₁ is the input and x₂ the target; the labels rest
-    epsilon: float = 0.1
-    multiclass: str = "ovo"
-    probability: bool = False
-
-    @property
-    def penalty(self) -> float:
-        return math.inf if self.hard else self.C
-
-    @property
-    def description(self) -> str:
-        values = {p.title: self.kernel.values[p.name] for p in self.kernel.parameters}
-        values |= ({} if self.hard else {"C": self.C}) | (
-            {"ε": self.epsilon} if self.is_regression else {}
-        )
-        flags = [tr("Hard margin")] * self.hard + [tr("standardized")] * bool(self.scaling)
-        return ", ".join(
-            [
-                tr(self.kernel.title),
-                *(f"{k} = {numbers.exact(v)}" for k, v in values.items()),
-                *flags,
-            ]
-        )
-
-    @property
-    def space(self) -> Scaling:
-        """From the user's units to those that the model trains in."""
-        return self.scaling or Scaling()
-
-
-class Extent(NamedTuple):
-    """A rectangle of the plane, in the user's units."""
-
-    x1: Pair
-    x2: Pair
-
-    @staticmethod
-    def around(X: Matrix) -> "Extent":
-        if not len(X):
-            return Extent((-5.0, 5.0), (-4.0, 4.0))
-        low, high = X.min(axis=0), X.max(axis=0)
-        pad = (high - low) * (0.15 if len(X) > 9 else 0.4)
-        pad = np.maximum(np.where(pad > 0, pad, pad.max() or 3.0), 1e-9 * np.abs(high) + 1e-90)
-        (left, bottom), (right, top) = (low - pad).tolist(), (high + pad).tolist()
-        return Extent((left, right), (bottom, top))
 
 
 class Line(NamedTuple):
@@ -98,38 +23,6 @@ class Line(NamedTuple):
     start: Pair
     end: Pair
     reach: float  # to the +1 margin, in the model's units; positive to the left of start → end
-
-
-class Presenting(NamedTuple):
-    """Which controls stay on the screen while a scene is presented."""
-
-    tools: bool = False
-    kernels: bool = False
-    tabs: bool = False
-    sliders: bool = True
-    table: bool = True
-
-
-@dataclass(frozen=True)
-class Outlook:
-    """How a scene is looked at. It is saved, but changing it is not an edit."""
-
-    extent: Extent | None = None  # None: around the points
-    equal_axes: bool | None = None  # None: unless the ranges are very unequal
-    view: str = ""  # the open one, by name
-    overlays: frozenset[str] = frozenset()
-    derivation: str = ""  # the formula that is unfolded
-    hides_answers: bool = False
-    problem: Pair | None = None  # the chosen sub-problem, where there are several classes
-
-    def shows(self, name: str) -> bool:
-        return name == self.view or name in self.overlays
-
-    def framed_as(self, other: "Outlook") -> "Outlook":
-        """With the other's part of the plane. What is open, and what is hidden, stays."""
-        return replace(
-            self, extent=other.extent, equal_axes=other.equal_axes, problem=other.problem
-        )
 
 
 @lru_cache(maxsize=8)
@@ -148,7 +41,7 @@ class Scene:
     title: str = ""
     notes: str = ""
     class_names: tuple[str, ...] = ("", "")  # in the order of LABELS; empty where there is none
-    axis_names: tuple[str, str] = ("", "")
+    column_names: tuple[str, ...] = ("", "")  # one for each, if only an empty one
     outlook: Outlook = field(default_factory=Outlook)
     test_points: Points = _NO_POINTS  # never trained on
     origin: tuple[str, float] | None = None  # the generator and the noise behind the points
@@ -160,10 +53,38 @@ class Scene:
     whole: Points | None = None  # in a sub-problem, all the points
     identity: object = field(default_factory=object)  # the same through every edit
 
-    @property
+    @cached_property
     def training_points(self) -> Matrix:
-        scaling = self.model.scaling
-        return scaling.forward(self.points.X) if scaling else self.points.X
+        return self.model.inputs(self.points)
+
+    def places_of(self, points: Points) -> Matrix:
+        """(n, 2): where they are in the plane, in the user's units."""
+        return points.columns(self.outlook.plane)
+
+    @cached_property
+    def places(self) -> Matrix:
+        return self.places_of(self.points)
+
+    @property
+    def extent(self) -> Extent:
+        return self.outlook.extent or Extent.around(self.places)
+
+    @property
+    def axes_scaling(self) -> Scaling:
+        return self.model.scaling_of(self.outlook.plane)
+
+    @property
+    def plane_shows_model(self) -> bool:
+        """Whether the axes are just the model's columns, so that f can be drawn."""
+        return self.model.columns == self.outlook.plane
+
+    def points_at(self, places: Matrix, t: ArrayLike = 1.0) -> Points:
+        """New points there. In any other column they have its mean."""
+        values = np.zeros((len(places), len(self.column_names)))
+        if values.shape[1] > 2 and len(self.points):
+            values[:] = self.points.values.mean(axis=0)
+        values[:, self.outlook.plane] = places
+        return Points.of(values, np.broadcast_to(t, len(places)), self.points.next_id)
 
     @property
     def row_numbers(self) -> Indices:
@@ -175,12 +96,12 @@ class Scene:
 
     @property
     def has_several_classes(self) -> bool:
-        return not self.model.is_regression and self.points.has_further_classes
+        return self.model.uses_labels and self.points.has_further_classes
 
     @property
     def problems(self) -> list[Pair]:
         several = self.points.labels if self.has_several_classes else []
-        return classes.sub_problems(several, self.model.multiclass)
+        return classes.sub_problems(several, self.model[MULTICLASS])
 
     @property
     def problem(self) -> Pair | None:
@@ -199,21 +120,19 @@ class Scene:
     @property
     def binary(self) -> "Scene | None":
         """The two-class problem in view: the scene itself, the chosen sub-problem, or none."""
-        return self._chosen if self.has_several_classes or self.model.is_regression else self
+        return self if self.model.uses_labels and not self.has_several_classes else self._chosen
 
     @cached_property
     def _chosen(self) -> "Scene | None":
         if not (problem := self.problem):
             return None
         points, test = (_part(each, problem) for each in (self.points, self.test_points))
-        model, names = replace(self.model, probability=False), tuple(map(self.legend_text, problem))
-        return replace(
-            self, points=points, test_points=test, whole=self.points, model=model, class_names=names
-        )
+        names = tuple(map(self.legend_text, problem))
+        return replace(self, points=points, test_points=test, whole=self.points, class_names=names)
 
     def drawn_classes(self, t: Vector) -> Vector:
-        """The classes that points with these labels are drawn as. Regression knows of none."""
-        return np.ones(len(t)) if self.model.is_regression else t
+        """The classes that points with these labels are drawn as."""
+        return t if self.model.uses_labels else np.ones(len(t))
 
     def sided(self, t: Vector) -> Vector:
         """The classes behind the labels of the two-class problem in view."""
@@ -256,7 +175,8 @@ class Scene:
         )
 
     def suits_equal_axes(self) -> bool:
-        if self.model.is_regression or len(self.points) < 2:
-            return not self.model.is_regression
-        narrow, wide = sorted(np.ptp(self.training_points, axis=0))
+        is_among_features = set(self.outlook.plane) <= set(self.model.features)
+        if not is_among_features or len(self.points) < 2:
+            return is_among_features
+        narrow, wide = sorted(np.ptp(self.places, axis=0) / self.axes_scaling.scale)
         return bool(narrow == 0 or wide < 6 * narrow)

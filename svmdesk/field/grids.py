@@ -4,17 +4,15 @@ import math
 from collections.abc import Generator
 from dataclasses import dataclass, replace
 from itertools import pairwise
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from svmdesk.base.arrays import Mask, Matrix, Vector
-from svmdesk.document.scene import Extent, Scaling
-from svmdesk.solver.types import DOT, GAUSSIAN
-
-if TYPE_CHECKING:
-    from svmdesk.svm.decision import Decision
+from svmdesk.document.model import Scaling
+from svmdesk.document.outlook import Extent
+from svmdesk.svm.decision import Decision
 
 DRAFT_STEP = 6  # pixels between nodes while the scene is changing
 _DRAFT_NANOSECONDS = 6e6
@@ -44,8 +42,8 @@ class Viewport(NamedTuple):
 class Surface(NamedTuple):
     """A function to draw."""
 
-    function: "Decision"
-    space: Scaling
+    function: Decision
+    space: Scaling  # of the two axes
     resolution: float = 0.0  # of f
     anchors: Matrix = np.empty((0, 2))  # points that the margins must not miss, in user units
     is_decision: bool = True  # if not, it has no curves, and its tint is deepest at its peak
@@ -63,6 +61,8 @@ class Field:
     is_exact: bool
     peak: float  # the greatest |f| in view
     is_by_class: bool = False  # the tint holds each node's class, as `regions` has it
+    is_probability: bool = False  # the tint holds P(+1)
+    is_tube: bool = False  # the margins are the edges of a tube round a curve
     even: list[Matrix] | None = None  # where P = 0.5
     f: Matrix | None = None  # at the tint's nodes, with rows from the bottom
 
@@ -83,10 +83,10 @@ def _unresolved(
 ) -> Generator[None, None, Mask | None]:
     """Regions where f is nothing but rounding. With b = 0 an RBF has them far from its points."""
     function = surface.function
-    if function.space.form.kind == DOT or function.offset != 0:
+    if function.has_explicit_features or function.offset != 0:
         return None
     terms: Matrix | float = float(np.abs(function.weights).sum())
-    if function.space.form.kind == GAUSSIAN:
+    if function.has_positive_terms:
         magnitudes = replace(function, weights=np.abs(function.weights))
         terms = yield from evaluate(surface._replace(function=magnitudes), x1, x2)
     noise = np.pad(np.abs(f) <= 1e-13 * terms + 1e-15, 1, constant_values=True)
@@ -156,15 +156,14 @@ def _curve(surface: Surface, tube: float, viewport: Viewport, exact: bool) -> Fi
         for side in (0, 1, -1)
     ]
     blank = np.full((2, 2), 127, np.uint8)
-    return Field(viewport, blank, curves[0], curves[1], curves[2], exact, 0.0)
+    return Field(viewport, blank, curves[0], curves[1], curves[2], exact, 0.0, is_tube=True)
 
 
 def field(surface: Surface, viewport: Viewport, step: float) -> Generator[None, None, Field]:
     """Sample f every `step` pixels. At a step of 1 every curve is within a pixel of the truth."""
     from contourpy import contour_generator
 
-    form = surface.function.space.form
-    planar = form.kind == DOT and form.degree == 1  # interpolation is exact
+    planar = surface.function.is_planar  # interpolation is exact
     step = 2 * DRAFT_STEP if planar and not surface.sigmoid else step
     even1, even2 = x1, x2 = viewport.nodes(step)
     pixel, (slope, shift) = viewport.pixel, surface.sigmoid or (0.0, 0.0)
@@ -174,7 +173,7 @@ def field(surface: Surface, viewport: Viewport, step: float) -> Generator[None, 
     with np.errstate(over="ignore", invalid="ignore"):
         f = yield from evaluate(surface, x1, x2)
     unresolved = yield from _unresolved(surface, x1, x2, f)
-    if form.degree > 1:
+    if surface.function.can_overflow:
         f = np.nan_to_num(f, copy=False, posinf=1e300, neginf=-1e300)
 
     curves = []
@@ -208,6 +207,7 @@ def field(surface: Surface, viewport: Viewport, step: float) -> Generator[None, 
         negative,
         is_exact,
         peak,
+        is_probability=surface.sigmoid is not None,
         even=even[0] if even else None,
         f=f,
     )

@@ -2,24 +2,21 @@
 
 from collections.abc import Generator
 from itertools import combinations
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from svmdesk.base.arrays import Matrix
-from svmdesk.document.scene import Scaling
+from svmdesk.document.model import Scaling
 from svmdesk.field import grids
 from svmdesk.field.grids import Field, Surface, Viewport
 from svmdesk.svm import classes
-
-if TYPE_CHECKING:
-    from svmdesk.svm.ensemble import Ensemble
+from svmdesk.svm.ensemble import Ensemble
 
 DISPUTED = 8  # added to a class's place in `Field.tint`
 
 
 def regions_of(
-    ensemble: "Ensemble", space: Scaling, viewport: Viewport, exact: bool
+    ensemble: Ensemble, space: Scaling, viewport: Viewport, exact: bool
 ) -> Generator[None, None, Field]:
     from contourpy import contour_generator
 

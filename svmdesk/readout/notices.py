@@ -1,25 +1,21 @@
 """A sentence for every state that would otherwise puzzle a student, with the way out."""
 
 from collections.abc import Callable, Iterator
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
-from svmdesk.base.arrays import Matrix, Vector
+from svmdesk.base.arrays import Mask, Matrix, Vector
 from svmdesk.document import edits
-from svmdesk.document.scene import Scaling, Scene
+from svmdesk.document.model import Scaling
+from svmdesk.document.scene import Scene
 from svmdesk.solver.types import LEAST_NORM_UP_TO
-from svmdesk.svm.kernels import RBF, Linear
+from svmdesk.svm.fit import Fit
+from svmdesk.svm.kernels import Kernel
 from svmdesk.svm.status import Status
 from svmdesk.text import mark, numbers, tr
 
-if TYPE_CHECKING:
-    from svmdesk.svm.ensemble import Ensemble
-    from svmdesk.svm.fit import Fit
-    from svmdesk.svm.platt import Platt
-    from svmdesk.svm.regression import Regression
-
-_BLIND = 9.0  # γd² at which a neighbour's kernel value is about 0.0001
+_BLIND = 1.2e-4  # a kernel value that is as good as none
 
 
 class Remedy(NamedTuple):
@@ -53,14 +49,16 @@ def scale_calls_for_standardizing(X: Matrix, origin_matters: bool = False) -> bo
     return bool(far or spread.max() > 10 * spread.min() or not 0.03 < spread.max() < 10)
 
 
-def _rescaling(scene: Scene) -> Remedy | None:
+def rescaling(scene: Scene) -> Remedy | None:
     origin_matters = not scene.model.kernel.ignores_origin
-    if scale_calls_for_standardizing(scene.training_points, origin_matters):
+    columns = scene.model.columns
+    scaled = scene.model.scaling_of(columns).forward(scene.points.columns(columns))
+    if scale_calls_for_standardizing(scaled, origin_matters):
         return REFIT if scene.model.scaling else STANDARDIZE
     return None
 
 
-def _needs_two_classes(scene: Scene) -> Notice:
+def needs_two_classes(scene: Scene) -> Notice:
     if not len(scene.points):
         return Notice("empty", tr("There are no points yet."), True)
     text = tr(
@@ -70,30 +68,8 @@ def _needs_two_classes(scene: Scene) -> Notice:
     return Notice("one_class", text, True)
 
 
-def _not_separable(scene: Scene, fit: "Fit") -> Notice:
-    assert fit.conflict is not None
-    rows = np.flatnonzero(fit.conflict)
-    listed = ", ".join(map(str, scene.row_numbers[rows[:12]])) + (", …" if len(rows) > 12 else "")
-    if len(rows) == 2 and not np.ptp(scene.points.X[rows], axis=0).any():
-        text = mark(
-            "No hard margin exists: points {points} are in the same place with opposite labels, "
-            "and no kernel can separate them."
-        )
-    elif isinstance(fit.kernel, Linear):
-        text = mark(
-            "No hard margin exists: the convex hulls of the two classes share a point, "
-            "and no line can have it on both sides. The conflict is among points {points}."
-        )
-    else:
-        text = mark(
-            "No hard margin exists: no boundary that this kernel can draw separates points "
-            "{points}, because their convex hulls meet in feature space."
-        )
-    return Notice("not_separable", tr(text, points=listed), True, SOFTEN)
-
-
-def _precision_limit(scene: Scene, fit: "Fit") -> Notice:
-    remedy = _rescaling(scene)
+def precision_limit(scene: Scene, fit: Fit) -> Notice:
+    remedy = rescaling(scene)
     if fit.kkt_violation is None:
         text = tr("The kernel's values overflow at this scale, so there is no solution to show.")
         return Notice("overflow", text, True, remedy)
@@ -116,54 +92,25 @@ def _precision_limit(scene: Scene, fit: "Fit") -> Notice:
     return Notice("precision_limit", f"{text} {cause}", True, remedy)
 
 
-def _constant(scene: Scene, fit: "Fit") -> Notice:
-    assert fit.f is not None
-    if fit.f[0] == 0:
-        text = tr(
-            "No boundary: the two classes pull equally in every direction, so w = 0 and f = 0 "
-            "everywhere. Every point is undecided and counts as an error."
-        )
-    else:
-        text = tr(
-            "No boundary: none that this kernel can draw lowers the loss, so w = 0 and "
-            "f = {b} everywhere. Everything is classed as {label}.",
-            b=numbers.figure(fit.f[0]),
-            label=numbers.label(fit.f[0]),
-        )
-    # Huge coordinates saturate a sigmoid, and tiny ones give a kernel nothing to tell apart.
-    saturated = not fit.kernel.is_mercer or np.ptp(scene.training_points, axis=0).max() < 1e-3
-    remedy = _rescaling(scene) if saturated else None
-    if remedy:
-        text = tr(
-            "No boundary: at this scale the kernel cannot tell the points apart, "
-            "so f is the same everywhere."
-        )
-    return Notice("constant", text, True, remedy)
+def _sees_no_neighbours(kernel: Kernel, X: Matrix) -> bool:
+    K = kernel.between(X[:: len(X) // 16 + 1], X)
+    nearest = K.max(axis=1, where=K < 1, initial=-1.0)  # 1 is the point itself, or its twin
+    return bool(0 <= np.median(nearest) < _BLIND)
 
 
-def _sees_no_neighbours(gamma: float, X: Matrix) -> bool:
-    sample = X[:: len(X) // 16 + 1]
-    squared = np.add.reduce([(a[:, None] - b) ** 2 for a, b in zip(sample.T, X.T, strict=True)])
-    nearest = squared.min(axis=1, where=squared > 0, initial=np.inf)
-    return bool(_BLIND < gamma * float(np.median(nearest)) < np.inf)
-
-
-def _narrow_kernel(scene: Scene, fit: "Fit") -> Iterator[Notice]:
-    kernel, n = fit.kernel, len(scene.points)
-    if (
-        not isinstance(kernel, RBF)
-        or n < 4
-        or np.count_nonzero(fit.alpha) < (0.5 if scene.model.is_regression else 0.9) * n
-    ):
+def narrow_kernel(scene: Scene, is_support: Mask, usual_share: float) -> Iterator[Notice]:
+    """`usual_share` of the points are support vectors when the kernel is that narrow."""
+    kernel, X = scene.model.kernel, scene.points.columns(scene.model.features)
+    if not kernel.is_local or len(X) < 4 or is_support.mean() < usual_share:
         return
-    inputs = np.s_[:, : 1 if scene.model.is_regression else 2]
-    if not _sees_no_neighbours(kernel.gamma, scene.training_points[inputs]):
+    if not _sees_no_neighbours(kernel, scene.training_points):
         return
-    X, remedy = scene.points.X, _rescaling(scene)
-    if remedy and not _sees_no_neighbours(kernel.gamma, Scaling.fitted_to(X).forward(X)[inputs]):
+    remedy = rescaling(scene)
+    if remedy and not _sees_no_neighbours(kernel, Scaling.fitted_to(X).forward(X)):
         text = tr(
-            "At this scale the RBF is so narrow that points see no neighbours: "
-            "each is its own island, and f = b everywhere else."
+            "At this scale the {kernel} kernel is so narrow that points see no neighbours: "
+            "each is its own island, and f = b everywhere else.",
+            kernel=tr(kernel.title),
         )
         yield Notice("narrow", text, True, remedy)
     else:
@@ -171,18 +118,7 @@ def _narrow_kernel(scene: Scene, fit: "Fit") -> Iterator[Notice]:
         yield Notice("narrow", text)
 
 
-def _details(scene: Scene, fit: "Fit") -> Iterator[Notice]:
-    if (
-        scene.binary
-        and isinstance(fit.kernel, RBF)
-        and fit.b == 0
-        and not fit.is_constant
-        and fit.kernel.gamma * np.ptp(scene.training_points, axis=0).max() ** 2 > 60
-    ):
-        text = tr(
-            "b = 0, so far from the points f is 0 to within rounding. No boundary is drawn there."
-        )
-        yield Notice("underflow", text)
+def fine_print(scene: Scene, fit: Fit) -> Iterator[Notice]:
     if fit.status is Status.STATIONARY:
         text = tr(
             "The sigmoid kernel can break Mercer's condition, and then the problem is not convex. "
@@ -207,22 +143,6 @@ def _details(scene: Scene, fit: "Fit") -> Iterator[Notice]:
         yield Notice("not_unique", f"{text} {choice}")
 
 
-def explain(scene: Scene, fit: "Fit") -> tuple[Notice, ...]:
-    match fit.status:
-        case Status.NEEDS_TWO_CLASSES:
-            return (_needs_two_classes(scene),)
-        case Status.UNFINISHED:
-            return ()
-        case Status.NOT_SEPARABLE:
-            return (_not_separable(scene, fit),)
-        case Status.PRECISION_LIMIT:
-            return (_precision_limit(scene, fit),)
-    picture = [_constant(scene, fit)] if fit.is_constant else list(_narrow_kernel(scene, fit))
-    if fit.f is not None and not fit.is_constant:
-        picture += one_answer(scene, np.sign(fit.f))
-    return (*picture, *_details(scene, fit))
-
-
 def one_answer(scene: Scene, predicted: Vector) -> Iterator[Notice]:
     if predicted[0] and (predicted == predicted[0]).all():
         text = tr(
@@ -236,67 +156,9 @@ def one_answer(scene: Scene, predicted: Vector) -> Iterator[Notice]:
         yield Notice("one_answer", text)
 
 
-def _fitted_flat(scene: Scene, fit: "Regression") -> Iterator[Notice]:
-    """No point pulls harder than C, which is nothing against a target in large units."""
-    spread, remedy = float(np.ptp(fit.target)), _rescaling(scene)
-    if remedy and np.ptp(fit.f) < 0.1 * spread and fit.is_bound.mean() > 0.8:
+def off_the_plane(scene: Scene) -> Iterator[Notice]:
+    if not scene.plane_shows_model:
         text = tr(
-            "At this scale C is too small to bend f: the targets span {targets}, and f only {f}.",
-            targets=numbers.figure(spread),
-            f=numbers.figure(0.0 if fit.doubled.is_constant else float(np.ptp(fit.f))),
+            "The model is not trained on just the two columns on the axes, so f is not drawn."
         )
-        yield Notice("flat", text, True, remedy)
-
-
-def explain_regression(scene: Scene, fit: "Regression") -> tuple[Notice, ...]:
-    if not len(scene.points):
-        return (_needs_two_classes(scene),)
-    if fit.status is Status.PRECISION_LIMIT:
-        return (_precision_limit(scene, fit.doubled),)
-    # With ε = 0, α and α* can grow together, which α − α* does not show.
-    details = [
-        each for each in _details(scene, fit.doubled) if fit.epsilon or each.key != "not_unique"
-    ]
-    if scene.model.scaling:
-        details.append(
-            Notice("z_scores", tr("ε, the residuals and the slack are in z-scores of the target."))
-        )
-    if fit.beta.any():
-        return (*_narrow_kernel(scene, fit.doubled), *_fitted_flat(scene, fit), *details)
-    text = tr("A flat tube holds every point, so there are no support vectors and f is just b.")
-    return (
-        Notice("no_support", text, True, _rescaling(scene) if np.ptp(fit.target) > 0 else None),
-        *details,
-    )
-
-
-def explain_ensemble(scene: Scene, ensemble: "Ensemble") -> tuple[Notice, ...]:
-    """The first trouble of any sub-problem. Mere details wait until one is chosen."""
-    if not ensemble.fits:
-        return (_needs_two_classes(scene),)
-    for problem, fit in ensemble.fits.items():
-        if fit.status is ensemble.status and fit.status is not Status.OPTIMAL:
-            part = edits.set_outlook(scene, problem=problem).binary
-            assert part
-            notice = next(
-                each for each in explain(part, fit) if each.key in (fit.status, "overflow")
-            )
-            return (
-                (notice._replace(text=f"{scene.problem_text(problem)}. {notice.text}"),)
-                if notice.urgent
-                else (notice,)
-            )
-    return ()
-
-
-def about_platt(platt: "Platt") -> Notice:
-    if platt.is_cross_validated:
-        text = tr("Platt's sigmoid is fitted to 5-fold cross-validated values of f.")
-    else:
-        text = tr(
-            "Platt's sigmoid is fitted to the training values of f: cross-validation needs 10 "
-            "points in each class."
-        )
-    if not platt.slope:
-        text += " " + tr("They do not rise with the class, so P is the same everywhere.")
-    return Notice("platt", text)
+        yield Notice("off_plane", text, True)

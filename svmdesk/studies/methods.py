@@ -8,18 +8,17 @@ import itertools
 import warnings
 from collections.abc import Callable, Iterator
 from functools import partial
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from svmdesk.base.arrays import Matrix, Vector
 from svmdesk.document.scene import Scene
+from svmdesk.solver import driver
+from svmdesk.solver.gram import kernel_matrix
 from svmdesk.solver.types import State
+from svmdesk.svm.stepping import Stepper
 from svmdesk.text import mark, tr
-
-if TYPE_CHECKING:
-    from svmdesk.svm.stepping import Stepper
-
 
 _MODERATE = 1e12  # far beyond it the libraries overflow, and LIBLINEAR then never returns
 
@@ -44,9 +43,7 @@ def _caps(growth: float = 1.6) -> Iterator[int]:
         cap = max(cap + 1, round(growth * cap))
 
 
-def _smo(scene: Scene, stepper: "Stepper", exact_steps: bool) -> Iterator[Attempt]:
-    from svmdesk.solver import driver
-
+def _smo(scene: Scene, stepper: Stepper, exact_steps: bool) -> Iterator[Attempt]:
     problem = stepper.problem
 
     def start(budget: int) -> Callable[[], Reached | None]:
@@ -87,12 +84,10 @@ def projection(v: Vector, lo: Vector, hi: Vector) -> Vector:
 
 
 def _gram(problem: State) -> Matrix:
-    from svmdesk.solver.gram import kernel_matrix
-
     return kernel_matrix(problem.form, problem.points, problem.points)
 
 
-def _gradient_ascent(scene: Scene, stepper: "Stepper") -> Iterator[Attempt]:
+def _gradient_ascent(scene: Scene, stepper: Stepper) -> Iterator[Attempt]:
     problem = stepper.problem
 
     def ascent() -> Iterator[Reached]:
@@ -109,7 +104,7 @@ def _gradient_ascent(scene: Scene, stepper: "Stepper") -> Iterator[Attempt]:
     return itertools.repeat(Attempt(partial(next, ascent()), resumes=True))
 
 
-def _interior_point(scene: Scene, stepper: "Stepper") -> Iterator[Attempt]:
+def _interior_point(scene: Scene, stepper: Stepper) -> Iterator[Attempt]:
     import clarabel
     from scipy import sparse
 
@@ -152,7 +147,7 @@ def _from_sklearn(
     return (Attempt(partial(run, cap)) for cap in _caps(growth))
 
 
-def _sgd(scene: Scene, stepper: "Stepper") -> Iterator[Attempt]:
+def _sgd(scene: Scene, stepper: Stepper) -> Iterator[Attempt]:
     from sklearn.linear_model import SGDClassifier
 
     strength = 1 / (scene.model.C * len(scene.points))
@@ -160,15 +155,15 @@ def _sgd(scene: Scene, stepper: "Stepper") -> Iterator[Attempt]:
     return _from_sklearn(scene, make, lambda machine: int(machine.n_iter_))
 
 
-def _libsvm(scene: Scene, stepper: "Stepper") -> Iterator[Attempt]:
+def _libsvm(scene: Scene, stepper: Stepper) -> Iterator[Attempt]:
     from sklearn.svm import SVC
 
     kernel = scene.model.kernel
-    make = partial(SVC, C=scene.model.penalty, kernel=kernel.name, tol=1e-7, **kernel.values)
+    make = partial(SVC, C=scene.model.penalty, tol=1e-7, **kernel.sklearn_arguments)
     return _from_sklearn(scene, make, lambda machine: int(machine.n_iter_[0]))
 
 
-def _liblinear(scene: Scene, stepper: "Stepper") -> Iterator[Attempt]:
+def _liblinear(scene: Scene, stepper: Stepper) -> Iterator[Attempt]:
     from sklearn.svm import LinearSVC
 
     make = partial(LinearSVC, C=scene.model.C, random_state=0)
@@ -178,14 +173,14 @@ def _liblinear(scene: Scene, stepper: "Stepper") -> Iterator[Attempt]:
 class Method(NamedTuple):
     title: str
     remark: str
-    attempts: Callable[[Scene, "Stepper"], Iterator[Attempt]]
+    attempts: Callable[[Scene, Stepper], Iterator[Attempt]]
     most_points: float = np.inf
     is_primal: bool = False  # and so for the linear kernel and a finite C
     is_same_problem: bool = True
     is_ours: bool = False  # if not, it is only given numbers of a moderate size
 
     def obstacle(self, scene: Scene) -> str:
-        if self.is_primal and scene.model.kernel.name != "linear":
+        if self.is_primal and not scene.model.kernel.is_linear:
             return tr("linear kernel only")
         if self.is_primal and scene.model.hard:
             return tr("needs a finite C")

@@ -12,7 +12,7 @@ from svmdesk.document import edits
 from svmdesk.document.points import Points
 from svmdesk.document.scene import Scene
 from svmdesk.svm.options import PENALTY
-from svmdesk.tasks.report import training
+from svmdesk.tasks.classification.two_classes import training
 
 LOG_C = np.log10(np.geomspace(*PENALTY.span, 71))
 

@@ -4,20 +4,19 @@ import sys
 import time
 from collections.abc import Generator, Iterator
 from dataclasses import replace
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from svmdesk.base.slices import quietly
 from svmdesk.document.scene import Scene
 from svmdesk.field.grids import Surface
+from svmdesk.readout.measures import hinge
 from svmdesk.studies.methods import METHODS, Attempt, Method, Reached
 from svmdesk.studies.trace import stepper_for
-from svmdesk.tasks.report import training
-from svmdesk.teaching.losses import LOSSES
-
-if TYPE_CHECKING:
-    from svmdesk.svm.stepping import Stepper
+from svmdesk.svm.decision import Decision
+from svmdesk.svm.stepping import Stepper
+from svmdesk.tasks.classification.two_classes import training
 
 CONVERGED, FLOOR = 1e-6, 1e-12  # relative distances: near enough, and mere rounding
 BUDGET = 0.6  # seconds for each method, or thrice our own solver's time if that is more
@@ -48,23 +47,21 @@ class Run(NamedTuple):
 
 
 def _judged(
-    scene: Scene, stepper: "Stepper", reached: Reached
+    scene: Scene, stepper: Stepper, reached: Reached
 ) -> Generator[None, None, tuple[float, Surface]]:
     """The objective of the problem that the method works on, and its f."""
-    from svmdesk.svm.decision import Decision
-
     if reached.beta is None:
         assert reached.w is not None and reached.b is not None
-        slack = LOSSES["hinge"](scene.points.t * (scene.training_points @ reached.w + reached.b))
+        slack = hinge(scene.points.t * (scene.training_points @ reached.w + reached.b))
         primal = float(reached.w @ reached.w / 2 + scene.model.C * slack.sum())
-        return primal, Surface(Decision.plane(reached.w, reached.b), scene.model.space)
+        return primal, Surface(Decision.plane(reached.w, reached.b), scene.axes_scaling)
     fit = yield from stepper.fit_at(reached.beta)
     function = fit.function
     assert function and fit.b is not None
     if reached.b is not None:
         function = replace(function, offset=function.offset - fit.b + reached.b)
     dual = float(reached.beta @ scene.points.t) - fit.norm_squared / 2
-    return dual, Surface(function, scene.model.space)
+    return dual, Surface(function, scene.axes_scaling)
 
 
 def _timed(attempt: Attempt) -> tuple[float, Reached | None]:
@@ -77,7 +74,7 @@ def _timed(attempt: Attempt) -> tuple[float, Reached | None]:
 
 
 def _running(
-    scene: Scene, stepper: "Stepper", method: Method, optimum: float, budget: float
+    scene: Scene, stepper: Stepper, method: Method, optimum: float, budget: float
 ) -> Iterator[Run | None]:
     marks: list[Mark] = []
     spent = resumed = 0.0

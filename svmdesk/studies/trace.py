@@ -1,7 +1,7 @@
 """A record of the solver's pair steps, from which any moment can be shown again."""
 
 from collections.abc import Generator, Iterator
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,11 +9,12 @@ from numpy.typing import NDArray
 from svmdesk.base.arrays import Vector
 from svmdesk.base.slices import quietly
 from svmdesk.document.scene import Scene
-from svmdesk.tasks.report import posed_of, training
-
-if TYPE_CHECKING:
-    from svmdesk.svm.fit import Fit
-    from svmdesk.svm.stepping import Stepper
+from svmdesk.solver.driver import pair_step
+from svmdesk.solver.gram import kernel_matrix
+from svmdesk.svm.fit import Fit
+from svmdesk.svm.stepping import Stepper
+from svmdesk.tasks.classification.two_classes import training
+from svmdesk.tasks.task import posed_of
 
 MOST_STEPS = 20_000
 _ENTRY = np.dtype(
@@ -47,7 +48,7 @@ class PairStep(NamedTuple):
 
 class Trace(NamedTuple):
     scene: Scene
-    stepper: "Stepper"
+    stepper: Stepper
     entries: NDArray[Any]  # entry 0 is the start, and entry k the state after k steps
     is_complete: bool = False  # the last entry is the optimum
 
@@ -62,8 +63,6 @@ class Trace(NamedTuple):
         return beta
 
     def move(self, step: int) -> PairStep:
-        from svmdesk.solver.gram import kernel_matrix
-
         entry, problem = self.entries[step], self.stepper.problem
         (i, j), (was_i, was_j) = entry["pair"].tolist(), entry["before"]
         columns = problem.points.take([i, j], axis=1)
@@ -84,9 +83,7 @@ class Trace(NamedTuple):
         )
 
 
-def stepper_for(scene: Scene, start: "Fit | None" = None) -> "Stepper":
-    from svmdesk.svm.stepping import Stepper
-
+def stepper_for(scene: Scene, start: Fit | None = None) -> Stepper:
     return Stepper(posed_of(scene), start)
 
 
@@ -103,10 +100,8 @@ def _objectives(scene: Scene, beta: Vector, g: Vector, b: float) -> tuple[float,
     return float(beta @ t) - half, primal
 
 
-def tracing(scene: Scene, start: "Fit | None" = None) -> Generator[Trace | None, None, Trace]:
+def tracing(scene: Scene, start: Fit | None = None) -> Generator[Trace | None, None, Trace]:
     """Plain SMO on a scene that has a solution, for at most MOST_STEPS steps."""
-    from svmdesk.solver.driver import pair_step
-
     stepper, entries = stepper_for(scene, start), np.zeros(MOST_STEPS + 1, _ENTRY)
     state = yield from stepper.state_at(stepper.first_beta)
     beta, g, before = state.beta, state.g, stepper.first_beta.copy()

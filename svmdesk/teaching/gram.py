@@ -10,6 +10,7 @@ from svmdesk.document.scene import Scene
 from svmdesk.field.grids import Surface
 from svmdesk.solver.types import EPS
 from svmdesk.svm.classes import places
+from svmdesk.svm.decision import Decision
 
 MOST_POINTS = 200
 
@@ -28,12 +29,10 @@ class Gram(NamedTuple):
 
 def gram_of(scene: Scene) -> Gram | None:
     """None if there are no points, or the kernel overflows."""
-    from svmdesk.solver.gram import kernel_matrix
-
     points = scene.points.sample(MOST_POINTS)
-    order = np.lexsort((points.X[:, 0], places(points.t) * (not scene.model.is_regression)))
-    columns = scene.model.space.forward(points.X[order]).T[: 2 - scene.model.is_regression].copy()
-    K = kernel_matrix(scene.model.kernel.form, columns, columns)
+    inputs = scene.model.inputs(points)
+    order = np.lexsort((inputs[:, 0], places(points.t) * scene.model.uses_labels))
+    K = scene.model.kernel.between(inputs[order], inputs[order])
     if not (K.size and np.abs(K).max() < 1e150):
         return None
     values = np.linalg.eigvalsh(K)[::-1]
@@ -44,11 +43,8 @@ def gram_of(scene: Scene) -> Gram | None:
 
 def kernel_surface(scene: Scene, point: int) -> Surface | None:
     """K(x, ·) for the point with this id."""
-    from svmdesk.svm.decision import Decision
-
-    if (row := scene.points.rows(point)[0]) < 0 or scene.model.is_regression:
+    row, model = scene.points.rows(point)[0], scene.model
+    if row < 0 or model.features != scene.outlook.plane:
         return None
-    x = scene.model.space.forward(scene.points.X[[row]])[0]
-    return Surface(
-        Decision.kernel_at(scene.model.kernel.form, x), scene.model.space, is_decision=False
-    )
+    function = Decision.kernel_at(model.kernel.form, scene.training_points[row])
+    return Surface(function, scene.axes_scaling, is_decision=False)

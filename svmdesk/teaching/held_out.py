@@ -10,27 +10,23 @@ from svmdesk.document import edits
 from svmdesk.document.points import Points
 from svmdesk.document.presets import GENERATORS
 from svmdesk.document.scene import Scene
-from svmdesk.tasks.outcome import Outcome
-from svmdesk.tasks.tasks import predicting
+from svmdesk.tasks.task import Outcome
 
 
 class Marked(NamedTuple):
     """Points with the answers that a fit gave for them."""
 
     points: Points
+    truth: Vector
     predicted: Vector
 
     @property
     def is_wrong(self) -> Mask:
-        wrong: Mask = self.predicted != self.points.t
+        wrong: Mask = self.predicted != self.truth
         return wrong
 
-    @property
-    def squared_error(self) -> float:
-        return float(np.mean((self.predicted - self.points.X[:, 1]) ** 2))
-
     def tally(self, truth: float, answer: float) -> int:
-        return int(np.count_nonzero((self.points.t == truth) & (self.predicted == answer)))
+        return int(np.count_nonzero((self.truth == truth) & (self.predicted == answer)))
 
 
 class HeldOut(NamedTuple):
@@ -40,13 +36,14 @@ class HeldOut(NamedTuple):
 
 
 def held_out(outcome: Outcome) -> Generator[None, None, HeldOut | None]:
-    report, fit = outcome.report, outcome.shown_fit
-    scene = outcome.scene.binary or outcome.scene
-    if not fit.has_solution:
+    outcome = outcome.binary or outcome
+    if not outcome.has_solution:
         return None
-    own = np.sign(scene.points.t * report.rows.score) if report else outcome.predictions
-    predicted = yield from predicting(scene, fit, scene.test_points.X)
-    return HeldOut(scene, Marked(scene.points, own), Marked(scene.test_points, predicted))
+    scene = outcome.scene
+    test, truth = scene.test_points, scene.model.truth
+    predicted = yield from outcome.predicting(test)
+    training = Marked(scene.points, truth(scene.points), outcome.predictions)
+    return HeldOut(scene, training, Marked(test, truth(test), predicted))
 
 
 def with_fresh_test_points(scene: Scene, count: int, seed: int) -> Scene:

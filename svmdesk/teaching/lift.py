@@ -1,17 +1,16 @@
 """The points in three dimensions: in the quadratic kernel's feature space, or on z = f(x)."""
 
-import math
 from typing import NamedTuple
 
 import numpy as np
 
 from svmdesk.base.arrays import Mask, Matrix, Vector
 from svmdesk.base.slices import finish
+from svmdesk.document.outlook import Extent
 from svmdesk.document.points import Points
-from svmdesk.document.scene import Extent
 from svmdesk.field.grids import evaluate
-from svmdesk.svm.kernels import Kernel, Polynomial
-from svmdesk.tasks.report import Report
+from svmdesk.svm.kernels import Polynomial
+from svmdesk.tasks.task import Outcome
 
 QUADRATIC = Polynomial(2, 1.0, 0.0)
 MOST_POINTS = 1500
@@ -31,39 +30,31 @@ class Lift(NamedTuple):
     cuts: tuple[list[Matrix], ...] = ()  # of that surface by each of LEVELS, as (m, 3) lines
 
 
-def has_small_feature_space(kernel: Kernel) -> bool:
-    return isinstance(kernel, Polynomial) and kernel.degree == 2 and kernel.coef0 == 0
-
-
-def phi(X: Matrix) -> Matrix:
-    return np.column_stack([X[:, 0] ** 2, math.sqrt(2) * X[:, 0] * X[:, 1], X[:, 1] ** 2])
-
-
 def _roomy(low: Vector, high: Vector) -> Matrix:
     """Bounds that move in steps, so that the box keeps still through most of a drag."""
     unit = 2.0 ** np.ceil(np.log2(np.maximum(high - low, 1e-9 * np.abs(high) + 1e-200) / 8))
     return np.array([np.floor(low / unit - 0.2) * unit, np.ceil(high / unit + 0.2) * unit])
 
 
-def lift_of(report: Report) -> Lift | None:
+def lift_of(outcome: Outcome) -> Lift | None:
     from contourpy import contour_generator
 
-    fit, scene, surface = report.fit, report.scene, report.surface
+    fit, scene, surface = outcome.fit, outcome.scene, outcome.surface
     if fit.f is None or fit.b is None or not surface:
         return None
     points = scene.points.sample(MOST_POINTS)
     rows = scene.points.rows(points.ids)
-    low, high = np.array(Extent.around(points.X)).T
-    plane = _roomy((low + points.X.min(axis=0)) / 2, (high + points.X.max(axis=0)) / 2)
-    common = points, fit.alpha[rows] > 0, (points.X - plane[0]) / (plane[1] - plane[0])
-    if has_small_feature_space(fit.kernel):
-        features = phi(scene.training_points)
+    places = scene.places_of(points)
+    low, high = np.array(Extent.around(places)).T
+    plane = _roomy((low + places.min(axis=0)) / 2, (high + places.max(axis=0)) / 2)
+    common = points, fit.alpha[rows] > 0, (places - plane[0]) / (plane[1] - plane[0])
+    if (features := fit.kernel.in_three_dimensions(scene.training_points)) is not None:
         normal = fit.kernel.form.gamma**2 * (fit.alpha * fit.t) @ features * (not fit.is_constant)
         lifted = features[rows]
         return Lift(*common, lifted, _roomy(lifted.min(axis=0), lifted.max(axis=0)), normal, fit.b)
     x1, x2 = np.linspace(plane[0], plane[1], _CELLS * _FINE + 1).T
     f = np.nan_to_num(finish(evaluate(surface, x1, x2)), posinf=1e300, neginf=-1e300)
-    lifted = np.column_stack([points.X, fit.f[rows]])
+    lifted = np.column_stack([places, fit.f[rows]])
     # Far from the points a polynomial would dwarf them, so the box need not hold all of f.
     reach = 1.5 * max(1.0, float(np.abs(lifted[:, 2]).max()))
     heights = np.r_[lifted[:, 2], -1, 1, np.clip([f.min(), f.max()], -reach, reach)]

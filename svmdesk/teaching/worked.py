@@ -1,21 +1,19 @@
 """The calculation for a small scene, as a student would write it in an exam."""
 
 import re
-from collections.abc import Sequence
 from fractions import Fraction
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from svmdesk.base.arrays import Vector
-from svmdesk.svm.kernels import Kernel, Linear, Polynomial
-from svmdesk.tasks.report import Report
+from svmdesk.readout.columns import subscript
+from svmdesk.tasks.task import Outcome
 from svmdesk.text import numbers, tr
 from svmdesk.text.language import spell
 
 MOST_POINTS, MOST_SUPPORT = 60, 8
 _DENOMINATOR = 10_000
-_SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 
 
 class WorkedLine(NamedTuple):
@@ -28,25 +26,15 @@ class Worked(NamedTuple):
     is_exact: bool
 
 
-def _rational(value: float) -> Fraction:
-    """The decimal that was typed, and not the binary number that stands for it."""
-    return Fraction(repr(float(value)))
-
-
-def _exact_gram(kernel: Kernel, X: Any, support: Sequence[int]) -> Any:
-    dots = X @ X[support].T
-    if isinstance(kernel, Polynomial):
-        return (_rational(kernel.gamma) * dots + _rational(kernel.coef0)) ** kernel.degree
-    return dots
-
-
-def _exactly(report: Report, support: list[int]) -> tuple[Any, Fraction, Any] | None:
+def _exactly(outcome: Outcome, support: list[int]) -> tuple[Any, Fraction, Any] | None:
     """α, b and K as fractions, if simple ones meet the KKT conditions in rational arithmetic."""
-    fit, model = report.fit, report.scene.model
-    if not isinstance(fit.kernel, Linear | Polynomial) or model.scaling or fit.b is None:
+    fit, model = outcome.fit, outcome.scene.model
+    if model.scaling or fit.b is None:
         return None
-    X = np.array([[_rational(v) for v in row] for row in report.scene.points.X.tolist()])
-    t, C = np.array([int(label) for label in fit.t], object), _rational(model.C)
+    X = np.array(
+        [[numbers.as_typed(v) for v in row] for row in outcome.scene.training_points.tolist()]
+    )
+    t, C = np.array([int(label) for label in fit.t], object), numbers.as_typed(model.C)
     alpha = np.array(
         [
             C if bound else Fraction(value).limit_denominator(_DENOMINATOR)
@@ -55,7 +43,8 @@ def _exactly(report: Report, support: list[int]) -> tuple[Any, Fraction, Any] | 
     )
     if alpha @ t != 0 or any(alpha[support] == 0):
         return None
-    K = _exact_gram(fit.kernel, X, support)
+    if (K := fit.kernel.exactly(X @ X[support].T)) is None:
+        return None
     gaps = t - K @ (alpha * t)[support]
     rises = np.where(fit.is_bound, t < 0, np.where(fit.alpha > 0, True, t > 0))
     falls = np.where(fit.is_bound, t > 0, np.where(fit.alpha > 0, True, t < 0))
@@ -80,23 +69,20 @@ def _sum(terms: list[tuple[float, str]]) -> list[str]:
     return [parts[0].removeprefix("+ ").replace("− ", "−", 1), *parts[1:]]
 
 
-def worked_solution(report: Report) -> Worked | None:
+def worked_solution(outcome: Outcome) -> Worked | None:
     """None if the scene is too large, or has no exact solution."""
-    from svmdesk.solver.gram import kernel_matrix
-
-    fit, X = report.fit, report.scene.training_points
+    fit, X = outcome.fit, outcome.scene.training_points
     support: list[int] = np.flatnonzero(fit.alpha).tolist()
     small = len(X) <= MOST_POINTS and len(support) <= MOST_SUPPORT
     if not small or fit.b is None or fit.status not in ("optimal", "stationary"):
         return None
-    found = _exactly(report, support)
-    columns = X.T.copy(), X[support].T.copy()
-    alpha, b, K = found or (fit.alpha, fit.b, kernel_matrix(fit.kernel.form, *columns))
+    found = _exactly(outcome, support)
+    alpha, b, K = found or (fit.alpha, fit.b, fit.kernel.between(X, X[support]))
     exact, t = found is not None, fit.t
     equals, weights = "=" if exact else "≈", alpha[support] * t[support].astype(int).astype(object)
 
     def name(symbol: str, row: int) -> str:
-        return symbol + str(report.scene.row_numbers[row]).translate(_SUBSCRIPTS)
+        return symbol + subscript(outcome.scene.row_numbers[row])
 
     listed = range(len(X)) if len(X) <= 6 else support
     values = [f"{name('α', n)} {equals if alpha[n] else '='} {_text(alpha[n])}," for n in listed]
@@ -111,16 +97,16 @@ def worked_solution(report: Report) -> Worked | None:
     norm = weights @ K[support] @ weights if exact else fit.norm_squared
     w = None
     if fit.w is not None:
-        w = weights @ np.vectorize(_rational, [object])(X[support]) if exact else fit.w
+        w = weights @ np.vectorize(numbers.as_typed, [object])(X[support]) if exact else fit.w
         terms = _sum([(t[n], f"{_text(alpha[n], True)}·{_place(X[n], exact)}") for n in support])
         result = (
-            f"{equals} ({_text(w[0])}, {_text(w[1])})" if exact else f"≈ {report.figures['w'].text}"
+            f"{equals} ({', '.join(map(_text, w))})" if exact else f"≈ {outcome.figures['w'].text}"
         )
         lines.append(WorkedLine(tr("Normal"), [f"w = Σ α t x {equals}", *terms, result]))
 
     free, bias = (
         [n for n in support if not fit.is_bound[n]],
-        _text(b) if exact else report.figures["b"].text,
+        _text(b) if exact else outcome.figures["b"].text,
     )
     if free:
         s = free[0]
@@ -135,7 +121,10 @@ def worked_solution(report: Report) -> Worked | None:
         else:
             rule = f"wᵀ{name('x', s)}"
             terms = _sum(
-                [(1, f"{_text(w[k], True)}·{_place(X[s, k : k + 1], exact)}") for k in range(2)]
+                [
+                    (1, f"{_text(w[k], True)}·{_place(X[s, k : k + 1], exact)}")
+                    for k in range(len(w))
+                ]
             )
         start = f"b = {name('t', s)} − {rule} {equals} {numbers.exact(t[s])} −"
         terms[0], terms[-1] = f"[{terms[0]}", f"{terms[-1]}]"
@@ -147,7 +136,7 @@ def worked_solution(report: Report) -> Worked | None:
         )
     if fit.margin_width:
         squared = f"‖w‖² {'= Σ Σ α α t t K ' if w is None else ''}{equals} {_text(norm)},"
-        width = f"2/‖w‖ {equals} 2/√({_text(norm)}) ≈ {report.figures['width'].text}"
+        width = f"2/‖w‖ {equals} 2/√({_text(norm)}) ≈ {outcome.figures['width'].text}"
         lines.append(WorkedLine(tr("Margin width"), [squared, width]))
     return Worked([WorkedLine(caption, list(map(spell, parts))) for caption, parts in lines], exact)
 

@@ -1,6 +1,7 @@
 """Figures as they are shown: a true minus sign, and zero only for what is zero."""
 
 import math
+from fractions import Fraction
 
 DASH = "—"
 LONG = 1e7  # from here on a figure is written with an exponent
@@ -83,3 +84,8 @@ def duration(seconds: float) -> str:
     if seconds >= 1:
         return f"{seconds:.1f} s"
     return f"{1e3 * seconds:.{2 if seconds < 1e-4 else 1 if seconds < 0.01 else 0}f} ms"
+
+
+def as_typed(value: float) -> Fraction:
+    """The decimal that was typed, and not the binary number that stands for it."""
+    return Fraction(repr(float(value)))

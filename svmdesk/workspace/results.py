@@ -8,7 +8,7 @@ from typing import Any
 
 from svmdesk.document.scene import Scene
 from svmdesk.field.grids import Field, Surface, Viewport
-from svmdesk.tasks.outcome import Outcome
+from svmdesk.tasks.task import Outcome
 from svmdesk.workspace.transient import SolverStep
 
 

@@ -2,18 +2,16 @@
 
 from collections.abc import Callable, Generator
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from svmdesk.base.arrays import Indices
 from svmdesk.document.scene import Line
 from svmdesk.field.grids import Surface
+from svmdesk.svm.fit import Fit
 
-if TYPE_CHECKING:
-    from svmdesk.svm.fit import Fit
-
-SolverStep = Callable[[], Generator[object, None, "Fit"]]  # makes a fit in the solution's place
+SolverStep = Callable[[], Generator[object, None, Fit]]  # makes a fit in the solution's place
 
 
 class Spotlight(NamedTuple):

@@ -8,17 +8,18 @@ import threading
 import time
 from collections.abc import Callable, Generator
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any, TypeVar
 
 from svmdesk.base.slices import finish
-from svmdesk.field.grids import Surface, field_of
-from svmdesk.tasks.outcome import Outcome
-from svmdesk.tasks.tasks import Start, fitting
-from svmdesk.teaching.extras import Request, extras_for
+from svmdesk.field.grids import field_of
+from svmdesk.solver.lowlevel import jit
+from svmdesk.svm.fit import Checkpoint
+from svmdesk.svm.training import Progress
+from svmdesk.tasks.catalogue import solving, task_of
+from svmdesk.tasks.task import Outcome
+from svmdesk.teaching.catalogue import Request
+from svmdesk.teaching.extras import extras_for
 from svmdesk.workspace.results import Job, Phase, Result
-
-if TYPE_CHECKING:
-    from svmdesk.svm.training import Progress
 
 _log = logging.getLogger(__name__)
 
@@ -35,7 +36,7 @@ def pictured(solved: Result, exact: bool) -> Generator[object, None, Result]:
     """Add the field, and what the open views and overlays need."""
     job, outcome = solved.job, solved.outcome
     assert outcome
-    request = Request(replace(outcome, scene=job.scene), job.viewport, exact, job.focus, job.rival)
+    request = Request(outcome.seen_as(job.scene), job.viewport, exact, job.focus, job.rival)
     picture = yield from outcome.field(job.viewport, exact)
     extras = yield from extras_for(request)
     is_final = exact or (not extras and (picture is None or picture.is_exact))
@@ -51,7 +52,7 @@ class Worker:
         self._wake = threading.Condition()
         self._pending: Job | None = None
         self._cancelled = self._closing = False
-        self._start: Start = None
+        self._start: Outcome | Checkpoint | None = None
         self._solved: Result | None = None
         self.is_ready = threading.Event()  # the solver has been compiled or loaded
         # A daemon, because the compiler cannot be interrupted.
@@ -87,7 +88,7 @@ class Worker:
 
     def _serve(self) -> None:
         try:
-            import svmdesk.svm.platt  # noqa: F401
+            jit.load()
         except Exception:
             _log.exception("The solver did not load")  # each job will report it
         self.is_ready.set()
@@ -104,17 +105,14 @@ class Worker:
         if solved and solved.job.document != job.document:
             self._start = solved = None
         if solved and solved.outcome and solved.job.scene.poses_same_problem(job.scene):
-            outcome = solved.outcome
-            if outcome.scene.problem != job.scene.problem:
-                outcome = Outcome.of(job.scene, outcome.fit)
-            solved = replace(solved, job=job, outcome=outcome)
+            solved = replace(solved, job=job, outcome=solved.outcome.seen_as(job.scene).read_out())
         elif not (solved := self._solve(job)):
             return
         self._solved = solved
         if solved.job.step and solved.outcome:
             if not (fit := self._unless_interrupted(solved.job.step(), _GRACE)):
                 return
-            solved = replace(solved, outcome=solved.outcome.showing(fit))
+            solved = replace(solved, outcome=solved.outcome.showing(fit).read_out())
         draft = finish(pictured(solved, exact=False))
         self._deliver(draft)
         if job.is_large:
@@ -142,15 +140,16 @@ class Worker:
 
     def _solve(self, job: Job) -> Result | None:
         """Solve the job's scene, or give way to a newer one. A new viewport is just adopted."""
-        scene, began, slices = job.scene, time.perf_counter(), fitting(job.scene, self._start)
+        scene, began, slices = job.scene, time.perf_counter(), solving(job.scene, self._start)
         next_report, progress = _PROGRESS_EVERY, None
         while not self._closing:
             try:
                 progress = next(slices) or progress
             except StopIteration as end:
-                seconds, fit = time.perf_counter() - began, end.value
-                self._start = fit
-                return Result(job, Phase.DRAFT, Outcome.of(job.scene, fit), seconds=seconds)
+                seconds, self._start = time.perf_counter() - began, end.value
+                return Result(
+                    job, Phase.DRAFT, end.value.seen_as(job.scene).read_out(), seconds=seconds
+                )
             seconds = time.perf_counter() - began
             with self._wake:
                 newer = self._pending
@@ -171,13 +170,10 @@ class Worker:
         return None
 
     @staticmethod
-    def _provisional(job: Job, phase: Phase, progress: "Progress | None", seconds: float) -> Result:
+    def _provisional(job: Job, phase: Phase, progress: Progress | None, seconds: float) -> Result:
         if not progress:
             return Result(job, phase, seconds=seconds)
-        model = job.scene.model
-        surface = Surface(
-            progress.function(), model.space, tube=model.epsilon if model.is_regression else None
-        )
+        surface = task_of(job.scene).surface(job.scene, progress.function())
         return Result(
             job,
             phase,

@@ -1,8 +1,7 @@
 """The state that every view shares. All of it belongs to the GUI thread."""
 
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
-from itertools import repeat
 from typing import Any
 
 import numpy as np
@@ -12,80 +11,28 @@ from svmdesk.base.arrays import Indices
 from svmdesk.document import edits
 from svmdesk.document.scene import Line, Scene
 from svmdesk.field.grids import Field, Viewport
-from svmdesk.readout.columns import columns_for
 from svmdesk.readout.rows import Rows
-from svmdesk.svm.limits import TooManyPoints
-from svmdesk.tasks.outcome import Outcome
-from svmdesk.tasks.report import Report
-from svmdesk.teaching.extras import FOLLOW_SELECTION
-from svmdesk.teaching.losses import first_line
-from svmdesk.text import tr
+from svmdesk.tasks.catalogue import task_of
+from svmdesk.tasks.task import Outcome
+from svmdesk.teaching.catalogue import OVERLAYS, VIEWS, View
+from svmdesk.teaching.own_line import first_line
+from svmdesk.workspace.editor import Editor
 from svmdesk.workspace.events import Event
-from svmdesk.workspace.gesture import Edit, Gesture
-from svmdesk.workspace.history import Change, History, SceneMove
 from svmdesk.workspace.results import Job, Phase, Result
 from svmdesk.workspace.transient import Rival, SolverStep, Spotlight, Transient
 
 
-class Workspace:
+class Workspace(Editor):
     def __init__(self, submit: Callable[[Job], None], scenes: Sequence[Scene]) -> None:
+        super().__init__()
         self._submit = submit
-        self.complained = Event()  # see `complaint`
         self.changed = Event(self.fail)  # the scene
-        self.recorded = Event(self.fail)  # the history or the document
         self.solved = Event(self.fail)  # the result
         self.pointed = Event(self.fail)  # the selection or the hovered point
         self.turned = Event(self.fail)  # another scene is shown
-        self.interrupted = Event(self.fail)  # whatever the hand is in the middle of must end
-        self.complaint = ""
         self.viewport: Viewport | None = None
         self._document = self._serial = 0
         self.open(scenes)
-
-    @property
-    def _events(self) -> tuple[Event, ...]:
-        return (
-            self.complained,
-            self.changed,
-            self.recorded,
-            self.solved,
-            self.pointed,
-            self.turned,
-            self.interrupted,
-        )
-
-    def listener_counts(self) -> list[int]:
-        return [len(event) for event in self._events]
-
-    def forget_listeners(self, counts: Iterable[int]) -> None:
-        """Those that came after `listener_counts` gave these."""
-        for event, count in zip(self._events, counts, strict=False):
-            event.keep_first(count)
-
-    def close(self) -> None:
-        self.forget_listeners(repeat(0))
-
-    @property
-    def scene(self) -> Scene:
-        return self.scenes[self.index]
-
-    @property
-    def scene_before(self) -> Scene | None:
-        """As it was before the last edit."""
-        last = self.history.position
-        if isinstance(last, Change) and last.index == self.index:
-            return last.inverse().applied_to(self.scene)
-        return None
-
-    def number_of(self, point: int) -> int:
-        """As the table numbers it."""
-        return int(self.scene.points.rows(point)[0]) + 1
-
-    def open(self, scenes: Sequence[Scene], index: int = 0) -> None:
-        self.scenes, self.history = list(scenes), History()
-        self.note_as_prepared()
-        self.gesture: Gesture | None = None
-        self.turn_to(index)
 
     def turn_to(self, index: int) -> None:
         """Show another scene of the document."""
@@ -101,26 +48,6 @@ class Workspace:
         self.solved.emit()
         self.recorded.emit()
 
-    # The document's scenes
-
-    def add_scene(self, scene: Scene) -> None:
-        self._rearrange(SceneMove(None, self.index + 1, replace(scene, identity=object())))
-
-    def remove_scene(self) -> None:
-        if len(self.scenes) > 1:
-            self._rearrange(SceneMove(self.index, None, self.scene))
-
-    def move_scene(self, source: int, target: int) -> None:
-        self._rearrange(SceneMove(source, target, self.scenes[source]))
-
-    def _rearrange(self, move: SceneMove) -> None:
-        self.end_gesture()
-        self.history.add(move)
-        self._replay(move)
-
-    def note_as_prepared(self) -> None:
-        self._prepared = list(self.scenes)
-
     def restore_prepared(self) -> None:
         """As the scene was when it was opened or saved, or presenting began. Its words stay."""
         scene = self.scene
@@ -131,31 +58,7 @@ class Workspace:
         self.select([])
         self.reveal(solution=False, answer=False)
 
-    # Editing
-
-    def edit(self, edit: Edit, merge_key: object = None) -> None:
-        """Apply an edit as one undo step, or as part of the last if that has the same key."""
-        self.end_gesture()
-        after = self._attempt(edit)
-        self.history.record(self.index, self.scene, after, merge_key)
-        self._show(after)
-        self.recorded.emit()
-
-    def edit_scene(self, scene: Scene, edit: Edit) -> bool:
-        """Edit what has become of `scene`, although another may be shown by now.
-
-        Return False if it has left the document.
-        """
-        identities = [each.identity for each in self.scenes]
-        if self.scene.identity is scene.identity:
-            self.edit(edit)
-        elif scene.identity in identities:
-            self.end_gesture()
-            before = self.scenes[index := identities.index(scene.identity)]
-            self.scenes[index] = edit(before)
-            self.history.record(index, before, self.scenes[index])
-            self.recorded.emit()
-        return scene.identity in identities
+    # The outlook, and what is revealed
 
     def set_outlook(self, **settings: object) -> None:
         before = self.scene.outlook
@@ -179,14 +82,18 @@ class Workspace:
         return self.scene.outlook.shows(name)
 
     def toggle_view(self, name: str) -> None:
-        if name == "line" and not self.shows(name):
+        if VIEWS[name].hides_solution and not self.shows(name):
             self.transient.reveals_solution = self.transient.reveals_answer = False
         self.set_outlook(view="" if self.shows(name) else name)
 
-    def toggle_overlay(self, name: str, among: Collection[str] = ()) -> None:
-        """Of those `among` which it is, at most one is on."""
-        on = self.scene.outlook.overlays
-        self.set_outlook(overlays=on - {name} if name in on else on - set(among) | {name})
+    @property
+    def view(self) -> View | None:
+        return VIEWS.get(self.scene.outlook.view)
+
+    def toggle_overlay(self, name: str) -> None:
+        on, group = self.scene.outlook.overlays, OVERLAYS[name].group
+        rivals = {each.name for each in OVERLAYS.values() if group and each.group == group}
+        self.set_outlook(overlays=on - {name} if name in on else on - rivals | {name})
 
     def toggle_hiding(self) -> None:
         hide = not self.hides_answers
@@ -203,50 +110,10 @@ class Workspace:
     def own_line(self) -> Line | None:
         """The student's line, while it is on the canvas."""
         scene = self.scene
-        if not (self.shows("line") and scene.binary and scene.model.kernel.name == "linear"):
+        if not self.shows("line") or VIEWS["line"].obstacle(scene):
             return None
         self.transient.first_line = self.transient.first_line or first_line(scene)
         return scene.line or self.transient.first_line
-
-    def begin_gesture(self) -> Gesture:
-        if self.gesture:
-            self.gesture.end()
-        self.gesture = Gesture(self)
-        return self.gesture
-
-    def end_gesture(self) -> None:
-        if self.gesture:
-            self.gesture.end()
-        self.interrupted.emit()
-
-    def undo(self) -> None:
-        self.end_gesture()
-        if self.history.can_undo:
-            self._replay(self.history.undo())
-
-    def redo(self) -> None:
-        self.end_gesture()
-        if self.history.can_redo:
-            self._replay(self.history.redo())
-
-    def _replay(self, entry: Change | SceneMove) -> None:
-        if isinstance(entry, SceneMove):
-            entry.apply_to(self._prepared)
-            self.turn_to(entry.apply_to(self.scenes))
-            return
-        if entry.index != self.index:
-            self.turn_to(entry.index)
-        self._show(entry.applied_to(self.scene))
-        self.recorded.emit()
-
-    def _attempt(self, edit: Edit) -> Scene:
-        try:
-            scene = edit(self.scene)
-        except TooManyPoints as error:
-            self.complain(str(error))
-            return self.scene
-        self.complain("")
-        return scene
 
     def _show(self, scene: Scene) -> None:
         if scene.outlook.extent is None:  # it has other points now
@@ -270,7 +137,7 @@ class Workspace:
         if not np.array_equal(selection, self.selection):
             self.transient.selection = selection
             self.pointed.emit()
-            if self.scene.outlook.view in FOLLOW_SELECTION:
+            if self.view and self.view.follows_selection:
                 self.solve()
 
     @property
@@ -351,22 +218,23 @@ class Workspace:
         return (
             solved is not None
             and solved.poses_same_problem(scene)
-            and solved.problem == scene.problem
+            and (solved.problem, solved.outlook.plane) == (scene.problem, scene.outlook.plane)
         )
 
     @property
     def hides_answers(self) -> bool:
-        is_quiz = self.scene.outlook.hides_answers or self.own_line is not None
-        return is_quiz and not self.transient.reveals_solution
+        view, scene = self.view, self.scene
+        is_quiz = view is not None and view.hides_solution and not view.obstacle(scene)
+        return (is_quiz or scene.outlook.hides_answers) and not self.transient.reveals_solution
 
     @property
     def outcome(self) -> Outcome | None:
         return None if self.hides_answers else self._outcome
 
     @property
-    def report(self) -> Report | None:
+    def binary(self) -> Outcome | None:
         """Of the two-class problem in view."""
-        return self.outcome.report if self.outcome else None
+        return self.outcome.binary if self.outcome else None
 
     @property
     def field(self) -> Field | None:
@@ -386,32 +254,11 @@ class Workspace:
     @property
     def rows(self) -> Rows:
         """The scene's points as they are now, beside the latest solved values."""
-        points = self.scene.points
         if not self._rows:
-            outcome, columns = self.outcome, columns_for(self.scene)
-            fits = outcome and outcome.rows.columns is columns
+            outcome, scene = self.outcome, self.scene
+            columns = task_of(scene).columns(scene)
+            fits = outcome and outcome.rows.columns == columns
             self._rows = (
-                outcome.rows.joined_to(points)
-                if outcome and fits
-                else Rows.unsolved(points, columns)
+                outcome.rows.joined_to(scene) if outcome and fits else Rows.unsolved(scene, columns)
             )
         return self._rows
-
-    # Trouble
-
-    def complain(self, text: str) -> None:
-        """Show a message in place, until the next edit."""
-        if text != self.complaint:
-            self.complaint = text
-            self.complained.emit()
-
-    def fail(self, error: BaseException) -> None:
-        self.complain(failure_text(f"{type(error).__name__}: {error}"))
-
-
-def failure_text(error: str) -> str:
-    return tr(
-        "Something went wrong inside svmdesk ({error}). "
-        "Your points are safe, and the next edit solves again.",
-        error=error,
-    )

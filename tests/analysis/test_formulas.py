@@ -6,12 +6,12 @@ import pytest
 from oracles import clarabel_dual, gram, moons, numbers_in
 
 from svmdesk import RBF, Linear, Polynomial, Sigmoid
+from svmdesk.document.model import Model
 from svmdesk.document.points import Points
 from svmdesk.document.presets import PRESETS
-from svmdesk.document.scene import Model, Scene
-from svmdesk.tasks.formula_values import about_point, present_values, regression_values
-from svmdesk.tasks.outcome import solve_scene
-from svmdesk.teaching.formulas import formulas, typeset
+from svmdesk.document.scene import Scene
+from svmdesk.tasks.catalogue import TASKS, solve_scene
+from svmdesk.teaching.typesetting import typeset
 
 
 @pytest.mark.parametrize("kernel", [Linear(), RBF(0.7), Polynomial(2)], ids=str)
@@ -20,8 +20,8 @@ def test_the_present_values_are_those_of_another_solver(kernel):
     alpha, b, dual = clarabel_dual(kernel, X, t, 2.0)
     K = gram(kernel, X, X)
     half, score = (alpha * t) @ K @ (alpha * t) / 2, t * (K @ (alpha * t) + b)
-    report = solve_scene(Scene(Points.of(X, t), Model(kernel, 2.0))).report
-    values = {name: numbers_in(text) for name, text in present_values(report).items()}
+    outcome = solve_scene(Scene(Points.of(X, t), Model(kernel, 2.0))).binary
+    values = {name: numbers_in(text) for name, text in outcome.formula_values().items()}
     assert values["primal"] == pytest.approx(
         [half, 2 * np.maximum(0, 1 - score).sum(), dual], abs=1e-3
     )
@@ -29,7 +29,7 @@ def test_the_present_values_are_those_of_another_solver(kernel):
     assert values["lagrangian"] == pytest.approx([dual], abs=1e-3)
     assert values["decision"] == pytest.approx([(alpha > 1e-6).sum(), b], abs=1e-3)
     for row in range(len(t)):
-        text = about_point(report, row)
+        text = outcome.about_point(row)
         expected = [
             row + 1,
             score[row],
@@ -44,13 +44,13 @@ def test_the_present_values_are_those_of_another_solver(kernel):
 
 def test_the_present_values_in_regression():
     outcome = solve_scene(scene := PRESETS["sine"].scene())
-    (x, target), beta = scene.points.X.T, outcome.regression.beta
+    (x, target), beta = scene.points.values.T, outcome.regression.beta
     K = gram(scene.model.kernel, x[:, None], x[:, None])
     half, loss = (
         beta @ K @ beta / 2,
         np.maximum(0, abs(target - K @ beta - outcome.fits[0].b) - 0.3),
     )
-    values = regression_values(outcome.regression, outcome.figures)
+    values = outcome.formula_values()
     total = half + 3 * loss.sum()
     assert numbers_in(values["primal"]) == pytest.approx([half, 3 * loss.sum(), total], abs=1e-3)
     assert numbers_in(values["dual"]) == pytest.approx(
@@ -61,12 +61,14 @@ def test_the_present_values_in_regression():
 def test_formulas_switch_with_the_model_and_can_all_be_typeset():
     def terms(model):
         lines = [
-            line for f in formulas(model) for line in (*f.lines, *(s.line for s in f.derivation))
+            line
+            for f in TASKS[model.task].formulas(model)
+            for line in (*f.lines, *(s.line for s in f.derivation))
         ]
         return {term.latex for line in lines for term in line}
 
     soft, hard, curved = terms(Model()), terms(Model(hard=True)), terms(Model(Sigmoid()))
     assert not any(re.search(r"\\xi|\\mu|C", term) for term in hard)
     assert any(r"\phi" in term for term in curved) and not any(r"\phi" in term for term in soft)
-    for term in soft | hard | curved | terms(Model(RBF(), is_regression=True)):
+    for term in soft | hard | curved | terms(Model(RBF(), task="regression")):
         assert ElementTree.fromstring(typeset(term, "#000")).findall(".//{*}path"), term

@@ -3,8 +3,9 @@ import pytest
 from oracles import gram, moons
 
 from svmdesk import RBF, Linear, Polynomial, Sigmoid
+from svmdesk.document.model import Model
 from svmdesk.document.points import Points
-from svmdesk.document.scene import Model, Scene
+from svmdesk.document.scene import Scene
 from svmdesk.teaching.gram import gram_of, kernel_surface
 
 
@@ -19,7 +20,7 @@ def scene_of(kernel, n=90, C=1.0):
 def test_rounding_does_not_turn_mercers_verdict(kernel, shift):
     X, t = moons(500)
     found = gram_of(Scene(Points.of(X + shift, t), Model(kernel)))
-    listed = found.points.X[found.order]
+    listed = found.points.values[found.order]
     np.testing.assert_allclose(found.K, gram(kernel, listed, listed), rtol=1e-7, atol=1e-12)
     assert found.is_semidefinite and len(listed) == 200
     assert (np.diff(found.points.t[found.order]) <= 0).all()

@@ -5,22 +5,22 @@ from oracles import decision
 from svmdesk import RBF, Polynomial
 from svmdesk.document import edits
 from svmdesk.document.presets import PRESETS
-from svmdesk.tasks.outcome import solve_scene
+from svmdesk.tasks.catalogue import solve_scene
 from svmdesk.teaching.lift import lift_of, slice_of_cube
 
 
 @pytest.mark.parametrize("kernel", [Polynomial(2, 1, 0), Polynomial(2, 0.3, 0), RBF(0.5)], ids=str)
 def test_the_lifted_plane_is_the_kernels_f(kernel):
-    report = solve_scene(scene := edits.set_kernel(PRESETS["rings_rbf"].scene(), kernel)).report
-    lift, X = lift_of(report), scene.points.X
+    outcome = solve_scene(scene := edits.set_kernel(PRESETS["rings_rbf"].scene(), kernel)).binary
+    lift, X = lift_of(outcome), scene.points.values
     np.testing.assert_allclose(
-        lift.lifted @ lift.normal + lift.offset, decision(report.fit, X, X), atol=1e-8
+        lift.lifted @ lift.normal + lift.offset, decision(outcome.fit, X, X), atol=1e-8
     )
     if lift.mesh is None:
         np.testing.assert_allclose(lift.lifted @ lift.lifted.T, (X @ X.T) ** 2, atol=1e-9)
     else:
         nodes = lift.mesh.reshape(-1, 3)
-        np.testing.assert_allclose(nodes[:, 2], decision(report.fit, X, nodes[:, :2]), atol=1e-8)
+        np.testing.assert_allclose(nodes[:, 2], decision(outcome.fit, X, nodes[:, :2]), atol=1e-8)
 
 
 def test_a_plane_cuts_the_cube_in_a_regular_hexagon():

@@ -8,7 +8,8 @@ from sklearn.linear_model import LogisticRegression
 from svmdesk.document import edits
 from svmdesk.document.presets import PRESETS
 from svmdesk.document.scene import Line
-from svmdesk.teaching.losses import logistic_regression, score_line
+from svmdesk.teaching.logistic import logistic_regression
+from svmdesk.teaching.own_line import score_line
 
 SEPARABLE = PRESETS["separable"].scene()
 
@@ -28,7 +29,7 @@ def test_logistic_regression_is_scikit_learns(C):
 def test_a_feasible_line_never_beats_the_optimum(foot, head, reach, hard):
     scene = edits.set_model(SEPARABLE, hard=hard)
     tried = score_line(scene, Line((head, 2.0), (foot, -2.0), reach))
-    score = scene.points.t * (scene.points.X @ tried.w + tried.b)
+    score = scene.points.t * (scene.points.values @ tried.w + tried.b)
     assert tried.width == pytest.approx(2 / np.linalg.norm(tried.w))
     assert np.array([[head, 2], [foot, -2]]) @ tried.w + tried.b == pytest.approx([0, 0], abs=1e-9)
     if hard and score.min() < 1 - 1e-9:

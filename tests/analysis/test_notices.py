@@ -5,11 +5,12 @@ import pytest
 from sklearn.svm import SVC, SVR
 
 from svmdesk import RBF, Linear
+from svmdesk.document.model import Model
 from svmdesk.document.points import Points
 from svmdesk.document.presets import PRESETS
-from svmdesk.document.scene import Model, Scene
+from svmdesk.document.scene import Scene
 from svmdesk.studies.tuning import Tuning, tune
-from svmdesk.tasks.outcome import solve_scene
+from svmdesk.tasks.catalogue import configured, solve_scene
 
 RANDOM = np.random.default_rng(0)
 X, T = RANDOM.normal(size=(100, 2)), np.repeat([-1, 1], [95, 5])
@@ -47,6 +48,6 @@ def test_regression_on_an_unfit_scale_offers_to_standardize(scale, kernel, key):
     table = np.c_[x, x + np.sin(2 * x)] * scale
     theirs = SVR(kernel=kernel.name, **kernel.values).fit(table[:, :1], table[:, 1])
     assert np.ptp(theirs.predict(table[1:, :1] - 0.04 * scale[0])) < 0.05 * np.ptp(table[:, 1])
-    scene = Scene(Points.of(table, np.ones(60)), Model(kernel, is_regression=True))
+    scene = configured(Scene(Points.of(table, np.ones(60)), Model(kernel)), task="regression")
     mended = notices(scene)[key].remedy.edit(scene)
     assert not [notice for notice in notices(mended).values() if notice.urgent]

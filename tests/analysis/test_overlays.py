@@ -6,16 +6,16 @@ from oracles import gram
 from scipy.optimize import minimize
 
 from svmdesk import RBF
+from svmdesk.document.model import Model
 from svmdesk.document.presets import PRESETS
-from svmdesk.document.scene import Model
-from svmdesk.tasks.outcome import solve_scene
+from svmdesk.tasks.catalogue import solve_scene
 from svmdesk.teaching.hulls import hulls_and_gap
 
 SEPARABLE = PRESETS["separable"].scene()
 
 
 def test_the_gap_is_the_shortest_segment_between_the_hulls():
-    X, t = SEPARABLE.points.X, SEPARABLE.points.t
+    X, t = SEPARABLE.points.values, SEPARABLE.points.t
     sums = {"type": "eq", "fun": lambda u: [u[t > 0].sum() - 1, u[t < 0].sum() - 1]}
     u = minimize(
         lambda u: (((u * t) @ X) ** 2).sum(),
@@ -35,6 +35,6 @@ def test_the_probes_terms_add_up_to_f():
     fit, x = solve_scene(scene).fit, np.array([0.3, -1.0])
     rows, terms = fit.terms(x)
     np.testing.assert_allclose(
-        terms, (fit.alpha * fit.t * gram(RBF(0.3), x[None], scene.points.X)[0])[rows]
+        terms, (fit.alpha * fit.t * gram(RBF(0.3), x[None], scene.points.values)[0])[rows]
     )
     assert terms.sum() + fit.b == pytest.approx(fit.decision([x])[0])

@@ -3,8 +3,9 @@ import pytest
 from oracles import clarabel_dual, gram, moons
 
 from svmdesk import RBF
+from svmdesk.document.model import Model
 from svmdesk.document.points import Points
-from svmdesk.document.scene import Model, Scene
+from svmdesk.document.scene import Scene
 from svmdesk.studies.path import LOG_C, path_of
 
 

@@ -7,12 +7,13 @@ from scipy.optimize import brentq
 
 from svmdesk import RBF, Linear, Polynomial
 from svmdesk.document import edits
+from svmdesk.document.model import Model
 from svmdesk.document.points import Points
 from svmdesk.document.presets import PRESETS
-from svmdesk.document.scene import Model, Scene
+from svmdesk.document.scene import Scene
 from svmdesk.studies import race as racing
 from svmdesk.studies.methods import METHODS, projection
-from svmdesk.tasks.outcome import solve_scene
+from svmdesk.tasks.catalogue import solve_scene
 
 SCENES = {
     "linear": Scene(Points.of(*moons(40)), Model(Linear(), 2.0)),
@@ -46,7 +47,7 @@ def test_methods_that_solve_the_same_problem_agree(name, monkeypatch):
     for run in runs.values():
         assert run.has_converged
         np.testing.assert_allclose(
-            run.marks[-1].surface.function.at(scene.points.X.T), f, atol=0.02
+            run.marks[-1].surface.function.at(scene.points.values.T), f, atol=0.02
         )
 
 
@@ -75,5 +76,7 @@ def test_a_method_arrives_where_it_converges_for_good(distances, iterations):
 def test_the_race_ends_at_any_c_and_scale(C, scale, monkeypatch):
     monkeypatch.setattr(racing, "BUDGET", 0.003)
     points = PRESETS["separable"].scene().points
-    *_, runs = filter(None, racing.race(Scene(Points.of(points.X * scale, points.t), Model(C=C))))
+    *_, runs = filter(
+        None, racing.race(Scene(Points.of(points.values * scale, points.t), Model(C=C)))
+    )
     assert runs["exact"].is_over

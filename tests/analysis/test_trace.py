@@ -5,11 +5,12 @@ from oracles import assert_kkt, clarabel_dual, decision, gram, moons
 from svmdesk import RBF, Linear, Polynomial
 from svmdesk.base.slices import finish
 from svmdesk.document import edits
+from svmdesk.document.model import Model
 from svmdesk.document.points import Points
 from svmdesk.document.presets import PRESETS
-from svmdesk.document.scene import Model, Scene
+from svmdesk.document.scene import Scene
 from svmdesk.studies.trace import MOST_STEPS, stepping_through, tracing
-from svmdesk.tasks.outcome import solve_scene
+from svmdesk.tasks.catalogue import solve_scene
 
 SCENES = {
     "linear": Scene(Points.of(*moons(40)), Model(Linear(), 2.0)),
@@ -21,7 +22,11 @@ SCENES = {
 
 @pytest.mark.parametrize("scene", SCENES.values(), ids=SCENES)
 def test_each_step_is_a_textbook_smo_step(scene):
-    trace, (X, t), C = finish(tracing(scene)), (scene.points.X, scene.points.t), scene.model.penalty
+    trace, (X, t), C = (
+        finish(tracing(scene)),
+        (scene.points.values, scene.points.t),
+        scene.model.penalty,
+    )
     K, before, dual = gram(scene.model.kernel, X, X), np.zeros(len(t)), 0
     for k in range(1, trace.steps + 1):
         alpha, move = t * trace.beta_after(k), trace.move(k)
@@ -52,7 +57,7 @@ def test_each_step_is_a_textbook_smo_step(scene):
 
 
 def test_a_moment_shows_its_own_f_and_violators():
-    trace, X = finish(tracing(SCENES["rbf"])), SCENES["rbf"].points.X
+    trace, X = finish(tracing(SCENES["rbf"])), SCENES["rbf"].points.values
     fit = finish(trace.stepper.fit_at(trace.beta_after(9)))
     score = fit.t * decision(fit, X, X)
     np.testing.assert_allclose(fit.t * fit.f, score, atol=1e-6)
@@ -72,7 +77,7 @@ def test_where_pairs_crawl_the_history_is_bounded_and_finish_is_exact():
 def test_the_warm_start_begins_at_the_last_solution():
     before = SCENES["rbf"]
     support = solve_scene(before).fit.alpha.argmax()
-    scene = edits.move(before, [support], before.points.X[support] + 0.02)
+    scene = edits.move(before, [support], before.points.values[support] + 0.02)
     *_, walk = filter(None, stepping_through(scene, before, warm=True))
     np.testing.assert_allclose(
         abs(walk.trace.beta_after(0)), solve_scene(before).fit.alpha, atol=1e-9

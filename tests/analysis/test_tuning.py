@@ -10,9 +10,10 @@ from sklearn.svm import SVC, SVR
 
 from svmdesk import RBF, Linear, Polynomial
 from svmdesk.document import edits
+from svmdesk.document.model import Model
 from svmdesk.document.points import Points
 from svmdesk.document.presets import PRESETS
-from svmdesk.document.scene import Model, Scene
+from svmdesk.document.scene import Scene
 from svmdesk.studies.tuning import Tuning, tune, why_not_tunable
 
 
@@ -52,7 +53,7 @@ def test_accuracies_are_those_of_grid_search(scene, values):
     search = GridSearchCV(
         make_pipeline(*steps, svc), grid, cv=StratifiedKFold(5, shuffle=True, random_state=0)
     )
-    search.fit(scene.points.X, scene.points.t)
+    search.fit(scene.points.values, scene.points.t)
     np.testing.assert_allclose(ours.score.ravel(), search.cv_results_["mean_test_score"])
     assert ours.score[ours.best] == pytest.approx(search.best_score_)
 
@@ -69,7 +70,7 @@ def test_regression_is_tuned_by_squared_error():
         scoring="neg_mean_squared_error",
         cv=KFold(5, shuffle=True, random_state=0),
     )
-    search.fit(scene.points.X[:, :1], scene.points.X[:, 1])
+    search.fit(scene.points.values[:, :1], scene.points.values[:, 1])
     np.testing.assert_allclose(
         ours.score.ravel(), -search.cv_results_["mean_test_score"], rtol=1e-3
     )

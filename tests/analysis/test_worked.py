@@ -2,17 +2,18 @@ import re
 
 from svmdesk import RBF
 from svmdesk.document import edits
+from svmdesk.document.model import Model
 from svmdesk.document.points import Points
 from svmdesk.document.presets import PRESETS
-from svmdesk.document.scene import Model, Scene
-from svmdesk.tasks.outcome import solve_scene
+from svmdesk.document.scene import Scene
+from svmdesk.tasks.catalogue import solve_scene
 from svmdesk.teaching.worked import as_latex, worked_solution
 
 THREE = Scene(Points.of([[3, 3], [4, 3], [1, 1]], [1, 1, -1]), Model(hard=True))
 
 
 def worked_text(scene):
-    worked = worked_solution(solve_scene(scene).report)
+    worked = worked_solution(solve_scene(scene).binary)
     return worked, " ".join(part for line in worked.lines for part in line.parts)
 
 

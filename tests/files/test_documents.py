@@ -9,11 +9,15 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from svmdesk import Polynomial
+from svmdesk.document import edits
+from svmdesk.document.model import Model, Scaling
+from svmdesk.document.outlook import Extent, Outlook
 from svmdesk.document.points import Points
-from svmdesk.document.scene import Extent, Model, Outlook, Scaling, Scene
+from svmdesk.document.scene import Scene
 from svmdesk.formats import files
 from svmdesk.formats.document.document_file import decode, encode
 from svmdesk.formats.files import FileError
+from svmdesk.tasks.catalogue import solve_scene
 
 VERSION_1 = (Path(__file__).parents[1] / "fixtures/version1.svmdesk").read_bytes()
 
@@ -21,14 +25,14 @@ VERSION_1 = (Path(__file__).parents[1] / "fixtures/version1.svmdesk").read_bytes
 def test_a_version_1_file_opens_whole():
     first, second = decode(VERSION_1)
     assert (first.title, first.class_names) == ("Three points", ("合格", "不合格"))
-    assert (first.notes[-2:], first.axis_names) == ("う。", ("hours", "sleep"))
+    assert (first.notes[-2:], first.column_names) == ("う。", ("hours", "sleep"))
     assert (first.model, first.outlook) == (
         Model(C=2.5, hard=True),
-        Outlook(Extent((0, 5), (-1, 4)), True),
+        Outlook(extent=Extent((0, 5), (-1, 4)), equal_axes=True),
     )
     assert second.model == Model(Polynomial(3, 0.5, 2), 10, False, Scaling((40, 6e4), (12.5, 2e4)))
     assert (second.outlook.view, second.outlook.overlays) == ("loss", {"slack"})
-    assert second.points.X.tolist() == [[0.1 + 0.2, 52000], [58, 1e5]]
+    assert second.points.values.tolist() == [[0.1 + 0.2, 52000], [58, 1e5]]
     assert list(second.points.t) == [-1, 1]
 
 
@@ -38,13 +42,14 @@ def test_coordinates_and_text_round_trip_exactly(X, text):
         Points.of(X, [1] * len(X)), notes=text + "[\n 1,\n 2\n ]", class_names=(text, "1")
     )
     (back,) = decode(encode([scene]))
-    assert back.points.X.tobytes() == np.array(X, float).tobytes()
+    assert back.points.values.tobytes() == np.array(X, float).tobytes()
     assert (back.notes, back.class_names) == (scene.notes, scene.class_names)
 
 
 def test_it_is_json_with_a_point_to_a_line():
     content = encode(decode(VERSION_1))
-    assert json.loads(content) == json.loads(VERSION_1)
+    assert json.loads(content)["version"] == 2
+    assert encode(decode(content)) == content
     assert b"\n        [4.0, 3.0, 1],\n" in content
 
 
@@ -68,6 +73,89 @@ def test_it_is_json_with_a_point_to_a_line():
 def test_damage_is_named(old, new, cause):
     with pytest.raises(FileError, match=cause):
         decode(VERSION_1.replace(old, new))
+
+
+EVERY_FIELD = (Path(__file__).parents[1] / "fixtures/version1-every-field.svmdesk").read_bytes()
+
+
+@pytest.mark.parametrize("resaved", [False, True])
+def test_every_field_of_version_1_is_kept_and_solves_as_it_did(resaved):
+    scenes = decode(EVERY_FIELD)
+    scenes = decode(encode(scenes)) if resaved else scenes
+    for scene, old in zip(scenes, json.loads(EVERY_FIELD)["scenes"], strict=True):
+        for points, rows in (
+            (scene.points, old["points"]),
+            (scene.test_points, old.get("test_points", [])),
+        ):
+            assert np.c_[points.values, points.t].tolist() == rows
+        assert (scene.title, list(scene.class_names), list(scene.column_names)) == (
+            old["title"],
+            old["classes"],
+            old["axes"],
+        )
+    moons, iris, sine, _ = scenes
+    assert moons.outlook == Outlook(
+        extent=((-5, 5), (-4, 4)),
+        equal_axes=False,
+        view="formulas",
+        overlays={"slack", "label_xi"},
+        derivation="dual",
+        hides_answers=True,
+    )
+    assert (moons.presenting, moons.line) == (
+        (True, True, True, False, False),
+        ((0, 1), (1, -1), -0.5),
+    )
+    assert (moons.ghost.model, len(moons.ghost.points)) == (Model(Polynomial(3, 0.5, 2), 4), 5)
+    assert dict(moons.model.options) == {"probability": True, "epsilon": 0.7, "multiclass": "ovr"}
+    assert (moons.origin, moons.answer) == (("moons", 0.5), "yes")
+    assert (iris.problem, iris.outlook.view, iris.outlook.overlays) == ((2, 0), "gram", set())
+    assert (sine.model.features, sine.model.target, sine.ghost.model.task) == (
+        (0,),
+        1,
+        "regression",
+    )
+    # As version 0.1.0 solved them.
+    duals = [3.555095804, 1.039466855, 9.877127489, 3.210976273, 11.606442059, 9.531211272]
+    assert [fit.dual for scene in scenes for fit in solve_scene(scene).fits] == pytest.approx(
+        duals, abs=1e-8
+    )
+
+
+WIDE = b"""{"format": "svmdesk", "version": 2, "scenes": [{"columns": ["a", "b", "c"],
+    "model": {"task": "regression", "features": [0, 2], "target": 1, "options": {"epsilon": 0}},
+    "outlook": {"plane": [2, 1]}, "points": [[1, 2, 3, 1], [4, 5, 6, -1]]}]}"""
+
+
+def test_features_target_and_plane_are_columns_of_their_own():
+    (scene,) = decode(encode(decode(WIDE)))
+    assert scene.training_points.tolist() == [[1, 3], [4, 6]]
+    assert scene.model.truth(scene.points).tolist() == [2, 5]
+    assert edits.move(scene, [0], [7, 8]).points.values.tolist() == [[1, 8, 7], [4, 5, 6]]
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "cause"),
+    [
+        (b"[0, 2]", b"[0, 1]", "different columns"),
+        (b"[0, 2]", b"[]", "different columns"),
+        (b"[2, 1]", b"[3, 1]", "from 0 to 2"),
+        (b"6, -1]", b"6]", "Point 2 needs 3 numbers"),
+        (b"6, -1]", b"6, 1.5]", "Point 2"),
+        (b"regression", b"ranking", "no task called"),
+        (b"epsilon", b"delta", "no option called"),
+        (b'"epsilon": 0', b'"epsilon": true', "must be a number"),
+        (b'"epsilon": 0', b'"hard": true', "no hard margin"),
+        (
+            b'"target": 1',
+            b'"standardize": {"mean": [0], "scale": [1]}, "target": 1',
+            "every column",
+        ),
+    ],
+)
+def test_damage_in_version_2_is_named(old, new, cause):
+    with pytest.raises(FileError, match=cause):
+        decode(WIDE.replace(old, new))
 
 
 def test_a_full_disk_leaves_the_old_file_whole(tmp_path, monkeypatch):

@@ -14,13 +14,14 @@ from sklearn.datasets import load_svmlight_file
 from svmdesk import RBF, Linear, Polynomial, Sigmoid
 from svmdesk.base.slices import finish
 from svmdesk.document import edits
+from svmdesk.document.model import Model
 from svmdesk.document.points import Points
 from svmdesk.document.presets import PRESETS
-from svmdesk.document.scene import Model, Scene
+from svmdesk.document.scene import Scene
 from svmdesk.formats.exporting.kinds import EXPORTS
 from svmdesk.formats.importing.choosing import Choices
 from svmdesk.formats.importing.scenes import import_data
-from svmdesk.tasks.outcome import solve_scene
+from svmdesk.tasks.catalogue import solve_scene
 from svmdesk.teaching.held_out import held_out
 
 NASTY = '=1+1 <b>&"""\'\\input{x} $\\frac$ 100%\nraise SystemExit(9)'
@@ -31,7 +32,7 @@ def exported(scene, suffix):
 
 
 def named(positive, negative, axes=("", "")):
-    return Scene(Points.of(*moons(30)), class_names=(positive, negative), axis_names=axes)
+    return Scene(Points.of(*moons(30)), class_names=(positive, negative), column_names=axes)
 
 
 @pytest.mark.parametrize(
@@ -51,9 +52,9 @@ def test_csv_imports_back_to_the_same_points(scene):
     content = exported(scene, ".csv")
     assert content.startswith(b"\xef\xbb\xbf")
     back = import_data(content, Choices()).scene
-    np.testing.assert_array_equal(back.points.X, scene.points.X)
+    np.testing.assert_array_equal(back.points.values, scene.points.values)
     np.testing.assert_array_equal(back.points.t, scene.points.t)
-    assert (back.legend_text(1), back.axis_names) == (scene.legend_text(1), scene.axis_names)
+    assert (back.legend_text(1), back.column_names) == (scene.legend_text(1), scene.column_names)
 
 
 def test_in_csv_no_text_is_a_formula():
@@ -65,11 +66,11 @@ def test_in_csv_no_text_is_a_formula():
 def test_libsvm_format_is_read_by_scikit_learn():
     scene = named("a", "b")
     X, t = load_svmlight_file(io.BytesIO(exported(scene, ".libsvm")))
-    np.testing.assert_array_equal(np.c_[X.toarray(), t], np.c_[scene.points.X, scene.points.t])
+    np.testing.assert_array_equal(np.c_[X.toarray(), t], np.c_[scene.points.values, scene.points.t])
 
 
 def test_in_latex_text_stays_text():
-    table = exported(replace(PRESETS["outlier"].scene(), axis_names=(NASTY, "")), ".tex").decode()
+    table = exported(replace(PRESETS["outlier"].scene(), column_names=(NASTY, "")), ".tex").decode()
     assert r"\textbackslash{}input\{x\} \$\textbackslash{}frac\$ 100\% raise" in table
     assert r"$8$ & $+1$ & $-1.600$ & $0.200$ & $1.000$ & $-0.903$" in table
     assert table.isascii()
@@ -87,7 +88,7 @@ def test_in_latex_text_stays_text():
 )
 def test_the_script_gives_our_decision_values(scene, tmp_path):
     (path := tmp_path / "scene.py").write_bytes(exported(scene, ".py"))
-    theirs = runpy.run_path(str(path))["f"](scene.points.X)
+    theirs = runpy.run_path(str(path))["f"](scene.points.values)
     np.testing.assert_allclose(theirs, solve_scene(scene).fit.f, atol=1e-4)
 
 
@@ -108,10 +109,10 @@ def test_the_script_keeps_the_test_points(preset, tmp_path, capsys):
     (path := tmp_path / "scene.py").write_bytes(exported(scene, ".py"))
     assert (
         runpy.run_path(str(path), run_name="__main__")["X_test"].tolist()
-        == scene.test_points.X.tolist()
+        == scene.test_points.columns(scene.model.features).tolist()
     )
     test = finish(held_out(solve_scene(scene))).test
-    ours = test.squared_error if preset == "sine" else test.is_wrong.sum()
+    ours = np.mean((test.predicted - test.truth) ** 2) if preset == "sine" else test.is_wrong.sum()
     assert float(capsys.readouterr().out.split()[-1]) == pytest.approx(ours, rel=1e-4)
 
 

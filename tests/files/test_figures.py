@@ -8,10 +8,10 @@ import pytest
 import resvg_py
 from PIL import Image, ImageFilter
 
-from svmdesk.cli.arguments import VIEWS
 from svmdesk.document import edits
 from svmdesk.document.presets import PRESETS
-from svmdesk.tasks.outcome import solve_scene
+from svmdesk.tasks.catalogue import configured, solve_scene
+from svmdesk.teaching.catalogue import VIEWS
 from svmdesk.text import language
 from svmdesk.ui.export import figures
 from svmdesk.ui.export.handout import Handout
@@ -36,9 +36,9 @@ def squint(image, size):
 
 
 # The race is timed, so no two of its figures are alike.
-@pytest.mark.parametrize("view", [view for view in VIEWS if view != "race"])
+@pytest.mark.parametrize("view", [view for view in ("canvas", *VIEWS) if view != "race"])
 def test_vector_figures_look_like_the_png(qt_application, view):
-    scene = edits.set_model(PRESETS["outlier"].scene(), probability=view == "probability")
+    scene = configured(PRESETS["outlier"].scene(), probability=view == "probability")
     outcome, size = solve_scene(scene), 2 * figures.natural_size(view)
     png, svg, pdf = (figures.encode([outcome], kind, size, view) for kind in figures.SUFFIXES)
     size = size.toTuple()

@@ -124,13 +124,13 @@ SAME_AS_CLEAN = {
 @pytest.mark.parametrize("content", SAME_AS_CLEAN.values(), ids=SAME_AS_CLEAN)
 def test_files_as_people_save_them(content):
     scene, remarks = read(content)
-    np.testing.assert_array_equal(scene.points.X, X)
+    np.testing.assert_array_equal(scene.points.values, X)
     assert (list(scene.points.t), remarks) == (T, [])
 
 
 def test_names_are_kept_and_the_positive_class_can_be_chosen():
     scene = read(JAPANESE.encode("cp932"), positive="不合格").scene
-    assert (scene.axis_names, scene.class_names) == (("勉強時間", "睡眠時間"), ("不合格", "合格"))
+    assert (scene.column_names, scene.class_names) == (("勉強時間", "睡眠時間"), ("不合格", "合格"))
     assert list(-scene.points.t) == T
 
 
@@ -149,14 +149,14 @@ def test_of_two_columns_that_look_like_labels_the_last_is_one():
     ],
 )
 def test_grouped_digits(content, choices, expected):
-    assert read(content, **choices).scene.points.X[:, 1].tolist() == expected
+    assert read(content, **choices).scene.points.values[:, 1].tolist() == expected
 
 
 @pytest.mark.parametrize("gap", ["", "NA", "?", "nan", "#N/A"])
 @pytest.mark.parametrize("header", ["", "a,b,c\n"])
 def test_rows_with_missing_values_are_left_out_and_named(gap, header):
     scene, remarks = read(f"{header}{gap},1,pass\n{BODY}1,2,{gap}\n3,{gap},fail\n")
-    np.testing.assert_array_equal(scene.points.X, X)
+    np.testing.assert_array_equal(scene.points.values, X)
     rows = "2, 7–8" if header else "1, 6–7"
     assert remarks == [f"3 rows were left out for missing values: rows {rows}."]
 
@@ -213,7 +213,7 @@ def test_what_is_ambiguous_is_asked(content, cause):
 def test_choices():
     wide = lines("{a},{k}.5,{b},{word}", "a,b,c,d\n") + "7,7,7,absent\n"
     scene, remarks = read(wide, x="a", y="3", label="D", positive="pass", negative="fail")
-    np.testing.assert_array_equal(scene.points.X, X)
+    np.testing.assert_array_equal(scene.points.values, X)
     assert remarks == ["1 row of another class was left out."]
     assert read(wide, x="a", y="c", positive="fail").scene.class_names == ("fail", "others")
     assert len(read(workbook([["notes"]], ROWS), sheet="week 2").scene.points) == 4
@@ -239,6 +239,6 @@ def test_a_spoilt_first_row_is_not_taken_for_a_header(first):
 def test_what_might_be_a_slip_is_pointed_out():
     assert "'pas' has just one point, in row" in read(CLEAN + "1,1,pas\n").remarks[0]
     assert "only numbers the columns" in read("0,1,2\n3,4,1\n5,6,2\n").remarks[0]
-    assert read("2019,2020,class\n" + BODY).scene.axis_names == ("2019", "2020")
+    assert read("2019,2020,class\n" + BODY).scene.column_names == ("2019", "2020")
     with pytest.raises(FileError, match="not a workbook"):
         read(CLEAN, sheet="two")

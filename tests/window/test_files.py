@@ -105,7 +105,7 @@ def test_paste_is_an_edit_and_a_drop_opens(app, answer):
     QApplication.clipboard().setText("x\ty\t判定\r\n1,5\t2\t可\r\n3\t4\t不可\r\n")
     app.key("Ctrl+V")
     app.settle()
-    assert app.points.X.tolist() == [[1.5, 2], [3, 4]]
+    assert app.points.values.tolist() == [[1.5, 2], [3, 4]]
     app.key("Ctrl+Z")
     data, plain = QMimeData(), (Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier)
     data.setUrls([QUrl.fromLocalFile(DOCUMENT)])
@@ -130,7 +130,7 @@ def test_the_chooser(app, answer, tmp_path):
     assert chooser.standardize.isChecked()
     assert "row 5" in chooser.message.text()
     QTest.keyClick(chooser, Qt.Key.Key_Return)
-    assert app.points.X.tolist() == [[20, 52000], [47, 87000]]
+    assert app.points.values.tolist() == [[20, 52000], [47, 87000]]
     assert (app.space.scene.class_names, app.space.scene.model.scaling.mean) == (
         ("cat", "dog"),
         (33.5, 69500),
@@ -171,7 +171,7 @@ def test_work_is_recovered_after_a_kill_and_never_from_a_living_window(
     assert app.window.offer.isVisible()
     assert not open_window().window.offer.isVisible()
     app.window.offer.restore_button.click()
-    assert (app.points.X.tolist(), app.window.isWindowModified()) == ([[0.1, 1 / 3]], True)
+    assert (app.points.values.tolist(), app.window.isWindowModified()) == ([[0.1, 1 / 3]], True)
     answer(BUTTON.Discard)
     app.wait(lambda: not app.window.files.recovery._background.waiting)
     app.window.close()

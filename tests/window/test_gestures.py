@@ -28,7 +28,9 @@ def test_clicks_place_points_of_either_class(app):
     app.click(app.window.tool_bar.buttons["class_2"])
     app.click(app.at(-3, 3))
     assert list(app.points.t[14:]) == [1, -1, -1, -1]
-    np.testing.assert_allclose(app.points.X[14:], [[1, 2], [-1, 3], [-2, 3], [-3, 3]], atol=0.02)
+    np.testing.assert_allclose(
+        app.points.values[14:], [[1, 2], [-1, 3], [-2, 3], [-3, 3]], atol=0.02
+    )
 
 
 def test_a_click_that_slips_is_a_click_and_a_drag_pans(app):
@@ -44,15 +46,15 @@ def test_the_solution_follows_a_drag_and_one_undo_takes_it_back(app):
     window = app.canvas.projection.extent
     app.drag(app.point(0), end := app.at(0.2, 0.6), release=False)
     app.settle()
-    assert app.space.report.fit.margin_width < 2
+    assert app.space.binary.fit.margin_width < 2
     assert "from the last solution" in app.window.status.state.text
     app.release(end)
     assert app.canvas.projection.extent == window
     app.key("Ctrl+Z")
-    assert list(app.points.X[0]) == [1, 0.6]
+    assert list(app.points.values[0]) == [1, 0.6]
     assert not app.space.history.can_undo
     app.key("Ctrl+Shift+Z")
-    assert app.points.X[0, 0] == pytest.approx(0.2, abs=0.02)
+    assert app.points.values[0, 0] == pytest.approx(0.2, abs=0.02)
 
 
 def test_escape_leaves_the_drag_and_then_the_selection(app):
@@ -60,7 +62,7 @@ def test_escape_leaves_the_drag_and_then_the_selection(app):
     app.key("Esc")
     app.move(end + QPoint(20, 0))
     app.release(end)
-    assert (list(app.points.X[0]), len(app.points), list(app.space.selection)) == (
+    assert (list(app.points.values[0]), len(app.points), list(app.space.selection)) == (
         [1, 0.6],
         14,
         [0],
@@ -90,10 +92,10 @@ def test_selecting_moving_nudging_and_deleting(app):
     app.click(app.point(3), modifier=CTRL)
     app.drag(app.at(-4, 1.3), app.at(-1.6, 0.5), CTRL)
     assert list(app.space.selection) == [1, 3, 8, 10]
-    before = app.points.X
+    before = app.points.values
     app.drag(app.point(1), app.at(1.8, 2.6))
     app.key("Right")
-    shift = app.points.X - before
+    shift = app.points.values - before
     np.testing.assert_allclose(shift[[1, 3, 8, 10]], [[0.05, 1]] * 4, atol=0.021)
     assert np.count_nonzero(shift.any(axis=1)) == 4
     app.key("Del")
@@ -114,13 +116,13 @@ def test_the_menu_of_a_point_types_coordinates(app):
     assert "must be a number" in editor.fields[1].refusal
     editor.fields[1].setText("-1")
     QTest.keyClick(editor.fields[1], Qt.Key.Key_Return)
-    assert list(app.points.X[1]) == [2.5, -1]
+    assert list(app.points.values[1]) == [2.5, -1]
 
 
 def test_a_brush_stroke_and_an_eraser_stroke_are_one_step_each(app):
     app.key("B")
     app.drag(app.at(1, 3), app.at(4, 3))
-    sprayed = app.points.X[14:]
+    sprayed = app.points.values[14:]
     assert len(sprayed) > 10
     assert abs(sprayed[:, 1] - 3).max() < 0.5
     app.key("E")
@@ -134,7 +136,7 @@ def test_snapping(app):
     app.key("G")
     app.click(app.at(2.9, -2.6))
     app.drag(app.point(0), app.at(0.55, 2.1))
-    assert app.points.X[[14, 0]].tolist() == [[3, -2.5], [0.5, 2]]
+    assert app.points.values[[14, 0]].tolist() == [[3, -2.5], [0.5, 2]]
 
 
 def test_the_wheel_zooms_about_the_pointer_and_fit_returns(app):
@@ -159,7 +161,7 @@ def test_each_of_coincident_points_can_be_reached(open_window):
     assert reached == [0, 1, 2, 0]
     app.click(app.point(0))
     app.drag(app.point(0), app.at(1, 1))
-    assert list(app.points.X.any(axis=1)) == [False, True, False, True]
+    assert list(app.points.values.any(axis=1)) == [False, True, False, True]
 
 
 def test_an_empty_canvas_says_what_to_do_next(app):

@@ -7,7 +7,7 @@ from svmdesk.cli import main
 from svmdesk.document import edits
 from svmdesk.document.presets import PRESETS
 from svmdesk.formats.document.document_file import decode, encode
-from svmdesk.ui.views.catalogue import SHEETS
+from svmdesk.teaching.catalogue import VIEWS
 
 
 def quiz():
@@ -22,7 +22,7 @@ def shows_solution(app):
 
 def test_no_view_brings_the_solution_back(app):
     app.key("H")
-    for name in ("line", *SHEETS):
+    for name in ("line", *VIEWS):
         sheet = app.open_view(name)
         assert not shows_solution(app)
         assert sheet.obstacle() or name in ("line", "formulas")

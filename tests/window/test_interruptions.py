@@ -111,7 +111,7 @@ def test_what_is_typed_into_a_cell_stays_with_its_scene(open_window):
     app.double_click(app.cell(0, 2))
     app.type("7", then="PgDown")
     app.click(app.at(3, 3), RIGHT)
-    assert [scene.points.X[0, 0] for scene in app.space.scenes] == [7, 1]
+    assert [scene.points.values[0, 0] for scene in app.space.scenes] == [7, 1]
 
 
 def test_the_generator_lets_go_when_the_page_turns(open_window):
@@ -132,7 +132,7 @@ def test_the_best_cell_is_of_the_scene_in_view(open_window):
     QTest.mouseClick(sheet.best, LEFT)
     assert not app.space.history.can_undo
     app.settle()
-    assert sheet.outcome.parameter is None and sheet.best.isEnabled()
+    assert sheet.study.findings.parameter is None and sheet.best.isEnabled()
     app.click(app.at(3, 3))
     assert not sheet.best.isEnabled()
 

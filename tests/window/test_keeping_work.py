@@ -117,7 +117,7 @@ def test_a_document_of_any_size_opens_again(app, path, monkeypatch):
 
 def test_no_edit_makes_a_document_that_does_not_open():
     scene = edits.move(edits.add(Scene(), [[1, -3e100], [0, 0]], 1), [1], [2e100, 0])
-    assert decode(encode([scene]))[0].points.X.tolist() == [[1, -1e100], [1e100, 0]]
+    assert decode(encode([scene]))[0].points.values.tolist() == [[1, -1e100], [1e100, 0]]
 
 
 @pytest.mark.parametrize("folder", [".", "missing"])

@@ -188,7 +188,7 @@ def test_the_band_that_a_formula_lights_lies_between_the_margins(open_window):
 
 
 def test_the_axes_are_named_at_their_far_ends(open_window):
-    app = open_window(scene_of(axis_names=("length", "weight")))
+    app = open_window(scene_of(column_names=("length", "weight")))
     shot, rect = Shot(app), app.canvas.projection.rect
     across, up = shot.written("x₁: length").box, shot.written("x₂: weight").box
     assert 0 < rect.right() - across.right() < 11 and 0 < rect.bottom() - across.bottom() < 11

@@ -20,10 +20,10 @@ from PySide6.QtWidgets import (
 )
 
 from svmdesk.formats.document.document_file import decode
+from svmdesk.teaching.catalogue import VIEWS
 from svmdesk.text.resources import RESOURCES
 from svmdesk.ui.look import theme
 from svmdesk.ui.shell import help
-from svmdesk.ui.views.catalogue import SHEETS
 
 
 def titles(app):
@@ -65,7 +65,10 @@ def test_presenting_stays_live_and_one_key_restores_the_scene(app):
     assert app.window.strip.caption.text == app.space.scenes[1].answer
     app.drag(app.point(7), app.at(2, 1))
     app.settle()
-    assert app.points.X[7] == pytest.approx([2, 1], abs=0.05) and not app.space.rows.is_error.any()
+    assert (
+        app.points.values[7] == pytest.approx([2, 1], abs=0.05)
+        and not app.space.rows.is_error.any()
+    )
     app.key("R")
     app.settle()
     assert (
@@ -99,9 +102,9 @@ def test_the_look_changes_at_once_keeps_the_work_and_is_remembered(open_window):
 
 def test_a_point_is_placed_moved_and_found_again_without_a_mouse(app):
     app.key("2", "N")
-    start = app.points.X[-1].copy()
+    start = app.points.values[-1].copy()
     app.key("Shift+Up", "Esc", "[", "X")
-    assert app.points.X[-1, 1] > start[1] and (len(app.points), app.points.t[-1]) == (15, 1)
+    assert app.points.values[-1, 1] > start[1] and (len(app.points), app.points.t[-1]) == (15, 1)
 
 
 @pytest.mark.parametrize("language", ["en", "ja"])
@@ -113,7 +116,7 @@ def test_controls_have_names_and_fit_a_small_screen(app, language, monkeypatch):
     app.window.commands["8-beyond"].trigger()
     app.choose_kernel("poly")
     app.click(app.window.model_bar.standardize)
-    for name in SHEETS:
+    for name in VIEWS:
         app.open_view(name)
         assert app.window.size().toTuple() == (1024, 768)
         for widget in (each for each in app.window.findChildren(QWidget) if each.isVisible()):

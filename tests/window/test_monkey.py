@@ -20,8 +20,9 @@ from PySide6.QtWidgets import (
 )
 
 from svmdesk.document import edits
+from svmdesk.document.outlook import Outlook
 from svmdesk.document.presets import PRESETS
-from svmdesk.document.scene import Outlook, Scene
+from svmdesk.document.scene import Scene
 from svmdesk.formats.document.document_file import decode, encode
 
 KEYS = (
@@ -53,8 +54,8 @@ def contents(scene):
         name: getattr(scene, name) for name in scene.__dataclass_fields__ if name != "identity"
     }
     for name in ("points", "test_points"):
-        plain[name] = plain[name].X.tolist(), plain[name].t.tolist()
-    return plain | {"ghost": scene.ghost and contents(scene.ghost), "held_out": 0}
+        plain[name] = plain[name].values.tolist(), plain[name].t.tolist()
+    return plain | {"ghost": scene.ghost and contents(scene.ghost)}
 
 
 class Monkey:
@@ -109,7 +110,8 @@ class Monkey:
             case 8:
                 self.use_control()
             case _:
-                app.wait(lambda: self.space.is_settled)
+                # A held brush, or Play, keeps it from settling.
+                app.wait(lambda: self.space.is_current or self.space.is_settled)
                 self.window.grab()
         self.tidy_up()
 

@@ -45,14 +45,14 @@ def test_typing_in_the_table(app):
     app.double_click(app.cell(0, 2))
     app.type("one")
     assert "must be a number" in app.table.editor.refusal
-    assert (app.table.editor.text(), app.points.X[0, 0]) == ("one", 1)
+    assert (app.table.editor.text(), app.points.values[0, 0]) == ("one", 1)
     app.type("0.25", then="Tab")
     app.type("-2")
     app.double_click(app.cell(0, 1))
     app.type("0")
     assert "+1 or −1" in app.table.editor.refusal
     app.type("-1")
-    assert (*app.points.X[0], app.points.t[0]) == (0.25, -2, -1)
+    assert (*app.points.values[0], app.points.t[0]) == (0.25, -2, -1)
 
 
 @pytest.mark.parametrize("text", ["0", "-3", "abc", "", "nan", "1e999"])
@@ -79,7 +79,7 @@ def test_a_slider_drag_is_live_and_one_undo_step(app):
     start, end = (app.within(slider, QPoint(x, 8)) for x in (slider.width() - 2, 1))
     app.drag(start, end, release=False)
     app.settle()
-    assert app.space.report.fit.C == 0.001
+    assert app.space.binary.fit.C == 0.001
     app.release(end)
     app.key("Ctrl+Z")
     assert app.space.scene.model.C == 1
@@ -111,7 +111,7 @@ def test_an_inseparable_scene_is_explained_and_has_two_ways_out(open_window):
     app.settle()
     app.click(app.window.banner.button)
     app.settle()
-    assert (app.space.report.fit.status, len(app.points)) == ("optimal", 15)
+    assert (app.space.binary.fit.status, len(app.points)) == ("optimal", 15)
 
 
 def test_the_generator_follows_its_settings_as_one_undo_step(app):
@@ -119,7 +119,7 @@ def test_the_generator_follows_its_settings_as_one_undo_step(app):
     app.window.generator.count.setValue(60)
     app.window.generator.noise.setValue(0)
     assert (len(app.points), app.space.scene.model.kernel) == (60, RBF(0.5))
-    upper = app.points.X[app.points.t > 0]
+    upper = app.points.values[app.points.t > 0]
     np.testing.assert_allclose(np.hypot(*np.add(upper, [1.2, 0.6]).T), 2.4, atol=1e-3)
     app.space.undo()
     assert len(app.points) == 14

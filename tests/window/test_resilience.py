@@ -8,10 +8,11 @@ from PySide6.QtCore import QPoint
 from PySide6.QtWidgets import QApplication
 
 from svmdesk import RBF, solve
+from svmdesk.document.model import Model
 from svmdesk.document.points import Points
-from svmdesk.document.scene import Model, Scene
+from svmdesk.document.scene import Scene
 from svmdesk.svm.decision import Decision
-from svmdesk.tasks.report import Report
+from svmdesk.tasks.task import Outcome
 from svmdesk.ui.canvas import canvas_plot, stage
 from svmdesk.ui.canvas.layers import rings
 from svmdesk.ui.painting import marks
@@ -54,7 +55,9 @@ def test_a_long_solve_shows_progress_and_can_be_cancelled(open_window):
     assert app.space.result.field.boundary
     app.click(app.window.status.cancel)
     app.wait(lambda: "cancelled" in app.window.banner.text)
-    assert set(app.table.listing.rows.texts("alpha", np.arange(9))) == {"—"}
+    assert set(app.table.listing.rows.texts(app.table.listing.rows.columns[4], np.arange(9))) == {
+        "—"
+    }
     app.click(app.window.banner.button)
     app.wait(app.window.status.cancel.isVisible)
 
@@ -68,7 +71,7 @@ def test_only_the_worker_solves_and_evaluates_fields(app, monkeypatch):
         )
 
     monkeypatch.setattr(Decision, "on_grid", spy(Decision.on_grid))
-    monkeypatch.setattr(Report, "of", spy(Report.of))
+    monkeypatch.setattr(Outcome, "read_out", spy(Outcome.read_out))
     app.drag(app.point(0), app.at(0, 2))
     app.drag(app.at(3, 3), app.at(2, 2))
     app.settle()
@@ -77,7 +80,7 @@ def test_only_the_worker_solves_and_evaluates_fields(app, monkeypatch):
 
 def test_a_failure_in_the_worker_is_shown_and_the_next_edit_solves(app, monkeypatch, logged_errors):
     with monkeypatch.context() as patch:
-        patch.setattr(Report, "of", fail)
+        patch.setattr(Outcome, "read_out", fail)
         app.click(app.at(3, 3))
         app.settle()
     assert "on purpose" in app.window.banner.text
@@ -87,7 +90,7 @@ def test_a_failure_in_the_worker_is_shown_and_the_next_edit_solves(app, monkeypa
     assert set(app.column(4)) == {"—"}
     app.click(app.at(3, -3))
     app.settle()
-    assert (app.space.report.fit.status, len(app.points)) == ("optimal", 16)
+    assert (app.space.binary.fit.status, len(app.points)) == ("optimal", 16)
 
 
 def test_a_failure_in_a_view_is_shown_and_the_points_are_still_drawn(
@@ -173,4 +176,4 @@ def test_a_random_walk_always_shows_the_true_table_and_rings(app, monkeypatch, s
         assert painted_rings(app, monkeypatch) == [set(np.flatnonzero(m)) for m in (free, bound)]
         if model.kernel.is_mercer:
             dual = clarabel_dual(model.kernel, X, t, model.C)[2]
-            assert app.space.report.fit.dual == pytest.approx(dual, rel=1e-6, abs=1e-9)
+            assert app.space.binary.fit.dual == pytest.approx(dual, rel=1e-6, abs=1e-9)

@@ -9,23 +9,24 @@ from PySide6.QtGui import QImage, QKeySequence
 from PySide6.QtWidgets import QApplication
 
 from svmdesk import RBF, Polynomial, Sigmoid
-from svmdesk.cli.arguments import VIEWS
 from svmdesk.document import edits
+from svmdesk.document.model import Model
 from svmdesk.document.points import Points
 from svmdesk.document.presets import PRESETS
-from svmdesk.document.scene import Model, Scene
+from svmdesk.document.scene import Scene
 from svmdesk.formats.document.document_file import decode
-from svmdesk.tasks.outcome import solve_scene
+from svmdesk.tasks.catalogue import configured, solve_scene
+from svmdesk.teaching.catalogue import VIEWS
 from svmdesk.ui.canvas.layers.own_line import handles
 from svmdesk.ui.export import figures
-from svmdesk.ui.views.catalogue import SHEETS
 
 OVERLAYS = frozenset({"slack", "w_arrow", "hulls", "logistic", "probe", "label_alpha"})
 X, T = moons(24)
 AWKWARD = [
     Scene(),
     Scene(Points.of([[1, 1]], [1])),
-    Scene(Points.of([[1, 1]] * 4, [1, -1] * 2), Model(probability=True)),
+    Scene(Points.of(np.c_[X, X[::-1]], T), Model(features=(0, 1, 2)), column_names=("",) * 4),
+    configured(Scene(Points.of([[1, 1]] * 4, [1, -1] * 2)), probability=True),
     edits.set_model(PRESETS["outlier"].scene(), hard=True),
     PRESETS["rings_linear"].scene(),
     Scene(Points.of(X, T), Model(Sigmoid(1, -1)), test_points=Points.of(X + 0.1, T)),
@@ -34,15 +35,11 @@ AWKWARD = [
     edits.hold_out(PRESETS["iris"].scene(), 0.8, 0),
     edits.set_outlook(edits.hold_out(PRESETS["iris"].scene(), 0.8, 0), problem=(1.0, 2.0)),
     edits.hold_out(PRESETS["sine"].scene(), 0.3, 0),
-    Scene(Points.of([[1, 1]], [1]), Model(is_regression=True)),
+    configured(Scene(Points.of([[1, 1]], [1])), task="regression"),
 ]
 
 
-def test_the_command_line_knows_every_view():
-    assert set(VIEWS) == {"canvas", *SHEETS}
-
-
-@pytest.mark.parametrize("name", SHEETS)
+@pytest.mark.parametrize("name", VIEWS)
 def test_a_view_copes_with_every_kind_of_scene(app, name, monkeypatch):
     monkeypatch.setattr("svmdesk.studies.race.BUDGET", 0.003)
     for scene in AWKWARD:
@@ -57,10 +54,10 @@ def test_a_view_copes_with_every_kind_of_scene(app, name, monkeypatch):
         assert "went wrong" not in app.window.banner.text
 
 
-@pytest.mark.parametrize("name", SHEETS)
+@pytest.mark.parametrize("name", VIEWS)
 def test_a_view_is_saved_and_exports_a_figure(app, name, tmp_path, monkeypatch):
     monkeypatch.setattr("svmdesk.studies.race.BUDGET", 0.003)
-    app.space.edit(lambda scene: edits.set_model(edits.hold_out(scene, 0.2, 0), probability=True))
+    app.space.edit(lambda scene: configured(edits.hold_out(scene, 0.2, 0), probability=True))
     sheet = app.open_view(name)
     assert not sheet.obstacle()
     app.window.files.save_to(tmp_path / "a.svmdesk")
@@ -113,7 +110,7 @@ def test_pinning_hiding_and_removing_idle_points(app):
     app.key("K")
     app.window.commands["only_support"].trigger()
     app.settle()
-    assert (len(app.points), app.space.report.figures["width"].text) == (3, "2.137")
+    assert (len(app.points), app.space.binary.figures["width"].text) == (3, "2.137")
     ghost = app.space.extra("pinned").boundary[0]
     app.drag(app.point(0), app.at(0, 1))
     app.settle()
@@ -133,7 +130,7 @@ def test_the_lift_turns_and_checks_the_kernel_trick(open_window):
     assert (
         lifted.split()[-1]
         == direct.split()[-1]
-        == f"{(app.points.X[0] @ app.points.X[9]) ** 2:.3f}"
+        == f"{(app.points.values[0] @ app.points.values[9]) ** 2:.3f}"
     )
     turn, corner = sheet.turn, app.in_view(QPointF(20, 20))
     app.drag(corner, corner + QPoint(55, 0))
@@ -163,7 +160,7 @@ def test_a_cell_of_the_map_applies_and_an_edit_outdates_it(open_window):
     assert (app.space.scene.model, sheet.is_stale) == (Model(RBF(3), 10), False)
     app.click(app.at(0, 0), RIGHT)
     app.settle()
-    assert "Out of date" in sheet.caption(sheet.outcome)
+    assert "Out of date" in sheet.caption(sheet.study.findings)
 
 
 def test_play_sweeps_c_as_one_undo_step(app):
@@ -180,7 +177,7 @@ def test_back_restores_a_step_exactly_and_escape_or_an_edit_leaves(app):
     for control in (sheet.step, sheet.step, sheet.step, sheet.back):
         app.click(control)
         app.settle()
-        seen.append(np.r_[app.space.rows.alpha, app.space.rows.score].tobytes())
+        seen.append(np.r_[app.space.rows.alpha, app.space.rows["score"]].tobytes())
     assert seen[3] == seen[1] != seen[2]
     assert (
         "not yet the optimum" in app.window.banner.text
@@ -193,7 +190,7 @@ def test_back_restores_a_step_exactly_and_escape_or_an_edit_leaves(app):
         app.click(sheet.step)
         leave()
         app.settle()
-        assert (app.window.banner.text, app.space.report.figures["width"].text) == ("", "2.137")
+        assert (app.window.banner.text, app.space.binary.figures["width"].text) == ("", "2.137")
 
 
 def test_several_classes_by_number_keys_and_a_change_of_task_is_one_step(app):
@@ -207,12 +204,12 @@ def test_several_classes_by_number_keys_and_a_change_of_task_is_one_step(app):
     app.window.class_bar.problem.setFocus()
     app.key("Down")
     app.settle()
-    assert (app.space.report.figures["width"].text, app.column(5)[-1]) == ("2.137", "—")
+    assert (app.space.binary.figures["width"].text, app.column(5)[-1]) == ("2.137", "—")
     app.window.commands["regression"].trigger()
     app.settle()
     assert app.space.outcome.regression and len(app.column(3)) == 17
     app.key("Ctrl+Z")
-    assert app.points.labels == [1, -1, 2] and not app.space.scene.model.is_regression
+    assert app.points.labels == [1, -1, 2] and app.space.scene.model.task == "classification"
 
 
 @pytest.mark.parametrize("name", ["line", "probability", "tune"])
@@ -224,7 +221,7 @@ def test_opening_a_view_is_no_edit_and_hides_nothing_where_it_does_not_apply(ope
 
 def test_removing_idle_points_in_a_sub_problem_keeps_every_prediction(open_window):
     app = open_window(edits.set_outlook(PRESETS["iris"].scene(), problem=(1.0, 2.0)))
-    X, before = app.points.X, [fit.w for fit in app.space.outcome.fits]
+    X, before = app.points.values, [fit.w for fit in app.space.outcome.fits]
     app.window.commands["only_support"].trigger()
     app.settle()
     assert len(app.points) < len(X) / 2
@@ -253,7 +250,7 @@ def test_the_step_through_says_that_it_starts_cold_only_where_it_does(open_windo
         app.wait(lambda: sheet.trace is not None)
         assert sheet.trace.beta_after(0).any() != starts_cold
         assert ("starts from α = 0" in sheet.counts(sheet.trace)) == starts_cold
-        app.space.edit(lambda scene: edits.move(scene, [0], scene.points.X[0] + 0.05))
+        app.space.edit(lambda scene: edits.move(scene, [0], scene.points.values[0] + 0.05))
 
 
 def test_the_step_through_and_the_canvas_show_the_same_moment(app):

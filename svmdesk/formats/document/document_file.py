@@ -1,241 +1,203 @@
-"""The .svmdesk document. docs/files.md describes it."""
+"""Between scenes and the .svmdesk document."""
 
-import operator
 import re
 from collections.abc import Sequence
 from functools import partial
-from itertools import compress
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Any
 
 import msgspec
 import numpy as np
-from msgspec import UNSET, Meta, Struct, UnsetType
 from msgspec.structs import astuple
 
-from svmdesk.document.points import LARGEST, Points
+from svmdesk.document.model import Model, Scaling
+from svmdesk.document.outlook import Extent, Outlook, Plane, Presenting
+from svmdesk.document.points import Points
 from svmdesk.document.presets import GENERATORS
-from svmdesk.document.scene import Extent, Line, Model, Outlook, Presenting, Scaling, Scene
+from svmdesk.document.scene import Line, Scene
 from svmdesk.formats import files
+from svmdesk.formats.document import version1
+from svmdesk.formats.document.schema import (
+    VERSION,
+    Heading,
+    StoredDocument,
+    StoredGhost,
+    StoredLine,
+    StoredModel,
+    StoredOrigin,
+    StoredOutlook,
+    StoredPoints,
+    StoredPresenting,
+    StoredRange,
+    StoredScaling,
+    StoredScene,
+)
 from svmdesk.formats.files import FileError
-from svmdesk.svm.kernels import KERNELS, NO_HARD_MARGIN
-from svmdesk.svm.options import PENALTY
-from svmdesk.svm.regression import NO_HARD_TUBE, TUBE
+from svmdesk.svm.classes import LABELS
+from svmdesk.svm.kernels import KERNELS
+from svmdesk.svm.options import HARD, PENALTY, Option
+from svmdesk.tasks.catalogue import OPTIONS, TASKS
 from svmdesk.text import tr
 
-SUFFIX, VERSION = ".svmdesk", 1
-
-_Coordinate = Annotated[float, Meta(ge=-LARGEST, le=LARGEST)]
-_Edge = Annotated[float, Meta(ge=-10 * LARGEST, le=10 * LARGEST)]
-_Scale = Annotated[float, Meta(ge=1 / LARGEST, le=10 * LARGEST)]
+SUFFIX = ".svmdesk"
 
 
-class _Strict(Struct, forbid_unknown_fields=True):
-    """A field that is not understood would be lost on saving, so it is an error."""
-
-
-class _Scaling(_Strict):
-    mean: tuple[_Coordinate, _Coordinate]
-    scale: tuple[_Scale, _Scale]
-
-
-class _Model(_Strict):
-    kernel: str = "linear"
-    parameters: dict[str, float] = {}
-    C: float = 1.0
-    hard: bool = False
-    standardize: _Scaling | None = None
-    task: Literal["classification", "regression"] | UnsetType = UNSET
-    epsilon: float | UnsetType = UNSET
-    multiclass: Literal["ovo", "ovr"] | UnsetType = UNSET
-    probability: bool | UnsetType = UNSET
-
-
-class _Range(_Strict):
-    x1: tuple[_Edge, _Edge]
-    x2: tuple[_Edge, _Edge]
-
-
-_Label = Literal[1, -1, 2, 3, 4, 5, 6, 7]
-_Rows = list[tuple[_Coordinate, _Coordinate, _Label]]
-
-
-class _Line(_Strict):
-    start: tuple[_Edge, _Edge]
-    end: tuple[_Edge, _Edge]
-    reach: _Edge
-
-
-class _Pinned(_Strict):
-    model: _Model
-    points: _Rows
-
-
-class _Origin(_Strict):
-    generator: str
-    noise: Annotated[float, Meta(ge=0, le=LARGEST)]
-
-
-class _View(_Strict):
-    range: _Range | None = None
-    equal_axes: bool | None = None
-    shown: list[str] = []
-    line: _Line | UnsetType = UNSET
-    pinned: _Pinned | UnsetType = UNSET
-    problem: tuple[float, float] | UnsetType = UNSET
-
-
-class _Scene(_Strict, kw_only=True):
-    title: str = ""
-    notes: str = ""
-    answer: str | UnsetType = UNSET
-    classes: Annotated[tuple[str, ...], Meta(min_length=2, max_length=8)] = ("", "")
-    axes: tuple[str, str] = ("", "")
-    model: _Model = msgspec.field(default_factory=_Model)
-    view: _View = msgspec.field(default_factory=_View)
-    points: _Rows
-    test_points: _Rows | UnsetType = UNSET
-    origin: _Origin | UnsetType = UNSET
-
-
-class _Header(Struct):
-    format: Literal["svmdesk"]
-    version: Annotated[int, Meta(ge=1)]
-
-
-class _Document(_Header, forbid_unknown_fields=True):
-    scenes: Annotated[list[_Scene], Meta(min_length=1)]
-
-
-_VIEWS = "formulas worked loss line lift gram test tune path smo race probability".split()  # noqa: SIM905
-_CONTROLS = "with_tools", "with_kernel", "with_tabs", "without_sliders", "without_table"
-
-
-def _shown(scene: Scene) -> list[str]:
-    outlook, changed = scene.outlook, map(operator.ne, scene.presenting, Presenting())
-    names = {outlook.view, *outlook.overlays, *compress(_CONTROLS, changed)}
-    names |= {outlook.derivation and f"derive_{outlook.derivation}"}
-    return sorted((names | {"hide_answers" * outlook.hides_answers}) - {""})
-
-
-def _stored_model(model: Model) -> _Model:
-    scaling = _Scaling(*model.scaling) if model.scaling else None
-    return _Model(
+def _stored_model(model: Model) -> StoredModel:
+    always: list[Option[Any]] = [PENALTY, HARD, *TASKS[model.task].options]
+    options = {option.name: model[option] for option in always}
+    return StoredModel(
+        model.task,
         model.kernel.name,
         model.kernel.values,
-        model.C,
-        model.hard,
-        scaling,
-        "regression" if model.is_regression else UNSET,
-        model.epsilon if model.is_regression or model.epsilon != Model.epsilon else UNSET,
-        "ovr" if model.multiclass == "ovr" else UNSET,
-        model.probability or UNSET,
+        options | dict(sorted(model.options)),
+        model.features,
+        model.target,
+        StoredScaling(*model.scaling) if model.scaling else None,
     )
 
 
-def _stored_points(points: Points) -> _Rows:
-    return list(zip(*points.X.T.tolist(), points.t.astype(int).tolist(), strict=True))
+def _stored_points(points: Points) -> StoredPoints:
+    return list(zip(*points.values.T.tolist(), points.t.astype(int).tolist(), strict=True))
 
 
-def _stored(scene: Scene) -> _Scene:
-    view, pinned = scene.outlook, scene.ghost
-    return _Scene(
+def _stored(scene: Scene) -> StoredScene:
+    outlook, ghost = scene.outlook, scene.ghost
+    return StoredScene(
         title=scene.title,
         notes=scene.notes,
-        answer=scene.answer or UNSET,
+        answer=scene.answer,
         classes=scene.class_names,
-        axes=scene.axis_names,
+        columns=scene.column_names,
         model=_stored_model(scene.model),
-        view=_View(
-            _Range(*view.extent) if view.extent else None,
-            view.equal_axes,
-            _shown(scene),
-            _Line(*scene.line) if scene.line else UNSET,
-            _Pinned(_stored_model(pinned.model), _stored_points(pinned.points))
-            if pinned
-            else UNSET,
-            view.problem or UNSET,
+        outlook=StoredOutlook(
+            outlook.plane,
+            StoredRange(*outlook.extent) if outlook.extent else None,
+            outlook.equal_axes,
+            outlook.view,
+            sorted(outlook.overlays),
+            outlook.derivation,
+            outlook.hides_answers,
+            outlook.problem,
         ),
+        presenting=StoredPresenting(*scene.presenting),
+        line=StoredLine(*scene.line) if scene.line else None,
+        ghost=StoredGhost(_stored_model(ghost.model), _stored_points(ghost.points))
+        if ghost
+        else None,
         points=_stored_points(scene.points),
-        test_points=_stored_points(scene.test_points) or UNSET,
-        origin=_Origin(*scene.origin) if scene.origin else UNSET,
+        test_points=_stored_points(scene.test_points),
+        held_out=scene.held_out,
+        origin=StoredOrigin(*scene.origin) if scene.origin else None,
     )
 
 
-def _points(stored: _Rows) -> Points:
-    rows = np.array(stored).reshape(-1, 3)
-    return Points.of(rows[:, :2], rows[:, 2])
+def _points(stored: StoredPoints, width: int) -> Points:
+    for number, row in enumerate(stored, 1):
+        if len(row) != width + 1 or row[-1] not in LABELS:
+            raise ValueError(
+                tr(
+                    "Point {number} needs {width} numbers, and then a class's label.",
+                    number=number,
+                    width=width,
+                )
+            )
+    rows = np.array(stored).reshape(-1, width + 1)
+    return Points.of(rows[:, :-1], rows[:, -1])
 
 
-def _model(stored: _Model) -> Model:
+def _check_columns(columns: Sequence[int], width: int) -> None:
+    if not columns or max(columns) >= width or len(set(columns)) < len(columns):
+        raise ValueError(
+            tr(
+                "{columns} must be different columns from 0 to {last}.",
+                columns=list(columns),
+                last=width - 1,
+            )
+        )
+
+
+def _model(stored: StoredModel, width: int) -> Model:
+    if not (task := TASKS.get(stored.task)):
+        raise ValueError(tr("There is no task called {name!r}.", name=stored.task))
     if not (kind := KERNELS.get(stored.kernel)):
         raise ValueError(tr("There is no kernel called {name!r}.", name=stored.kernel))
     if extra := sorted(stored.parameters.keys() - {each.name for each in kind.parameters}):
         raise ValueError(tr("This kernel has no parameter called {name!r}.", name=extra[0]))
-    if stored.hard and not kind.is_mercer:
-        raise ValueError(tr(NO_HARD_MARGIN))
-    if stored.hard and stored.task == "regression":
-        raise ValueError(tr(NO_HARD_TUBE))
-    scaling = Scaling(*astuple(stored.standardize)) if stored.standardize else None
-    return Model(
+    if extra := sorted(stored.options.keys() - OPTIONS.keys()):
+        raise ValueError(tr("There is no option called {name!r}.", name=extra[0]))
+    target = (width - 1 if stored.target is None else stored.target) if task.has_target else None
+    others = tuple(k for k in range(width) if k != target)
+    model = Model(
         kind(**stored.parameters),
-        PENALTY.checked(stored.C),
-        stored.hard,
-        scaling,
-        stored.task == "regression",
-        Model.epsilon if stored.epsilon is UNSET else TUBE.checked(stored.epsilon),
-        stored.multiclass or "ovo",
-        bool(stored.probability),
+        scaling=Scaling(*astuple(stored.standardize)) if stored.standardize else None,
+        task=task.name,
+        features=others if stored.features is None else stored.features,
+        target=target,
+        uses_labels=task.uses_labels,
     )
+    for name, value in stored.options.items():
+        model = model.with_option(OPTIONS[name], OPTIONS[name].checked(value))
+    for columns in (model.features, model.columns):
+        _check_columns(columns, width)
+    if model.scaling and {*map(len, model.scaling)} != {width}:
+        raise ValueError(tr("Standardizing needs a mean and a scale for every column."))
+    task.check(model)
+    return model
 
 
-def _view(stored: _View) -> dict[str, Any]:
+def _outlook(stored: StoredOutlook, width: int) -> Outlook:
     extent = Extent(*astuple(stored.range)) if stored.range else None
     if extent and not all(low < high for low, high in extent):
         raise ValueError(tr("A view's range must run from low to high."))
-    line, pinned = Line(*astuple(stored.line)) if stored.line else None, stored.pinned
-    if line and (line.start == line.end or line.reach == 0):
-        raise ValueError(tr("A line needs two different points and a margin."))
-    ghost = Scene(_points(pinned.points), _model(pinned.model)) if pinned else None
-    shown = set(stored.shown)
-    unfolded = sorted(name for name in shown if name.startswith("derive_"))
-    outlook = Outlook(
+    _check_columns(stored.plane, width)
+    return Outlook(
+        Plane(*stored.plane),
         extent,
         stored.equal_axes,
-        next((name for name in _VIEWS if name in shown), ""),
-        frozenset(shown - {*_VIEWS, *_CONTROLS, *unfolded, "hide_answers", "answer"}),
-        "".join(unfolded[:1]).removeprefix("derive_"),
-        "hide_answers" in shown,
-        stored.problem or None,
+        stored.view,
+        frozenset(stored.overlays),
+        stored.derivation,
+        stored.hides_answers,
+        stored.problem,
     )
-    controls = (on != (name in shown) for name, on in zip(_CONTROLS, Presenting(), strict=True))
-    return {"outlook": outlook, "line": line, "ghost": ghost, "presenting": Presenting(*controls)}
 
 
-def _scene(stored: _Scene) -> Scene:
+def _scene(stored: StoredScene) -> Scene:
+    width, ghost = len(stored.columns), stored.ghost
     origin = astuple(stored.origin) if stored.origin else None
-    if origin and origin[0] not in GENERATORS:
+    if origin and (origin[0] not in GENERATORS or width != 2):
         raise ValueError(tr("There is no generator called {name!r}.", name=origin[0]))
+    line = Line(*astuple(stored.line)) if stored.line else None
+    if line and (line.start == line.end or line.reach == 0):
+        raise ValueError(tr("A line needs two different points and a margin."))
     return Scene(
-        _points(stored.points),
-        _model(stored.model),
+        _points(stored.points, width),
+        _model(stored.model, width),
         stored.title,
         stored.notes,
         stored.classes,
-        stored.axes,
-        test_points=_points(stored.test_points or []),
-        origin=origin,
-        **_view(stored.view),
-        answer=stored.answer or "",
+        stored.columns,
+        _outlook(stored.outlook, width),
+        _points(stored.test_points, width),
+        origin,
+        stored.answer,
+        min(stored.held_out, len(stored.test_points)),
+        line,
+        Scene(_points(ghost.points, width), _model(ghost.model, width), column_names=("",) * width)
+        if ghost
+        else None,
+        Presenting(*astuple(stored.presenting)),
     )
 
 
 def encode(scenes: Sequence[Scene]) -> bytes:
-    document = _Document("svmdesk", VERSION, [_stored(scene) for scene in scenes])
+    document = StoredDocument("svmdesk", VERSION, [_stored(scene) for scene in scenes])
     text = msgspec.json.format(msgspec.json.encode(document), indent=2)
-    # A point or a pair to a line. No string matches, because none holds a raw line break.
-    text = re.sub(rb"\[\n +([-\d]\S*,)\n +(\S+,)\n +(\S+)\n +\]", rb"[\1 \2 \3]", text)
-    return re.sub(rb"\[\n +([-\d]\S*,)\n +(\S+)\n +\]", rb"[\1 \2]", text) + b"\n"
+    # A list of numbers to a line. No string matches, because none holds a raw line break.
+    return (
+        re.sub(rb"\[\n +([-\d][^\]]*)\]", lambda found: b"[%b]" % b" ".join(found[1].split()), text)
+        + b"\n"
+    )
 
 
 def is_document(name: str, content: bytes) -> bool:
@@ -251,7 +213,7 @@ def read(path: Path) -> bytes:
 def decode(content: bytes) -> list[Scene]:
     try:
         text = content.decode("utf-8-sig")
-        version = msgspec.json.decode(text, type=_Header).version
+        version = msgspec.json.decode(text, type=Heading).version
         if version > VERSION:
             raise FileError(
                 tr(
@@ -261,6 +223,8 @@ def decode(content: bytes) -> list[Scene]:
                     ours=VERSION,
                 )
             )
-        return [_scene(scene) for scene in msgspec.json.decode(text, type=_Document).scenes]
+        if version == 1:
+            return [_scene(scene) for scene in version1.migrate(text)]
+        return [_scene(scene) for scene in msgspec.json.decode(text, type=StoredDocument).scenes]
     except (msgspec.DecodeError, ValueError, RecursionError) as error:
         raise FileError(tr("The document is damaged: {cause}", cause=error)) from error

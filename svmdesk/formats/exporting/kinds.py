@@ -6,7 +6,7 @@ from typing import NamedTuple
 from svmdesk.formats.exporting.script import as_script
 from svmdesk.formats.exporting.table import as_csv, as_latex, as_libsvm
 from svmdesk.formats.files import FileError
-from svmdesk.tasks.outcome import Outcome
+from svmdesk.tasks.task import Outcome
 from svmdesk.text import mark, tr
 
 
@@ -16,7 +16,7 @@ class Export(NamedTuple):
 
 
 def _script(outcome: Outcome) -> bytes:
-    if not outcome.fit.has_solution:
+    if not outcome.has_solution:
         raise FileError(tr("The scene has no solution for a script to reproduce."))
     return as_script(outcome)
 

@@ -10,6 +10,7 @@ import numpy as np
 
 from svmdesk.base.arrays import Indices
 from svmdesk.document.scene import Scene
+from svmdesk.readout.columns import Column, Style
 from svmdesk.readout.rows import Role, Rows
 from svmdesk.svm.classes import places
 from svmdesk.text import tr
@@ -22,21 +23,7 @@ CLASSIFIED = (
     ("label", "class", "predicted", "support"),
 )
 REGRESSED = ("alpha_net", "residual", "xi", "xi_star")
-_HEADINGS = {"score": "t*f", "beta": "alpha_net", "above": "xi", "below": "xi_star"}
 _ROLES = {Role.UNKNOWN: "", Role.NONE: "none", Role.FREE: "free", Role.BOUND: "bound"}
-_LATEX_HEADINGS = {
-    "number": r"\#",
-    "t": "$t$",
-    "x1": "$x_1$",
-    "x2": "$x_2$",
-    "alpha": r"$\alpha$",
-    "score": "$t f$",
-    "xi": r"$\xi$",
-    "beta": r"$\alpha - \alpha^*$",
-    "residual": "$t - f$",
-    "above": r"$\xi$",
-    "below": r"$\xi^*$",
-}
 _LATEX_ESCAPES = str.maketrans(
     {character: f"\\{character}" for character in "&%$#_{}"}
     | {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"}
@@ -60,26 +47,26 @@ def _delimited(scene: Scene, rows: Rows, order: Indices, separator: str) -> str:
     def number(value: float) -> str:
         return repr(value).removesuffix(".0") if value == value else ""
 
-    def cells(key: str) -> Iterable[str]:
-        if key == "label":
-            names = {t: guarded(scene.label_text(t)) for t in rows.points.labels}
-            return map(names.__getitem__, rows.points.t[order].tolist())
-        if key == "role":
+    def cells(column: Column) -> Iterable[str]:
+        if column.style is Style.ROLE:
             return map(_ROLES.__getitem__, rows.role[order].tolist())
-        values = rows.values(key)[order]
-        if key == "predicted":
-            values = np.where(np.isnan(values), np.nan, places(np.nan_to_num(values)) + 1)
-        return map(number, values.tolist())
+        return map(number, rows.values(column)[order].tolist())
 
-    keys = [] if scene.model.is_regression else ["label"]
-    keys += [column.key for column in rows.columns[1:] if column.key not in ("x1", "x2")]
-    axes = [guarded(name) or f"x{k}" for k, name in enumerate(scene.axis_names, 1)]
+    headings = [guarded(name) or f"x{k}" for k, name in enumerate(scene.column_names, 1)]
+    table: list[Iterable[str]] = [
+        map(number, values) for values in rows.points.values[order].T.tolist()
+    ]
+    if scene.model.uses_labels:
+        names = {t: guarded(scene.label_text(t)) for t in rows.points.labels}
+        headings.append("label")
+        table.append(map(names.__getitem__, rows.points.t[order].tolist()))
+    others = [column for column in rows.columns[1:] if not column.style.is_coordinate]
     text = io.StringIO()
     writer = csv.writer(
         text, delimiter=separator, lineterminator="\r\n" if separator == "," else "\n"
     )
-    writer.writerow([*axes, *(_HEADINGS.get(key, key) for key in keys)])
-    writer.writerows(zip(*map(cells, ["x1", "x2", *keys]), strict=True))
+    writer.writerow([*headings, *(column.export or column.key for column in others)])
+    writer.writerows(zip(*table, *map(cells, others), strict=True))
     return text.getvalue()
 
 
@@ -103,12 +90,16 @@ def latex_number(text: str) -> str:
 
 def as_latex(scene: Scene, rows: Rows) -> bytes:
     everything, table = np.arange(len(rows.points)), []
-    names = {"x1": scene.axis_names[0], "x2": scene.axis_names[1]}
+    names = dict(
+        zip(
+            (Style.ACROSS, Style.UP),
+            (scene.column_names[k] for k in scene.outlook.plane),
+            strict=True,
+        )
+    )
     for column in rows.columns:
-        heading = spell(_LATEX_HEADINGS.get(column.key, "")) or latex_text(tr(column.heading))
-        if scene.model.is_regression and column.key in names:
-            heading = f"${spell(column.heading)}$"
-        name, texts = names.get(column.key), rows.texts(column.key, everything)
+        heading = f"${spell(column.latex)}$" if column.latex else latex_text(tr(column.heading))
+        name, texts = names.get(column.style), rows.texts(column, everything)
         body = [f"${latex_number(t)}$" if t[-1].isdigit() else latex_text(t) for t in texts]
         table.append([f"{heading} ({latex_text(name)})" if name else heading, *body])
     heading, *body = (" & ".join(line) + r" \\" for line in zip(*table, strict=True))
@@ -124,12 +115,12 @@ def as_latex(scene: Scene, rows: Rows) -> bytes:
 
 
 def as_libsvm(scene: Scene) -> bytes:
-    t, X = scene.points.t, scene.points.X.tolist()
-    if scene.model.is_regression:
-        return "".join(f"{target!r} 1:{x!r}\n" for x, target in X).encode()
-    labels = (
-        map(str, places(t) + 1) if scene.has_several_classes else map("{:+.0f}".format, t.tolist())
-    )
-    return "".join(
-        f"{label} 1:{x1!r} 2:{x2!r}\n" for label, (x1, x2) in zip(labels, X, strict=True)
-    ).encode()
+    points, model = scene.points, scene.model
+    if model.target is not None:
+        truths = list(map(repr, model.truth(points).tolist()))
+    elif scene.has_several_classes:
+        truths = list(map(str, places(points.t) + 1))
+    else:
+        truths = list(map("{:+.0f}".format, scene.drawn_classes(points.t).tolist()))
+    line = " ".join(["{}", *(f"{k + 1}:{{!r}}" for k in range(len(model.features)))]) + "\n"
+    return "".join(map(line.format, truths, *points.columns(model.features).T.tolist())).encode()

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from svmdesk.formats.files import FileError
 from svmdesk.formats.importing import cells
 from svmdesk.formats.importing.table import LABEL_NAMES, FileColumn, FileTable
+from svmdesk.tasks.catalogue import TASKS
 from svmdesk.text import tr
 from svmdesk.text.numbers import plain
 
@@ -22,7 +23,11 @@ class Choices:
     sheet: str | None = None
     encoding: str | None = None
     decimal: str | None = None
-    task: str | None = None  # "classification" or "regression"
+    task: str | None = None
+
+    @property
+    def wants_target(self) -> bool:
+        return self.task is not None and TASKS[self.task].has_target
 
 
 class ChoiceNeeded(FileError):
@@ -122,7 +127,7 @@ def choose_roles(table: FileTable, choices: Choices) -> Roles:
     )
     if len({id(c) for c in (x, y, label) if c}) < sum(c is not None for c in (x, y, label)):
         raise FileError(tr("The two coordinates and the label must be three different columns."))
-    if choices.task == "regression" or (choices.task is None and table.is_own_regression):
+    if choices.wants_target or (choices.task is None and table.is_own_regression):
         return _for_regression(table, x, y, label)
     if table.is_own_export and not (x or y or label):
         return Roles(*table.columns[:3])

@@ -37,7 +37,7 @@ def _guess(table: FileTable, choices: Choices) -> Roles:
         return choose_roles(table, choices)
     except ChoiceNeeded:
         numeric, words = candidates(table)
-        if choices.task == "regression":
+        if choices.wants_target:
             x, y = (str(column.number) for column in [*numeric, *table.columns][:2])
             return choose_roles(table, Choices(choices.x or x, choices.y or y, task=choices.task))
         # A label has few values, and words are likelier to be classes than numbers are.

@@ -7,7 +7,7 @@ import numpy as np
 
 from svmdesk.base.arrays import Mask, Vector
 from svmdesk.document.points import LARGEST, Points
-from svmdesk.document.scene import Model, Scene
+from svmdesk.document.scene import Scene
 from svmdesk.formats.exporting.table import unguarded
 from svmdesk.formats.files import FileError
 from svmdesk.formats.importing import cells
@@ -18,6 +18,7 @@ from svmdesk.formats.importing.read_binary import read_matlab, read_workbook
 from svmdesk.formats.importing.read_text import read_text
 from svmdesk.formats.importing.table import FileColumn, FileTable, find_table
 from svmdesk.svm.classes import LABELS
+from svmdesk.tasks.catalogue import TASKS
 from svmdesk.text import mark, tr, trn
 
 _OLD_OFFICE = b"\xd0\xcf\x11\xe0"
@@ -170,15 +171,9 @@ def scene_of(table: FileTable, choices: Choices) -> Imported:
         for k, name in enumerate(names, 1)
     )
     points = Points.of(X[t != 0], t[t != 0])
-    return Imported(
-        Scene(
-            points,
-            Model(is_regression=not roles.label),
-            class_names=class_names,
-            axis_names=(across, up),
-        ),
-        remarks,
-    )
+    scene = Scene(points, class_names=class_names, column_names=(across, up))
+    task = choices.task or ("classification" if roles.label else "regression")
+    return Imported(TASKS[task].take_over(scene), remarks)
 
 
 def table_of(grid: Grid) -> FileTable:

@@ -11,9 +11,10 @@ from svmdesk.text import tr
 from svmdesk.ui.canvas.canvas import Canvas
 from svmdesk.ui.look import theme
 from svmdesk.ui.look.guard import Guarded
+from svmdesk.ui.look.listening import listen
 from svmdesk.ui.look.widgets import LEFT
+from svmdesk.workspace.editor import failure_text
 from svmdesk.workspace.results import Phase
-from svmdesk.workspace.workspace import failure_text
 
 _WRAP = LEFT.value | Qt.TextFlag.TextWordWrap.value
 _PAD = 12
@@ -38,8 +39,8 @@ class Banner(Guarded, QWidget):
         self.button.setStyleSheet(theme.current().style(_STYLE))
         self.button.clicked.connect(self._act)
         canvas.installEventFilter(self)
-        self._workspace.solved.connect(self.refresh)
-        self._workspace.complained.connect(self.refresh)
+        listen(self, self._workspace.solved, self.refresh)
+        listen(self, self._workspace.complained, self.refresh)
         self._show("")
 
     def _act(self) -> None:
@@ -51,7 +52,7 @@ class Banner(Guarded, QWidget):
         chosen, other, scene = self._canvas.label, self._canvas.other_label, self._workspace.scene
         if key not in ("empty", "one_class"):
             return ""
-        if scene.model.is_regression:
+        if not scene.model.uses_labels:
             return tr("Click to place a point.")
         if not len(scene.points):
             return tr(
@@ -77,7 +78,7 @@ class Banner(Guarded, QWidget):
             self._show(text, tr("Go on solving"), workspace.solve)
         elif workspace.transient.step:
             text = tr("Stepping through SMO: this is not yet the optimum.")
-            if (report := workspace.report) and (report.fit.kkt_violation or 0) <= 1e-6:
+            if (solved := workspace.binary) and (solved.fit.kkt_violation or 0) <= 1e-6:
                 text = tr("Stepping through SMO: the KKT conditions now hold.")
             self._show(text, tr("Leave"), partial(workspace.show_step, None))
         elif workspace.hides_answers and not (workspace.own_line or workspace.scene.answer):

@@ -13,6 +13,7 @@ from svmdesk.ui.canvas.tools.brush import Brush
 from svmdesk.ui.canvas.tools.eraser import Eraser
 from svmdesk.ui.canvas.tools.line_handles import LineHandles
 from svmdesk.ui.canvas.tools.pointer import Pointer
+from svmdesk.ui.look.listening import listen
 from svmdesk.ui.painting.plot import draw_grid
 from svmdesk.ui.painting.projection import round_step
 from svmdesk.ui.painting.repainter import Repainter
@@ -47,7 +48,7 @@ class Canvas(CanvasPlot):
         self._nudge_key = object()
         self.setAccessibleName(tr("Canvas"))
         self.setMinimumSize(320, 180)
-        workspace.interrupted.connect(self.cancel_drag)
+        listen(self, workspace.interrupted, self.cancel_drag)
 
     def choose_tool(self, name: str) -> None:
         self.cancel_drag()
@@ -178,9 +179,12 @@ class Canvas(CanvasPlot):
         fine = np.array([round_step(2 * size) for size in self.projection.pixel])
         stride = 10 if event.modifiers() & Qt.KeyboardModifier.ShiftModifier else 1
         shift = (self.snap_steps if self.snaps else fine) * direction * stride
-        points = self.workspace.scene.points
+        scene = self.workspace.scene
         # Fifteen digits, so that ten steps of 0.1 make 1.
-        moved = [float(f"{v:.15g}") for v in (points.X[points.rows(ids)] + shift).ravel().tolist()]
+        moved = [
+            float(f"{v:.15g}")
+            for v in (scene.places[scene.points.rows(ids)] + shift).ravel().tolist()
+        ]
         if not event.isAutoRepeat():
             self._nudge_key = object()
         self.workspace.edit(lambda scene: edits.move(scene, ids, moved), self._nudge_key)

@@ -7,12 +7,13 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt, QTimer
 from PySide6.QtGui import QPainter, QResizeEvent
 
+from svmdesk.document.outlook import Extent
 from svmdesk.document.points import LARGEST, Patch
-from svmdesk.document.scene import Extent
 from svmdesk.field.grids import Viewport
 from svmdesk.ui.canvas.layers import LAYERS
 from svmdesk.ui.canvas.legend import Legend, entries
 from svmdesk.ui.canvas.stage import Stage
+from svmdesk.ui.look.listening import listen
 from svmdesk.ui.painting.plot import Plot
 from svmdesk.ui.painting.projection import Projection
 from svmdesk.ui.painting.repainter import Repainter
@@ -38,11 +39,11 @@ class CanvasPlot(Plot):
         self.chart = self.add_chart(fills=True)
         self.chart.reframed.connect(self._report_viewport)
         self.workspace, self._repainter, self._is_built = workspace, repainter, True
-        workspace.changed.connect(self._follow_view)
+        listen(self, workspace.changed, self._follow_view)
         self._painted_points = workspace.scene.points
         repainter.redraw.connect(self.refresh)
         repainter.edited.connect(self._refresh_edited)
-        workspace.pointed.connect(self.refresh)
+        listen(self, workspace.pointed, self.refresh)
         self._follow_view()
 
     @property
@@ -67,7 +68,12 @@ class CanvasPlot(Plot):
             self.refresh()
             return
         for x, y in (
-            self.projection.to_pixels(np.r_[removed.X, added.X]).round().astype(int).tolist()
+            self.projection.to_pixels(
+                np.concatenate([*map(self.workspace.scene.places_of, (removed, added))])
+            )
+            .round()
+            .astype(int)
+            .tolist()
         ):
             self.repaint_area(QRectF(x - _REACH, y - _REACH, 2 * _REACH, 2 * _REACH))
 
@@ -77,10 +83,10 @@ class CanvasPlot(Plot):
         if view.extent is None or view.equal_axes is None:
             # Decided once, so that the view never moves by itself during an edit.
             equal = scene.suits_equal_axes() if view.equal_axes is None else view.equal_axes
-            extent = view.extent or Extent.around(scene.points.X)
+            extent = view.extent or Extent.around(scene.places)
             self.workspace.set_outlook(extent=extent, equal_axes=equal)
             return
-        across, up = scene.model.space.scale
+        across, up = scene.axes_scaling.scale
         framing = view.extent, view.equal_axes and up / across
         if framing != self._framing:
             self._framing = framing
@@ -111,7 +117,7 @@ class CanvasPlot(Plot):
             self.workspace.set_viewport(Viewport(extent, size.width(), size.height()))
 
     def fit_to_points(self) -> None:
-        self.workspace.set_outlook(extent=Extent.around(self.workspace.scene.points.X))
+        self.workspace.set_outlook(extent=Extent.around(self.workspace.scene.places))
 
     def pan(self, by: QPointF) -> None:
         projection = self.projection

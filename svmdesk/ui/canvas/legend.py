@@ -8,6 +8,8 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QFontMetrics, QPainter, QTransform
 
 from svmdesk.document.scene import Scene
+from svmdesk.readout.legend import Symbol
+from svmdesk.tasks.catalogue import task_of
 from svmdesk.text import tr
 from svmdesk.ui.canvas.layers.contours import boundary_pen, even_pen, margin_pen
 from svmdesk.ui.look import theme
@@ -47,32 +49,27 @@ def _disputed(painter: QPainter, radius: float, _: float) -> None:
     )
 
 
+_STAMPS = {
+    Symbol.BOUNDARY: Stamp(_line, 10.5),
+    Symbol.MARGIN: Stamp(_line, 10.5, 1.0),
+    Symbol.EVEN_ODDS: Stamp(_even, 10.5),
+    Symbol.FREE: Stamp(marks.solid_ring, 8.5, 2.0),
+    Symbol.BOUND: Stamp(marks.dashed_ring, 8.5, 2.0),
+    Symbol.DISPUTED: Stamp(_disputed, 7.0),
+    Symbol.ERROR: Stamp(marks.cross, 7.0),
+}
+
+
 def entries(scene: Scene, swappable: bool, solution: bool) -> Iterator[LegendEntry]:
-    model, several = scene.model, scene.has_several_classes
-    for t in () if model.is_regression else scene.points.labels if several else (1.0, -1.0):
+    several = scene.has_several_classes
+    for t in scene.points.labels if several else (1.0, -1.0) if scene.binary else ():
         yield LegendEntry(Stamp(marks.marker, 6.0, t), scene.legend_text(t))
         if t > 0 and scene.has_class_names and swappable and not several:
             yield LegendEntry(Stamp(_swap, 7.0), "")
     if len(scene.test_points):
         yield LegendEntry(Stamp(marks.hollow_marker, 6.0, 1.0), tr("test"))
-    if not solution:
-        return
-    yield LegendEntry(Stamp(_line, 10.5), "f(x)" if model.is_regression else tr("boundary"))
-    if model.probability and scene.binary is scene:
-        yield LegendEntry(Stamp(_even, 10.5), "P = 0.5")
-    if scene.binary or model.is_regression:
-        yield LegendEntry(
-            Stamp(_line, 10.5, 1.0), tr("ε-tube") if model.is_regression else tr("margin")
-        )
-        yield LegendEntry(Stamp(marks.solid_ring, 8.5, 2.0), tr("free SV"))
-        yield LegendEntry(Stamp(marks.dashed_ring, 8.5, 2.0), tr("bound SV"))
-    else:
-        yield LegendEntry(
-            Stamp(_disputed, 7.0),
-            tr("tied vote") if model.multiclass == "ovo" else tr("no claim, or several"),
-        )
-    if not model.is_regression:
-        yield LegendEntry(Stamp(marks.cross, 7.0), tr("misclassified"))
+    for symbol, text in task_of(scene).legend(scene) if solution else ():
+        yield LegendEntry(_STAMPS[symbol], text)
 
 
 class Legend:

@@ -11,7 +11,7 @@ from svmdesk.base.arrays import Mask, Matrix
 from svmdesk.document.scene import Scene
 from svmdesk.field.grids import Field
 from svmdesk.readout.rows import Rows
-from svmdesk.tasks.report import Report
+from svmdesk.tasks.task import Outcome
 from svmdesk.ui.painting.drawing import Stamp, stamp_at
 from svmdesk.ui.painting.marks import radius_for
 from svmdesk.ui.painting.projection import Projection, within
@@ -22,7 +22,7 @@ PROVISIONAL_OPACITY = 0.45
 
 @dataclass(frozen=True, eq=False)
 class Stage:
-    """One frame. `report` and `field` may trail `scene`; `rows` are joined to it by id."""
+    """One frame. `binary` and `field` may trail `scene`; `rows` are joined to it by id."""
 
     painter: QPainter
     projection: Projection
@@ -42,8 +42,9 @@ class Stage:
         return self.workspace.rows
 
     @property
-    def report(self) -> Report | None:
-        return self.workspace.report
+    def binary(self) -> Outcome | None:
+        """Of the two-class problem in view."""
+        return self.workspace.binary
 
     @property
     def field(self) -> Field | None:
@@ -76,7 +77,7 @@ class Stage:
 
     @cached_property
     def pixels(self) -> Matrix:
-        return self.projection.to_pixels(self.scene.points.X)
+        return self.projection.to_pixels(self.scene.places)
 
     @cached_property
     def in_view(self) -> Mask:

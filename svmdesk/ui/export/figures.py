@@ -13,13 +13,15 @@ from PySide6.QtWidgets import QApplication
 from svmdesk.base.slices import finish
 from svmdesk.document import edits
 from svmdesk.formats.files import FileError
-from svmdesk.tasks.outcome import Outcome
+from svmdesk.tasks.task import Outcome
+from svmdesk.teaching.catalogue import VIEWS
 from svmdesk.text import tr
 from svmdesk.ui.canvas.canvas_plot import CanvasPlot
 from svmdesk.ui.look import theme
+from svmdesk.ui.look.listening import stop_listening
 from svmdesk.ui.painting.plot import Plot
 from svmdesk.ui.painting.repainter import Repainter
-from svmdesk.ui.views.catalogue import SHEETS
+from svmdesk.ui.views.catalogue import sheet_for
 from svmdesk.ui.views.sheet import Sheet
 from svmdesk.workspace.results import Job, Phase, Result
 from svmdesk.workspace.worker import pictured
@@ -34,7 +36,7 @@ _NARROWEST_SHEET = 980  # any less, and the columns of a wide view run into each
 
 def natural_size(view: str) -> QSize:
     """Whatever its size in pixels, a figure is laid out with about this many."""
-    return QSize(*(SHEETS[view].figure_size if view in SHEETS else _CANVAS_SIZE))
+    return QSize(*(VIEWS[view].figure_size if view in VIEWS else _CANVAS_SIZE))
 
 
 def checked_size(size: tuple[int, int]) -> QSize:
@@ -70,16 +72,16 @@ class FigureExport:
         """
         natural, self._size = natural_size(view), size
         scale = math.sqrt(natural.width() * natural.height() / (size.width() * size.height()))
-        if view in SHEETS and not SHEETS[view].is_tall:
+        if view in VIEWS and not VIEWS[view].is_tall:
             scale = max(scale, _NARROWEST_SHEET / size.width())
         self.page = size * scale
         scene, jobs = outcome.scene, list[Job]()
-        if view in SHEETS:
+        if view in VIEWS:
             scene = edits.set_outlook(scene, view=view)
         space = self._workspace = Workspace(jobs.append, [scene])
         space.transient.reveals_solution = reveals
         self._view: Plot = (
-            SHEETS[view](space) if view in SHEETS else CanvasPlot(space, Repainter(space))
+            sheet_for(view, space) if view in VIEWS else CanvasPlot(space, Repainter(space))
         )
         self._view.is_interactive = False
         self.wrong_task = ""  # why the view has nothing to show, if so
@@ -91,7 +93,7 @@ class FigureExport:
                 live.transient.rival,
                 live.transient.spotlight._replace(term=""),
             )
-            space.select(live.selection if view in SHEETS or space.shows("gram") else [])
+            space.select(live.selection if view in VIEWS or space.shows("gram") else [])
         self._view.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
         self._view.resize(self.page)
         self._view.show()
@@ -101,11 +103,11 @@ class FigureExport:
         if isinstance(self._view, Sheet):
             space.accept(self._result)
             self.wrong_task = self._view.wrong_task()
-            self._view.outcome_key = self._view.study_key()
+            self._view.study.key = self._view.study_key()
             if sheet:
                 self._view.imitate(sheet)
-            elif self._view.outcome_key is not None:
-                self._study = self._view.study()
+            elif self._view.study.key is not None:
+                self._study = self._view.work()
 
     def prepare(self) -> "FigureExport":
         job = self._result.job
@@ -114,14 +116,15 @@ class FigureExport:
             width, height = (round(side * detail) for side in job.viewport[1:])
             job = replace(job, viewport=job.viewport._replace(width=width, height=height))
         self._result = finish(pictured(replace(self._result, job=job), exact=True))
-        self._outcomes = deque((value for value in self._study if value is not None), maxlen=1)
+        self._findings = deque((value for value in self._study if value is not None), maxlen=1)
         return self
 
     def paint(self, painter: QPainter, size: QSize, vector: bool) -> None:
         """A figure can be painted once."""
         self._workspace.accept(self._result)
         if isinstance(self._view, Sheet):
-            self._view.outcome = self._outcomes.pop() if self._outcomes else self._view.outcome
+            study = self._view.study
+            study.findings = self._findings.pop() if self._findings else study.findings
             self._view.follow()
         self._view.is_vector = vector
         self._view.render_to(painter, QRectF(0, 0, size.width(), size.height()))
@@ -129,7 +132,7 @@ class FigureExport:
 
     def close(self) -> None:
         """Painting does this too."""
-        self._workspace.close()
+        stop_listening(self._view)
         self._view.hide()
         self._view.deleteLater()
 

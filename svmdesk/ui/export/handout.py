@@ -5,12 +5,12 @@ from collections.abc import Sequence
 from PySide6.QtCore import QRectF, QSize, QSizeF, Qt
 from PySide6.QtGui import QPageSize, QPainter
 
-from svmdesk.tasks.outcome import Outcome
+from svmdesk.tasks.task import Outcome
+from svmdesk.teaching.catalogue import VIEWS
 from svmdesk.text import numbers, printable, tr
 from svmdesk.ui.export import figures
 from svmdesk.ui.look import theme
 from svmdesk.ui.painting.drawing import write
-from svmdesk.ui.views.catalogue import SHEETS
 
 _PAGE, _MARGIN, _GAP = QSizeF(794, 1123), 50, 14  # A4
 
@@ -21,8 +21,8 @@ def _lines(text: str) -> str:
 
 def _view_of(outcome: Outcome, is_hidden: bool) -> str | None:
     """The open view, unless it needs a solution that is missing or hidden."""
-    view, has_answers = outcome.scene.outlook.view, outcome.shown_fit.has_solution and not is_hidden
-    return view if view in SHEETS and (has_answers or view == "line") else None
+    view, has_answers = outcome.scene.outlook.view, outcome.fit.has_solution and not is_hidden
+    return view if view in VIEWS and (has_answers or view == "line") else None
 
 
 class Handout:
@@ -34,7 +34,7 @@ class Handout:
         for outcome in outcomes:
             drawn = [figures.FigureExport(outcome, QSize(800, 540), reveals=with_answers)]
             if view := _view_of(outcome, drawn[0].hides_answers):
-                size = figures.natural_size(view) if SHEETS[view].is_tall else QSize(980, 330)
+                size = figures.natural_size(view) if VIEWS[view].is_tall else QSize(980, 330)
                 figure = figures.FigureExport(outcome, size, view, reveals=with_answers)
                 if figure.wrong_task:
                     figure.close()
@@ -71,7 +71,7 @@ class Handout:
                 align=Qt.AlignmentFlag.AlignBottom,
             )
             area.setBottom(foot.top())
-        listed, remarks = [f"{tr('Kernel')}: {scene.model.description}"], []
+        listed, remarks = [f"{tr('Kernel')}: {outcome.task.describe(scene.model)}"], []
         if not drawn[0].hides_answers:
             listed += [
                 f"{each.caption} {each.text}"

@@ -12,7 +12,7 @@ from PySide6.QtCore import QEvent, QLineF, QPointF, QRectF, QSizeF, Qt, Signal
 from PySide6.QtGui import QFontMetrics, QMouseEvent, QPainter, QResizeEvent, QTransform
 from PySide6.QtWidgets import QFrame, QGraphicsView
 
-from svmdesk.document.scene import Extent
+from svmdesk.document.outlook import Extent
 from svmdesk.text import numbers
 from svmdesk.ui.look import theme
 from svmdesk.ui.look.guard import Guarded

@@ -7,7 +7,7 @@ import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF
 
 from svmdesk.base.arrays import Mask, Matrix, Vector
-from svmdesk.document.scene import Extent
+from svmdesk.document.outlook import Extent
 
 _TICK_PIXELS = 48  # at least
 

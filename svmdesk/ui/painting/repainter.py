@@ -2,6 +2,7 @@
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
+from svmdesk.ui.look.listening import listen
 from svmdesk.workspace.workspace import Workspace
 
 _PATIENCE = 7  # ms that a frame waits for its solution, so that both are painted together
@@ -21,8 +22,8 @@ class Repainter(QObject):
         self._waiting.timeout.connect(self.edited)
         self._trailing = QTimer(self, singleShot=True, interval=_TRAILING)
         self._trailing.timeout.connect(self._trail)
-        workspace.changed.connect(self._on_change)
-        workspace.solved.connect(self._on_result)
+        listen(self, workspace.changed, self._on_change)
+        listen(self, workspace.solved, self._on_result)
 
     def _on_change(self) -> None:
         if self._workspace.is_current:

@@ -4,6 +4,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLabel, QSizePolicy
 
 from svmdesk.ui.look import theme
+from svmdesk.ui.look.listening import listen
 from svmdesk.workspace.workspace import Workspace
 
 _STYLE = "QLabel [[ background: {hovered}; color: {ink}; border-top: 1px solid {rule} ]]"
@@ -19,7 +20,7 @@ class Notes(QLabel):
         self.setStyleSheet(theme.current().style(_STYLE))
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Maximum)
         self.setWordWrap(True)
-        workspace.solved.connect(self._follow)
+        listen(self, workspace.solved, self._follow)
         self._follow()
 
     def _follow(self) -> None:

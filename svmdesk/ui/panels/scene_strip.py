@@ -20,6 +20,7 @@ from PySide6.QtWidgets import (
 
 from svmdesk.text import printable, tr
 from svmdesk.ui.look import theme
+from svmdesk.ui.look.listening import listen
 from svmdesk.ui.look.widgets import LiveText, Paragraph, tooltip
 from svmdesk.ui.panels.controls.tool_bar import tool_button
 from svmdesk.workspace.workspace import Workspace
@@ -99,7 +100,7 @@ class SceneStrip(QWidget):
         holder.setVisible(not presenting)
         self.heading.setVisible(presenting)
         self._show_editors(False)
-        workspace.changed.connect(self.follow)
+        listen(self, workspace.changed, self.follow)
 
     def _turn(self, index: int) -> None:
         if index != self._workspace.index:

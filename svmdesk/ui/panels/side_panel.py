@@ -4,6 +4,7 @@ from PySide6.QtWidgets import QCheckBox, QHBoxLayout, QToolButton, QWidget
 
 from svmdesk.text import tr, trn
 from svmdesk.ui.look import theme
+from svmdesk.ui.look.listening import listen
 from svmdesk.ui.look.widgets import LiveText, column, tooltip
 from svmdesk.ui.painting.repainter import Repainter
 from svmdesk.ui.panels.notes import Notes
@@ -34,8 +35,8 @@ class SidePanel(QWidget):
         self._layout = column(self, self.summary, self._listing)
         self._layout.setStretch(1, 1)
         self.setMinimumWidth(430)
-        workspace.changed.connect(self._follow)
-        workspace.pointed.connect(self._follow)
+        listen(self, workspace.changed, self._follow)
+        listen(self, workspace.pointed, self._follow)
         self._follow()
 
     def host(self, view: QWidget) -> None:

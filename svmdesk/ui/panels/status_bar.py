@@ -8,9 +8,8 @@ from PySide6.QtWidgets import QProgressBar, QPushButton, QStatusBar
 from svmdesk.base.arrays import Vector
 from svmdesk.readout.summary import STATUS_NAMES
 from svmdesk.svm.status import Status
-from svmdesk.tasks.outcome import Outcome
-from svmdesk.tasks.tasks import predict
-from svmdesk.text import numbers, tr, trn
+from svmdesk.tasks.task import Outcome
+from svmdesk.text import numbers, tr
 from svmdesk.ui.look import theme
 from svmdesk.ui.look.widgets import RIGHT, LiveText
 from svmdesk.ui.painting.plot import tick_text
@@ -20,43 +19,25 @@ from svmdesk.workspace.worker import Worker
 from svmdesk.workspace.workspace import Workspace
 
 
+def _status(result: Result) -> Status:
+    assert result.outcome
+    return result.outcome.fit.status if result.job.step else result.outcome.status
+
+
 def _outcome(result: Result) -> str:
     assert result.outcome
-    fit = result.outcome.shown_fit if result.job.step else result.outcome.fit
-    name = tr(STATUS_NAMES[fit.status])
-    if not fit.has_solution or result.job.step:
+    name = tr(STATUS_NAMES[_status(result)])
+    if not result.outcome.has_solution or result.job.step:
         return name
-    if fit.was_warm:
-        steps = trn(
-            "{n} step from the last solution", "{n} steps from the last solution", fit.steps
-        )
-    else:
-        steps = trn("{n} step from α = 0", "{n} steps from α = 0", fit.steps)
-    if ensemble := result.outcome.ensemble:
-        steps = tr(
-            "{solved} of {n} sub-problems solved anew, in {steps:,} steps",
-            solved=len(ensemble.fresh),
-            n=len(ensemble.fits),
-            steps=fit.steps,
-        )
-    tick = "✓ " if fit.status is Status.OPTIMAL else ""
-    return f"{tick}{name} · {steps} · {numbers.duration(result.seconds)}"
+    tick = "✓ " if _status(result) is Status.OPTIMAL else ""
+    return f"{tick}{name} · {result.outcome.effort} · {numbers.duration(result.seconds)}"
 
 
 def _value_at(outcome: Outcome, place: Vector) -> str:
-    scene, report = outcome.scene, outcome.report
-    if not outcome.shown_fit.has_solution:
+    scene = outcome.scene
+    if not (outcome.fit.has_solution and scene.plane_shows_model):
         return ""
-    if not report:
-        answer = predict(scene, outcome.fit, place[None])[0]
-        if outcome.ensemble:
-            return f"→ {scene.legend_text(answer)}"
-        return f"f = {numbers.figure(answer)}" if math.isfinite(answer) else ""
-    f = report.fit.decision(scene.model.space.forward(place[None]))
-    if not math.isfinite(f[0]):
-        return ""
-    text = f"f = {numbers.figure(f[0] if abs(f[0]) > report.fit.resolution else 0)}"
-    return f"{text}    P = {outcome.platt.probability(f)[0]:.3f}" if outcome.platt else text
+    return outcome.value_at(scene.model.inputs(scene.points_at(place[None])))
 
 
 class StatusBar(QStatusBar):
@@ -110,7 +91,7 @@ class StatusBar(QStatusBar):
         elif self._workspace.hides_answers:
             self.state.set(tr("The answers are hidden."))
         elif result.outcome:
-            status = (result.outcome.shown_fit if result.job.step else result.outcome.fit).status
+            status = _status(result)
             bad = status in (Status.NOT_SEPARABLE, Status.PRECISION_LIMIT)
             good = colours.good if status is Status.OPTIMAL else colours.ink
             self.state.set(_outcome(result), colours.bad if bad else good)

@@ -4,7 +4,8 @@ from PySide6.QtCore import QEvent, QRect, Qt
 from PySide6.QtGui import QFontMetrics, QHelpEvent, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QToolTip, QWidget
 
-from svmdesk.readout.summary import Figure, summarize
+from svmdesk.readout.summary import Figure
+from svmdesk.tasks.catalogue import task_of
 from svmdesk.text import numbers
 from svmdesk.ui.look import theme
 from svmdesk.ui.look.guard import Guarded
@@ -12,20 +13,6 @@ from svmdesk.ui.look.widgets import LEFT, tooltip
 from svmdesk.ui.painting.repainter import Repainter
 from svmdesk.workspace.workspace import Workspace
 
-# By the count of figures: each one's row, and where it starts and stops across the panel.
-_PLACES = {
-    8: (
-        (0, 0, 0.36),
-        (0, 0.36, 0.74),
-        (0, 0.74, 1),
-        (1, 0, 0.62),
-        (1, 0.62, 1),
-        (2, 0, 0.36),
-        (2, 0.36, 0.74),
-        (2, 0.74, 1),
-    ),
-    5: ((0, 0, 0.5), (0, 0.5, 1), (1, 0, 0.5), (1, 0.5, 1), (2, 0, 1)),
-}
 _ROW, _CAPTION, _PAD = 46, 17, 12
 
 
@@ -47,7 +34,7 @@ class Summary(Guarded, QWidget):
         figures = (
             outcome.figures
             if outcome
-            else summarize(workspace.scene, None, workspace.rows, workspace.hides_answers)
+            else task_of(workspace.scene).blank_figures(workspace.scene, workspace.hides_answers)
         )
         if (figures, dimmed) != (self.figures, self._dimmed):
             self.figures, self._dimmed = figures, dimmed
@@ -59,10 +46,7 @@ class Summary(Guarded, QWidget):
         self.setFixedHeight(round((3 * _ROW + 10) * self._scale))
 
     def _area(self, key: str) -> QRect:
-        (row, start, stop), width = (
-            _PLACES[len(self.figures)][list(self.figures).index(key)],
-            self.width() / self._scale - _PAD,
-        )
+        (*_, row, start, stop), width = self.figures[key].slot, self.width() / self._scale - _PAD
         return QRect(
             _PAD + round(start * width), 8 + row * _ROW, round((stop - start) * width) - 6, _ROW
         )
@@ -71,7 +55,9 @@ class Summary(Guarded, QWidget):
         if isinstance(event, QHelpEvent):
             for key, figure in self.figures.items():
                 if self._area(key).contains(event.pos() / self._scale):
-                    QToolTip.showText(event.globalPos(), tooltip(figure.explanation), self)
+                    QToolTip.showText(
+                        event.globalPos(), tooltip(figure.why or figure.slot.meaning), self
+                    )
             return True
         return super().event(event)
 

@@ -9,9 +9,11 @@ from PySide6.QtWidgets import QFrame, QHeaderView, QTableView
 
 from svmdesk.document import edits
 from svmdesk.document.scene import Scene
+from svmdesk.readout.columns import Style
 from svmdesk.svm.classes import LABELS
 from svmdesk.text import numbers, tr
 from svmdesk.ui.look.guard import Guarded
+from svmdesk.ui.look.listening import listen
 from svmdesk.ui.painting.repainter import Repainter
 from svmdesk.ui.panels.controls.number_field import NumberField, parse_coordinate
 from svmdesk.ui.panels.table_model import TableModel
@@ -35,15 +37,15 @@ def _parse_class(text: str) -> float:
     return LABELS[int(number) - 1]
 
 
-_PARSERS = {"t": _parse_label, "class": _parse_class}
+_PARSERS = {Style.SIGN: _parse_label, Style.CLASS: _parse_class}
 
 
-def _typed(scene: Scene, point: int, key: str, value: float) -> Scene:
+def _typed(scene: Scene, point: int, style: Style, value: float) -> Scene:
     row = scene.points.rows(point)[0]
-    if key in _PARSERS or row < 0:
+    if style.is_label or row < 0:
         return edits.relabel(scene, [point], value)
-    place = scene.points.X[row].copy()
-    place[int(key == "x2")] = value
+    place = scene.places[row].copy()
+    place[int(style is Style.UP)] = value
     return edits.move(scene, [point], place)
 
 
@@ -76,10 +78,10 @@ class Table(Guarded, QTableView):
         self.viewport().setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.verticalScrollBar().valueChanged.connect(self._leave_editor)
         self.listing.modelReset.connect(self._take_new_columns)
-        workspace.turned.connect(self._leave_editor_soon)
+        listen(self, workspace.turned, self._leave_editor_soon)
         repainter.redraw.connect(self._follow)
         repainter.edited.connect(self._follow_edit)
-        workspace.pointed.connect(self._follow_pointing)
+        listen(self, workspace.pointed, self._follow_pointing)
 
     def set_only_support(self, on: bool) -> None:
         self.listing.only_support, self._painted = on, None
@@ -119,8 +121,7 @@ class Table(Guarded, QTableView):
 
     @property
     def _editable(self) -> range:
-        """The columns after the number, up to x₂."""
-        return range(1, [column.key for column in self.listing.rows.columns].index("x2") + 1)
+        return range(1, 1 + sum(column.style.is_typed for column in self.listing.rows.columns))
 
     def _share_width(self) -> None:
         edges = np.cumsum([0, *(column.share for column in self.listing.rows.columns)])
@@ -194,12 +195,15 @@ class Table(Guarded, QTableView):
     def edit_cell(self, line: int, column: int) -> None:
         self._leave_editor()
         self._go_to(line, extend=False)
-        (key, heading, _), point = self.listing.rows.columns[column], int(self.listing.ids[line])
-        value = float(self.listing.rows.values(key)[self.listing.order[line]])
-        editor = NumberField(_PARSERS.get(key, parse_coordinate), tr(heading), 8)
-        editor.set_value(numbers.label(value) if key == "t" else value)
+        typed_in, point = self.listing.rows.columns[column], int(self.listing.ids[line])
+        style, heading = typed_in.style, typed_in.heading
+        value = float(self.listing.rows.values(typed_in)[self.listing.order[line]])
+        editor = NumberField(_PARSERS.get(style, parse_coordinate), tr(heading), 8)
+        editor.set_value(numbers.label(value) if style is Style.SIGN else value)
         edit = partial(self._workspace.edit_scene, self._workspace.scene)
-        editor.accepted.connect(lambda typed: edit(lambda scene: _typed(scene, point, key, typed)))
+        editor.accepted.connect(
+            lambda typed: edit(lambda scene: _typed(scene, point, style, typed))
+        )
         editor.finished.connect(self._leave_editor)
         editor.left.connect(self._close_editor)
         editor.setParent(self.viewport())

@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, QPersistentModelIndex, Qt
 
 from svmdesk.base.arrays import Indices
+from svmdesk.readout.columns import NUMBER
 from svmdesk.readout.rows import Rows
 from svmdesk.text import tr
 from svmdesk.ui.look.guard import Guarded
@@ -23,22 +24,22 @@ class TableModel(Guarded, QAbstractTableModel):
         super().__init__(parent)
         self.rows, self.only_support = rows, False
         self.order: Indices = np.arange(len(rows.points))  # the scene's row on each line
-        self._key, self._descending = "number", False
+        self._sorted, self._descending = NUMBER, False
 
     @property
     def ids(self) -> Indices:
         return self.rows.points.ids[self.order]
 
     def show(self, rows: Rows) -> None:
-        if rows.columns is not self.rows.columns:
+        if rows.columns != self.rows.columns:
             self.beginResetModel()
             self.rows, self.order = rows, np.arange(len(rows.role))
-            self._key, self._descending = "number", False
+            self._sorted, self._descending = NUMBER, False
             self.endResetModel()
         order = np.flatnonzero(rows.is_support) if self.only_support else np.arange(len(rows.role))
-        if self._key != "number" or self._descending:
-            values: NDArray[Any] = rows.values(self._key)[order]
-            if self._key not in ("x1", "x2"):
+        if self._sorted != NUMBER or self._descending:
+            values: NDArray[Any] = rows.values(self._sorted)[order]
+            if not self._sorted.style.is_coordinate:
                 values = values.astype(np.float32)  # so that rounding does not shuffle ties
             order = order[np.argsort(-values if self._descending else values, kind="stable")]
         # Lines come and go at the end: a reset would lose the scroll position.
@@ -54,8 +55,8 @@ class TableModel(Guarded, QAbstractTableModel):
             self.endRemoveRows()
 
     def sort(self, column: int, order: Qt.SortOrder = Qt.SortOrder.AscendingOrder) -> None:
-        self._key, self._descending = (
-            self.rows.columns[column].key,
+        self._sorted, self._descending = (
+            self.rows.columns[column],
             order == Qt.SortOrder.DescendingOrder,
         )
         self.show(self.rows)
@@ -69,7 +70,7 @@ class TableModel(Guarded, QAbstractTableModel):
     def data(self, index: Index, role: int = _DISPLAY) -> str | None:
         if role != _DISPLAY or not index.isValid():
             return None
-        return self.rows.texts(self.rows.columns[index.column()].key, self.order[[index.row()]])[0]
+        return self.rows.texts(self.rows.columns[index.column()], self.order[[index.row()]])[0]
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = _DISPLAY) -> Any:
         if orientation != Qt.Orientation.Horizontal:

@@ -5,6 +5,7 @@ from PySide6.QtCore import QPointF, QRect, QRectF, QSize, Qt
 from PySide6.QtGui import QFontMetricsF, QPainter
 from PySide6.QtWidgets import QHeaderView, QTableView, QWidget
 
+from svmdesk.readout.columns import Style
 from svmdesk.text import tr
 from svmdesk.ui.look import theme
 from svmdesk.ui.look.guard import Guarded
@@ -15,7 +16,7 @@ from svmdesk.ui.panels.table_model import TableModel
 from svmdesk.workspace.workspace import Workspace
 
 _PAD = 4
-_TYPED = ("t", "class", "x1", "x2")
+_SHOW_ERRORS = (Style.SCORE, Style.ROLE, Style.PREDICTION)
 
 
 def text_size(view: QWidget) -> int:
@@ -44,8 +45,8 @@ class Header(Guarded, QHeaderView):
         sorts = section == self.sortIndicatorSection() and (section or descending)
         painter.fillRect(rect, colours.panel)
         painter.fillRect(rect.adjusted(0, rect.height() - 1, 0, 0), colours.rule)
-        side = LEFT if column.key == "role" else RIGHT
-        area = rect.adjusted(2 * _PAD if column.key == "role" else 0, 0, -_PAD, 0)
+        side = LEFT if column.style is Style.ROLE else RIGHT
+        area = rect.adjusted(2 * _PAD if column.style is Style.ROLE else 0, 0, -_PAD, 0)
         write(
             painter,
             QRectF(area),
@@ -84,25 +85,25 @@ def paint_rows(
     painter.setFont(font)
     for section, column in enumerate(rows.columns):
         left, width = view.columnViewportPosition(section), view.columnWidth(section)
-        if column.key in ("alpha", "beta"):
+        if column.style is Style.MULTIPLIER:
             shares = alpha / (np.fmax.reduce(rows.alpha, initial=0) or 1)
             for top, share in zip(tops, shares.tolist(), strict=True):
                 if share > 0:
                     length = max(1.5, share * (width - 2 * _PAD))
                     bar = QRectF(left + width - 1 - length, top + 3, length, height - 6)
                     painter.fillRect(bar, colours.bar)
-        elif section == 1 and column.key != "x1" and width > 2.5 * size:
+        elif column.style.is_label and width > 2.5 * size:
             centres = np.column_stack([np.full(len(tops), left + 9), np.add(tops, height / 2)])
             marks.stamp_points(painter, centres, rows.points.t[lines], 4.0, False)
-        solved, pen = column.key not in _TYPED, None
-        for k, text in enumerate(rows.texts(column.key, lines)):
+        solved, pen = not column.style.is_typed, None
+        for k, text in enumerate(rows.texts(column, lines)):
             colour = colours.muted if (solved and quiet[k]) or section == 0 else colours.ink
-            if wrong[k] and column.key in ("score", "role", "predicted") and not dimmed:
+            if wrong[k] and column.style in _SHOW_ERRORS and not dimmed:
                 colour = colours.bad
             if colour is not pen:
                 painter.setPen(pen := colour)
             length = metrics.horizontalAdvance(text)
-            x = left + 2 * _PAD if column.key == "role" else left + width - _PAD - length
+            x = left + 2 * _PAD if column.style is Style.ROLE else left + width - _PAD - length
             if length <= width - _PAD - 1:
                 painter.drawText(QPointF(x, tops[k] + baseline), text)
             else:  # a clipped number would be false

@@ -15,6 +15,7 @@ from PySide6.QtWidgets import QApplication
 from svmdesk import __version__
 from svmdesk.text.resources import RESOURCES
 from svmdesk.ui.look import theme
+from svmdesk.ui.look.listening import listen
 from svmdesk.ui.shell.window import Window
 
 _log = logging.getLogger(__name__)
@@ -50,7 +51,7 @@ def prepare(window: Window) -> None:
     sys.setswitchinterval(0.0005)
     _report_exceptions_in(window)
     # Once numba is loaded, spare the collector its objects: going through them drops frames.
-    window.workspace.solved.connect(cache(gc.freeze))
+    listen(window, window.workspace.solved, cache(gc.freeze))
 
 
 def run(window: Window) -> int:

@@ -32,4 +32,4 @@ class Bridge(QObject):
 
     def close(self) -> None:
         self.worker.close()
-        self.workspace.close()
+        self._newest.clear()

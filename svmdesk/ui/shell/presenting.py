@@ -1,15 +1,10 @@
 """Presenter mode: what is left on the screen, how large, and the highlighted pointer."""
 
-from typing import TYPE_CHECKING
-
 from PySide6.QtCore import QPointF, QSize, Qt
 from PySide6.QtGui import QCursor, QPainter, QPixmap
 
 from svmdesk.text import mark
 from svmdesk.ui.look import theme
-
-if TYPE_CHECKING:
-    from svmdesk.ui.shell.window import Window
 
 # What each field of `Presenting` does when it is changed.
 CONTROLS = {
@@ -38,14 +33,3 @@ def pointer() -> QCursor:
         painter.setBrush(colours.bad)
         painter.drawEllipse(middle, 1.5, 1.5)
     return QCursor(pixmap)
-
-
-def show_what_is_needed(window: "Window") -> None:
-    needs = window.workspace.scene.presenting
-    window.tool_bar.setVisible(needs.tools)
-    window.dock.tabs.setVisible(needs.tabs)
-    window.model_bar.setVisible(needs.kernels or needs.sliders)
-    window.model_bar.offer_kernels(needs.kernels)
-    window.side.offer_table(needs.table)
-    if not needs.tools and window.canvas.tool is not window.canvas.tools["point"]:
-        window.canvas.choose_tool("point")

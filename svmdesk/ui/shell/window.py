@@ -15,6 +15,7 @@ from svmdesk.ui.canvas.banner import Banner
 from svmdesk.ui.canvas.canvas import Canvas
 from svmdesk.ui.look import appearance, theme
 from svmdesk.ui.look.guard import Guarded
+from svmdesk.ui.look.listening import listen, stop_listening
 from svmdesk.ui.look.preferences import Preferences
 from svmdesk.ui.look.widgets import column
 from svmdesk.ui.painting.repainter import Repainter
@@ -54,7 +55,6 @@ class Window(Guarded, QMainWindow):
         self.workspace, self.worker = self._bridge.workspace, self._bridge.worker
         self.files = Documents(self.workspace, self.preferences, self)
         self.offer = RecoveryOffer(self.files.restore)
-        self._lasting = self.workspace.listener_counts()
         self.resize(self.screen().availableSize().boundedTo(QSize(1280, 800)))
         self.is_placed = self.restoreGeometry(self.preferences.state("geometry"))
         self._build_widgets()
@@ -73,7 +73,7 @@ class Window(Guarded, QMainWindow):
         self.side = SidePanel(space, self.repainter)
         self.model_bar = ModelBar(space)
         self.status = StatusBar(space, self.worker, self.repainter)
-        self.dock = Dock(space, self.repainter, self.files, self.side)
+        self.dock = Dock(space, self.repainter, self.side)
         self.exports = Exports(self.canvas, self.dock, self.files)
         self.commands = commands = Actions(self)
         self.strip = SceneStrip(space, commands, commands.menu(SCENE), self.is_presenting)
@@ -84,6 +84,7 @@ class Window(Guarded, QMainWindow):
         self.generator: GeneratorDialog | None = None
         self._lay_out()
 
+        self.dock.command_wanted.connect(lambda name: commands[name].trigger())
         self.canvas.pointer_moved.connect(self.status.point_at)
         self.canvas.menu_wanted.connect(self._offer_point_menu)
         self.side.table.menu_wanted.connect(self._offer_point_menu)
@@ -93,7 +94,7 @@ class Window(Guarded, QMainWindow):
         self.canvas.set_snapping(self.preferences.flag("snap"))
         self.side.only_support.setChecked(self.preferences.flag("only_support"))
         if self.is_presenting:
-            space.changed.connect(lambda: presenting.show_what_is_needed(self))
+            listen(self.content, space.changed, self._show_what_is_presented)
         space.changed.emit()
         space.recorded.emit()
         space.complained.emit()
@@ -125,6 +126,16 @@ class Window(Guarded, QMainWindow):
         self.menuBar().setVisible(not self.is_presenting)
         self.status.setVisible(not self.is_presenting)
 
+    def _show_what_is_presented(self) -> None:
+        needs = self.workspace.scene.presenting
+        self.tool_bar.setVisible(needs.tools)
+        self.dock.tabs.setVisible(needs.tabs)
+        self.model_bar.setVisible(needs.kernels or needs.sliders)
+        self.model_bar.offer_kernels(needs.kernels)
+        self.side.offer_table(needs.table)
+        if not needs.tools and self.canvas.tool is not self.canvas.tools["point"]:
+            self.canvas.choose_tool("point")
+
     def _remember(self) -> None:
         if theme.scale() == 1:
             self.preferences.set("splitter", self.splitter.saveState())
@@ -139,8 +150,8 @@ class Window(Guarded, QMainWindow):
     def _rebuild(self) -> None:
         self._remember()
         self.workspace.end_gesture()
+        stop_listening(self.content)
         self.dock.close()
-        self.workspace.forget_listeners(self._lasting)
         self.menuBar().clear()
         for action in self.content.actions():
             self.content.removeAction(action)
@@ -253,6 +264,7 @@ class Window(Guarded, QMainWindow):
 
     def shut_down(self) -> None:
         """Stop the threads, and give up the recovery copy."""
+        stop_listening(self)
         self.offer.withdraw()
         self.dock.close()
         self.files.close()

@@ -1,1 +1,1 @@
-"""The views that a tab opens. Each is one file, and one entry in `catalogue`."""
+"""The painters of the views that `teaching.catalogue` declares."""

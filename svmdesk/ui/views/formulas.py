@@ -8,10 +8,10 @@ from PySide6.QtCore import QByteArray, QPointF, QRectF, Qt
 from PySide6.QtGui import QKeyEvent, QPainter, QPixmap
 from PySide6.QtSvg import QSvgRenderer
 
-from svmdesk.document.scene import Model
-from svmdesk.tasks.formula_values import about_point, about_regression_point
-from svmdesk.teaching.formulas import Formula, Term, formulas, typeset
-from svmdesk.text import mark, tr
+from svmdesk.readout.formulas import Formula, Term
+from svmdesk.tasks.catalogue import task_of
+from svmdesk.teaching.typesetting import typeset
+from svmdesk.text import tr
 from svmdesk.ui.look import theme
 from svmdesk.ui.look.widgets import LEFT, RIGHT
 from svmdesk.ui.painting.drawing import write
@@ -38,9 +38,9 @@ def _pixmap(svg: bytes, scale: float) -> QPixmap:
 
 
 def _typesetting(
-    model: Model, colour: str
+    listed: list[Formula], colour: str
 ) -> Iterator[tuple[list[Formula], dict[str, bytes]] | None]:
-    listed, svgs = formulas(model), {}
+    svgs = {}
     main = [line for formula in listed for line in formula.lines]
     for lines in (main, [step.line for formula in listed for step in formula.derivation]):
         for term in (term for line in lines for term in line):
@@ -50,26 +50,29 @@ def _typesetting(
 
 
 class Formulas(Sheet):
-    name, title = "formulas", mark("Formulas")
-    does_regression = True
-    figure_size = (1200, 300)
+    name = "formulas"
 
     def build(self) -> None:
         self.terms: list[tuple[QRectF, str]] = []  # where each was last painted, and its overlay
         self.links: list[tuple[QRectF, str]] = []
 
     def obstacle(self) -> str:
-        return "" if self.outcome and not self.is_stale else tr("Typesetting…")
+        return self.wrong_task() or (
+            "" if self.study.findings and not self.is_stale else tr("Typesetting…")
+        )
 
     def study_key(self) -> Hashable:
         model = self.workspace.scene.model
-        return model.hard, model.kernel.name, model.is_regression
+        return None if self.wrong_task() else (model.hard, model.kernel.name, model.task)
 
-    def study(self) -> Iterator[object]:
-        return _typesetting(self.workspace.scene.model, theme.current().ink.name())
+    def work(self) -> Iterator[object]:
+        scene = self.workspace.scene
+        return _typesetting(
+            task_of(scene.binary or scene).formulas(scene.model), theme.current().ink.name()
+        )
 
     def _line(self, painter: QPainter, area: QRectF, terms: list[Term]) -> None:
-        svgs = [self.outcome[1].get(term.latex) for term in terms]
+        svgs = [self.study.findings[1].get(term.latex) for term in terms]
         if None in svgs:
             return
         boxes = [_renderer(svg).viewBoxF() for svg in svgs]
@@ -111,7 +114,7 @@ class Formulas(Sheet):
 
     def paint(self, painter: QPainter, area: QRectF) -> None:
         self.terms, self.links = [], []
-        listed, body = self.outcome[0], area.adjusted(0, 0, 0, -_FOOT)
+        listed, body = self.study.findings[0], area.adjusted(0, 0, 0, -_FOOT)
         if unfolded := next(
             (f for f in listed if f.name == self.workspace.scene.outlook.derivation), None
         ):
@@ -142,14 +145,11 @@ class Formulas(Sheet):
 
     def _footer(self, painter: QPainter, area: QRectF) -> None:
         space, colours = self.workspace, theme.current()
-        report, chosen = space.report, space.selection[:1]
+        solved, chosen = space.binary or space.outcome, space.selection[:1]
         painter.fillRect(QRectF(area.left(), area.top(), area.width(), 1), colours.rule)
-        row = report.scene.points.rows(chosen)[0] if report and len(chosen) else -1
-        if report and report.fit.f is not None and row >= 0:
-            write(painter, area.adjusted(0, 2, 0, 0), about_point(report, row), 15, align=LEFT)
-        elif "beta" in space.rows.more and len(chosen) and space.is_current:
-            text = about_regression_point(space.rows, space.number_of(chosen[0]) - 1)
-            write(painter, area.adjusted(0, 2, 0, 0), text, 15, align=LEFT)
+        row = solved.scene.points.rows(chosen)[0] if solved and len(chosen) else -1
+        if solved and solved.fit.f is not None and row >= 0:
+            write(painter, area.adjusted(0, 2, 0, 0), solved.about_point(row), 15, align=LEFT)
         elif self.is_interactive:
             text = super().obstacle() or tr(
                 "Hover over a term to see it on the canvas. Select a point to see its KKT case."
@@ -166,10 +166,10 @@ class Formulas(Sheet):
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         """Left and Right go through the derivations."""
-        if self.outcome and (
+        if self.study.findings and (
             by := {Qt.Key.Key_Right: 1, Qt.Key.Key_Left: -1}.get(Qt.Key(event.key()))
         ):
-            names = ["", *(formula.name for formula in self.outcome[0])]
+            names = ["", *(formula.name for formula in self.study.findings[0])]
             unfolded = self.workspace.scene.outlook.derivation
             at = names.index(unfolded) if unfolded in names else 0
             self.workspace.set_outlook(derivation=names[(at + by) % len(names)])

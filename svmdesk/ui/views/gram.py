@@ -6,9 +6,9 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainter
 
-from svmdesk.document.scene import Extent
+from svmdesk.document.outlook import Extent
 from svmdesk.teaching.gram import Gram
-from svmdesk.text import mark, numbers, tr, trn
+from svmdesk.text import numbers, tr, trn
 from svmdesk.ui.canvas.layers.tint import kernel_palette
 from svmdesk.ui.look import theme
 from svmdesk.ui.painting.drawing import image_of, segments, write
@@ -20,9 +20,7 @@ _STRIP, _TITLE = 7, 24
 
 
 class GramView(Sheet):
-    name, title, is_tall = "gram", mark("Gram"), True
-    does_regression = does_several = True
-    figure_size = (620, 500)
+    name = "gram"
 
     def build(self) -> None:
         self.chart = self.add_chart()
@@ -62,7 +60,7 @@ class GramView(Sheet):
         write(
             painter,
             area,
-            "K" if self.workspace.scene.model.is_regression else tr("K, class by class"),
+            tr("K, class by class") if self.workspace.scene.model.uses_labels else "K",
             14,
             bold=True,
         )

@@ -15,11 +15,9 @@ from svmdesk.teaching.lift import (
     LEVELS,
     QUADRATIC,
     Lift,
-    has_small_feature_space,
-    phi,
     slice_of_cube,
 )
-from svmdesk.text import mark, numbers, tr
+from svmdesk.text import numbers, tr
 from svmdesk.ui.look import theme
 from svmdesk.ui.look.widgets import button
 from svmdesk.ui.painting import marks
@@ -33,7 +31,6 @@ from svmdesk.ui.painting.drawing import (
     tag,
     write,
 )
-from svmdesk.ui.shell.files.documents import Documents
 from svmdesk.ui.views.camera import Camera
 from svmdesk.ui.views.charting import below, nearest
 from svmdesk.ui.views.sheet import Sheet
@@ -54,8 +51,7 @@ def _brush(rgba: int) -> QBrush:
 
 
 class LiftView(Sheet):
-    name, title, is_tall = "lift", mark("3-D lift"), True
-    figure_size = (620, 560)
+    name = "lift"
 
     def build(self) -> None:
         self.turn, self.tilt, self.risen = 0.5, 0.36, 1.0
@@ -69,7 +65,7 @@ class LiftView(Sheet):
         self.risen = share
         self.viewport().update()
 
-    def controls(self, documents: Documents) -> list[QWidget]:
+    def controls(self) -> list[QWidget]:
         def use_quadratic() -> None:
             self.workspace.edit(lambda scene: edits.set_kernel(scene, QUADRATIC))
             self.rising.start()
@@ -200,14 +196,15 @@ class LiftView(Sheet):
 
     def caption(self, lift: Lift) -> str:
         scene, chosen = self.workspace.scene, self.workspace.selection
-        if not has_small_feature_space(scene.model.kernel):
+        if lift.mesh is not None:
             text = tr(
                 "This is not the feature space: it is the surface z = f(x), cut by the planes 0 "
                 "and ±1."
             )
         elif len(chosen) == 2:
-            pair = scene.model.space.forward(scene.points.X[scene.points.rows(chosen)])
-            ends, dot = phi(pair), float(pair[0] @ pair[1])
+            pair = scene.training_points[scene.points.rows(chosen)]
+            ends, dot = QUADRATIC.in_three_dimensions(pair), float(pair[0] @ pair[1])
+            assert ends is not None
             first, second = (f"({', '.join(map(numbers.figure, end))})" for end in ends)
             return (
                 f"φ(x)ᵀφ(x′) = {first}·{second} = {numbers.figure(ends[0] @ ends[1])}\n"

@@ -9,12 +9,11 @@ from PySide6.QtWidgets import QSlider, QWidget
 
 from svmdesk.document import edits
 from svmdesk.document.scene import Line
-from svmdesk.teaching.losses import first_line, natural_reach, score_line
-from svmdesk.text import mark, numbers, tr
+from svmdesk.teaching.own_line import first_line, natural_reach, score_line
+from svmdesk.text import numbers, tr
 from svmdesk.ui.look import theme
 from svmdesk.ui.look.widgets import LEFT, RIGHT, button, label, set_quietly
 from svmdesk.ui.painting.drawing import write
-from svmdesk.ui.shell.files.documents import Documents
 from svmdesk.ui.views.charting import below, columns
 from svmdesk.ui.views.sheet import Sheet
 
@@ -22,8 +21,7 @@ _NOTCHES = 40  # per decade
 
 
 class OwnLine(Sheet):
-    name, title, is_tall = "line", mark("Your line"), True
-    figure_size = (500, 400)
+    name = "line"
 
     def build(self) -> None:
         self._adjusting = object()  # a run of small changes is undone as one
@@ -35,13 +33,9 @@ class OwnLine(Sheet):
         self.workspace.edit(lambda scene: edits.set_line(scene, line), merge_key)
 
     def obstacle(self) -> str:
-        if self.wrong_task():
-            return self.wrong_task()
-        if self.workspace.scene.model.kernel.name != "linear":
-            return tr("A line of your own needs the linear kernel.")
-        return ""
+        return self.wrong_task()
 
-    def controls(self, documents: Documents) -> list[QWidget]:
+    def controls(self) -> list[QWidget]:
         def scale(notch: int) -> None:
             if line := self.workspace.own_line:
                 reach = math.copysign(self._unit() / 10 ** (notch / _NOTCHES), line.reach)
@@ -77,24 +71,24 @@ class OwnLine(Sheet):
             keys.Key_Down: (0, -1),
         }.get(keys(event.key()), (0, 0))
         if (turn or slide) and (line := self.workspace.own_line):
-            start, end = scene.model.space.forward(np.array([line.start, line.end])) @ [1, 1j]
+            start, end = scene.axes_scaling.forward(np.array([line.start, line.end])) @ [1, 1j]
             half = (end - start) / 2 * np.exp(0.02j * turn)
             middle = (start + end) / 2 + 0.1j * slide * self._unit() * half / abs(half)
-            ends = scene.model.space.back(
+            ends = scene.axes_scaling.back(
                 np.array([[z.real, z.imag] for z in (middle - half, middle + half)])
             ).tolist()
             self._set(Line(tuple(ends[0]), tuple(ends[1]), line.reach), self._adjusting)
 
     def table(self) -> list[tuple[str, str, str]]:
-        scene, report, shown = self.workspace.scene, self.workspace.report, numbers.figure
+        scene, solved, shown = self.workspace.scene, self.workspace.binary, numbers.figure
         assert self.workspace.own_line
         own, best = (
             score_line(scene.binary or scene, self.workspace.own_line),
             ["?" if self.workspace.hides_answers else numbers.DASH] * 6,
         )
-        if report and report.fit.f is not None:
-            counts = np.count_nonzero(report.rows.xi), np.count_nonzero(report.rows.is_error)
-            texts = [report.figures[key].text for key in ("w", "b", "width", "primal")]
+        if solved and solved.fit.f is not None:
+            counts = np.count_nonzero(solved.rows["xi"]), np.count_nonzero(solved.rows.is_error)
+            texts = [solved.figures[key].text for key in ("w", "b", "width", "primal")]
             best = [*texts[:3], *map(str, counts), texts[3]]
         captions = (
             "w",

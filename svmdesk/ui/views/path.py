@@ -10,18 +10,18 @@ from PySide6.QtGui import QPainter, QPixmap
 from PySide6.QtWidgets import QWidget
 
 from svmdesk.document import edits
-from svmdesk.document.scene import Extent
+from svmdesk.document.outlook import Extent
 from svmdesk.studies.path import LOG_C, Path, path_of
-from svmdesk.text import mark, tr
+from svmdesk.tasks.catalogue import task_of
+from svmdesk.text import tr
 from svmdesk.ui.look import theme
 from svmdesk.ui.look.widgets import button, label
 from svmdesk.ui.painting.drawing import segments, tag
 from svmdesk.ui.painting.plot import Chart
 from svmdesk.ui.painting.projection import Projection
-from svmdesk.ui.shell.files.documents import Documents
 from svmdesk.ui.views import charting
 from svmdesk.ui.views.sheet import Sheet
-from svmdesk.workspace.gesture import Gesture
+from svmdesk.workspace.editor import Gesture
 
 _SPAN = float(LOG_C[0]), float(LOG_C[-1])
 _MOST_SEGMENTS = 5000
@@ -54,7 +54,7 @@ def _draw_shares(
 
 
 class PathView(Sheet):
-    name, title = "path", mark("Path of C")
+    name = "path"
 
     def build(self) -> None:
         self.shares, self.widths, self.counts = (self.add_chart() for _ in range(3))
@@ -65,7 +65,7 @@ class PathView(Sheet):
         self.timer = QTimer(self, interval=33)
         self.timer.timeout.connect(self._advance)
 
-    def controls(self, documents: Documents) -> list[QWidget]:
+    def controls(self) -> list[QWidget]:
         self.play = button(tr("Play"), self._toggle_play)
         return [self.play, label(tr("Drag across a chart to set C."))]
 
@@ -100,19 +100,19 @@ class PathView(Sheet):
         self._pause()
 
     def obstacle(self) -> str:
-        report = self.workspace.report
-        return "" if report and report.fit.status == "not_separable" else super().obstacle()
+        solved = self.workspace.binary
+        return "" if solved and solved.fit.status == "not_separable" else super().obstacle()
 
     def study_key(self) -> Hashable:
         scene = self.workspace.scene.binary
-        return scene and (scene.points, replace(scene.model, C=1, hard=False, probability=False))
+        return scene and (scene.points, replace(task_of(scene).bare(scene.model), C=1, hard=False))
 
-    def study(self) -> Iterator[object]:
+    def work(self) -> Iterator[object]:
         assert self.workspace.scene.binary
         return path_of(self.workspace.scene.binary)
 
     def arrange(self, area: QRectF) -> None:
-        path: Path | None = self.outcome
+        path: Path | None = self.study.findings
         for chart, cell in zip(self.charts, charting.columns(area, 1.4, 1, 1), strict=True):
             charting.place(chart, cell)
         widths = np.log10(path.width[np.isfinite(path.width)]) if path else np.empty(0)
@@ -142,7 +142,7 @@ class PathView(Sheet):
         painter.drawPixmap(0, 0, self._kept[2])
 
     def paint(self, painter: QPainter, area: QRectF) -> None:
-        path: Path | None = self.outcome
+        path: Path | None = self.study.findings
         colours, model = theme.current(), self.workspace.scene.model
         titles = tr("α/C of each point"), tr("Margin width"), tr("Support vectors")
         for chart, title in zip(self.charts, titles, strict=True):

@@ -10,14 +10,13 @@ from PySide6.QtGui import QPainter, QPen
 from PySide6.QtWidgets import QComboBox, QSlider, QWidget
 
 from svmdesk.base.arrays import Matrix
-from svmdesk.document.scene import Extent
+from svmdesk.document.outlook import Extent
 from svmdesk.studies.methods import METHODS
 from svmdesk.studies.race import CONVERGED, FLOOR, Mark, Run, race
-from svmdesk.text import mark, numbers, tr
+from svmdesk.text import numbers, tr
 from svmdesk.ui.look import theme
 from svmdesk.ui.look.widgets import LEFT, button, label, set_quietly
 from svmdesk.ui.painting.drawing import write
-from svmdesk.ui.shell.files.documents import Documents
 from svmdesk.ui.views import charting
 from svmdesk.ui.views.sheet import Sheet
 from svmdesk.workspace.transient import Rival
@@ -26,21 +25,20 @@ _DASHES = (None, (9, 3), (2, 2), None, (5, 3), (12, 4), (2, 4))
 
 
 class Race(Sheet):
-    name, title = "race", mark("Race")
-    figure_size = (1200, 330)
+    name = "race"
 
     def build(self) -> None:
         self.chart = self.add_chart()
         self.by_time, self.chosen, self.index = False, "", -1
 
-    def controls(self, documents: Documents) -> list[QWidget]:
+    def controls(self) -> list[QWidget]:
         def choose_axis(index: int) -> None:
             self.by_time = bool(index)
             self.follow()
 
         def follow() -> None:
             count = len(self.runs.get(self.chosen, Run()).marks)
-            self.run.setText(tr("Cancel") if self.is_running else tr("Run again"))
+            self.run.setText(tr("Cancel") if self.study.is_running else tr("Run again"))
             self.method.setCurrentIndex(self.method.findData(self.chosen))
             self.scrubber.setEnabled(count > 1)
             self.scrubber.blockSignals(True)
@@ -59,13 +57,13 @@ class Race(Sheet):
         self.scrubber = QSlider(Qt.Orientation.Horizontal)
         self.scrubber.setAccessibleName(tr("Moment of the run"))
         self.scrubber.valueChanged.connect(lambda index: self.choose(self.chosen, index))
-        self.run = button("", lambda: self.run_wanted.emit(not self.is_running))
+        self.run = button("", lambda: self.run_wanted.emit(not self.study.is_running))
         self.followed.connect(follow)
         return [self.run, self.axis, label(tr("On the canvas")), self.method, self.scrubber]
 
     def obstacle(self) -> str:
-        report = self.workspace.report
-        if report and report.fit.f is not None and report.fit.status != "optimal":
+        solved = self.workspace.binary
+        if solved and solved.fit.f is not None and solved.fit.status != "optimal":
             return tr("The race needs a proven optimum to measure the distance from.")
         return super().obstacle()
 
@@ -73,7 +71,7 @@ class Race(Sheet):
         scene = self.workspace.scene.binary
         return scene and (scene.points, scene.model)
 
-    def study(self) -> Iterator[object]:
+    def work(self) -> Iterator[object]:
         assert self.workspace.scene.binary
         return race(self.workspace.scene.binary)
 
@@ -83,7 +81,7 @@ class Race(Sheet):
 
     @property
     def runs(self) -> dict[str, Run]:
-        return self.outcome if self.outcome and not self.is_stale else {}
+        return self.study.findings if self.study.findings and not self.is_stale else {}
 
     @property
     def chosen_mark(self) -> Mark | None:
@@ -139,12 +137,16 @@ class Race(Sheet):
             return obstacle
         if not (run and run.marks):
             return (
-                tr("no result in time") if run and run.is_over else "…" if self.is_running else ""
+                tr("no result in time")
+                if run and run.is_over
+                else "…"
+                if self.study.is_running
+                else ""
             )
         if run.has_converged:
             state = tr("converged")
         elif not run.is_over:
-            state = "…" if self.is_running else tr("cancelled")
+            state = "…" if self.study.is_running else tr("cancelled")
         else:
             state = tr("not converged") if METHODS[name].is_same_problem else tr("another problem")
         return tr(

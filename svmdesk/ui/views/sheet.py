@@ -9,41 +9,34 @@ from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, QTimer, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QResizeEvent, QWheelEvent
 from PySide6.QtWidgets import QWidget
 
-from svmdesk.readout.columns import columns_for
 from svmdesk.readout.summary import STATUS_NAMES
+from svmdesk.teaching.catalogue import VIEWS, View
 from svmdesk.text import tr
 from svmdesk.ui.look import theme
 from svmdesk.ui.painting.drawing import write
 from svmdesk.ui.painting.plot import Plot
-from svmdesk.ui.shell.files.documents import Documents
+from svmdesk.workspace.studies import Study
 from svmdesk.workspace.workspace import Workspace
 
 _log = logging.getLogger(__name__)
 
 
 class Sheet(Plot):
-    """Quick data comes from `workspace.extra(name)`, and slow data from `study`."""
+    """Quick data comes from `workspace.extra(name)`, and slow data from `work`."""
 
     name: ClassVar[str]
-    title: ClassVar[str]
-    is_tall: ClassVar[bool] = False  # it sits beside the canvas, in the table's place
     restarts: ClassVar[bool] = True  # its study begins again by itself after an edit
-    does_regression: ClassVar[bool] = False
-    does_several: ClassVar[bool] = False  # classes, with no sub-problem chosen
-    figure_size: ClassVar[tuple[int, int]] = (1200, 270)
-
     is_interactive = True
     followed = Signal()  # for the controls to follow too
+    command_wanted = Signal(str)  # one of the window's, by name
     run_wanted = Signal(bool)  # start the study, or stop it
 
     def __init__(self, workspace: Workspace) -> None:
         self._is_built = False
         super().__init__()
         self.workspace = workspace
-        self.outcome: Any = None  # the last thing that `study` yielded
-        self.outcome_key: Hashable = None
-        self.is_running = self.was_cut_short = False
-        self.setAccessibleName(tr(self.title))
+        self.study = Study()
+        self.setAccessibleName(tr(self.declared.title))
         self.build()
         self._is_built = True
 
@@ -52,19 +45,19 @@ class Sheet(Plot):
     def build(self) -> None:
         """Add charts and state."""
 
-    def controls(self, documents: Documents) -> list[QWidget]:
+    def controls(self) -> list[QWidget]:
         return []
 
     def obstacle(self) -> str:
         """Why the view does not apply at present, if it does not."""
-        outcome, scene = self.workspace.outcome, self.workspace.scene
+        outcome = self.workspace.outcome
         if wrong_task := self.wrong_task():
             return wrong_task
         if self.workspace.hides_answers:
             return tr("The answers are hidden.")
-        if not outcome or outcome.rows.columns is not columns_for(scene):
+        if not outcome or outcome.rows.columns != self.workspace.rows.columns:
             return tr("Not solved yet.")
-        fit = outcome.shown_fit
+        fit = outcome.fit
         return (
             ""
             if fit.has_solution
@@ -72,24 +65,13 @@ class Sheet(Plot):
         )
 
     def wrong_task(self) -> str:
-        scene = self.workspace.scene
-        if scene.model.is_regression:
-            return (
-                ""
-                if self.does_regression
-                else tr("This view is about two classes, so it does not apply to regression.")
-            )
-        return (
-            ""
-            if scene.binary or self.does_several
-            else tr("This view is about two classes. Choose a sub-problem above the canvas.")
-        )
+        return self.declared.obstacle(self.workspace.scene)
 
     def study_key(self) -> Hashable:
         """What the study depends on, or None if there is nothing to study."""
         return None
 
-    def study(self) -> Iterator[Any]:
+    def work(self) -> Iterator[Any]:
         """Slow work for the second worker. It must not touch the view once it is under way."""
         raise NotImplementedError
 
@@ -116,8 +98,8 @@ class Sheet(Plot):
 
     def imitate(self, other: Self) -> None:
         """Show what `other` shows: this is its copy for a figure."""
-        self.outcome = other.outcome
-        self.outcome_key = None if other.is_stale else self.study_key()
+        self.study.findings = other.study.findings
+        self.study.key = None if other.is_stale else self.study_key()
 
     def leave(self) -> None:
         """The view is closed: take its marks off the canvas."""
@@ -126,9 +108,13 @@ class Sheet(Plot):
     # The machinery
 
     @property
+    def declared(self) -> View:
+        return VIEWS[self.name]
+
+    @property
     def magnification(self) -> float:
         """No more than there is room for."""
-        width, height = (420, 370) if self.is_tall else (1150, 205)
+        width, height = (420, 370) if self.declared.is_tall else (1150, 205)
         room = max(0.7, min(self.width() / width, self.height() / height))
         return min(super().magnification, room) if self.is_interactive else 1.0
 
@@ -138,7 +124,7 @@ class Sheet(Plot):
 
     @property
     def is_stale(self) -> bool:
-        return self.outcome_key != self.study_key()
+        return self.study.key != self.study_key()
 
     def follow(self) -> None:
         applies = not self.obstacle()

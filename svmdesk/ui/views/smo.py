@@ -10,13 +10,12 @@ from PySide6.QtCore import QPointF, QRectF, Qt, QTimer
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QComboBox, QSlider, QWidget
 
-from svmdesk.document.scene import Extent
+from svmdesk.document.outlook import Extent
 from svmdesk.studies.trace import MOST_STEPS, PairStep, Trace, stepping_through
-from svmdesk.text import mark, numbers, tr, trn
+from svmdesk.text import numbers, tr, trn
 from svmdesk.ui.look import theme
 from svmdesk.ui.look.widgets import button, set_quietly
 from svmdesk.ui.painting.drawing import write
-from svmdesk.ui.shell.files.documents import Documents
 from svmdesk.ui.views import charting
 from svmdesk.ui.views.sheet import Sheet
 from svmdesk.ui.views.smo_charts import draw_box, draw_objectives
@@ -30,7 +29,7 @@ def _figure(value: float) -> str:
 
 
 class Smo(Sheet):
-    name, title = "smo", mark("SMO")
+    name = "smo"
 
     def build(self) -> None:
         self.box, self.objectives = self.add_chart(), self.add_chart()
@@ -39,7 +38,7 @@ class Smo(Sheet):
         self.timer = QTimer(self)
         self.timer.timeout.connect(self._advance)
 
-    def controls(self, documents: Documents) -> list[QWidget]:
+    def controls(self) -> list[QWidget]:
         def choose_start(index: int) -> None:
             self.is_warm = bool(index)
             self.workspace.show_step(None)
@@ -78,7 +77,9 @@ class Smo(Sheet):
     @property
     def trace(self) -> Trace | None:
         return (
-            self.outcome.trace if self.outcome and not (self.is_stale or self.obstacle()) else None
+            self.study.findings.trace
+            if self.study.findings and not (self.is_stale or self.obstacle())
+            else None
         )
 
     @property
@@ -93,7 +94,7 @@ class Smo(Sheet):
         scene = self.workspace.scene.binary
         return scene and (scene.points, scene.model, self.is_warm, self.workspace.gesture is None)
 
-    def study(self) -> Iterator[object]:
+    def work(self) -> Iterator[object]:
         space = self.workspace
         assert space.scene.binary
         return stepping_through(
@@ -138,7 +139,7 @@ class Smo(Sheet):
         self.follow()
 
     def _advance(self) -> None:
-        if not self.trace or (self.position == self.trace.steps and not self.is_running):
+        if not self.trace or (self.position == self.trace.steps and not self.study.is_running):
             self.timer.stop()
         self.go_to(
             self.position + round(_SPEEDS[self.speed.currentIndex()] * self._interval() / 1000)
@@ -205,9 +206,9 @@ class Smo(Sheet):
 
     def story(self, trace: Trace) -> tuple[str, str]:
         """A heading, and why the step is as it is."""
-        report, move = self.workspace.report, self._move()
-        if self.is_finished and report and report.fit.status != "unfinished":
-            pairs, exact = report.fit.steps - report.fit.exact_steps, report.fit.exact_steps
+        solved, move = self.workspace.binary, self._move()
+        if self.is_finished and solved and solved.fit.status != "unfinished":
+            pairs, exact = solved.fit.steps - solved.fit.exact_steps, solved.fit.exact_steps
             text = tr("Pair steps: {pairs:,}. Exact steps: {exact:,}.", pairs=pairs, exact=exact)
             if exact:
                 text += " " + tr(
@@ -243,7 +244,7 @@ class Smo(Sheet):
 
     def counts(self, trace: Trace) -> str:
         """The whole solver's steps, from the last solution and from cold."""
-        cold, warm = self.outcome.cold_steps, self.outcome.warm_steps
+        cold, warm = self.study.findings.cold_steps, self.study.findings.warm_steps
         if warm is not None:
             return tr(
                 "With exact steps, the whole of the last edit takes {warm:,} from the solution "
@@ -264,7 +265,7 @@ class Smo(Sheet):
             return
         if move := self._move():
             draw_box(painter, self.box, move, trace.scene.model.penalty)
-        finished = self.workspace.report if self.is_finished else None
+        finished = self.workspace.binary if self.is_finished else None
         draw_objectives(painter, self.objectives, trace, self.position, finished)
         heading, text = self.story(trace)
         text = text.replace(" = ", "\u00a0=\u00a0")

@@ -5,9 +5,9 @@ from PySide6.QtCore import QLineF, QPointF, Qt
 from PySide6.QtGui import QPainter
 
 from svmdesk.base.arrays import Vector
-from svmdesk.document.scene import Extent
+from svmdesk.document.outlook import Extent
 from svmdesk.studies.trace import PairStep, Trace
-from svmdesk.tasks.report import Report
+from svmdesk.tasks.task import Outcome
 from svmdesk.text import numbers, tr
 from svmdesk.ui.look import theme
 from svmdesk.ui.painting.drawing import arrow_head, tag
@@ -58,7 +58,7 @@ def draw_box(painter: QPainter, chart: Chart, move: PairStep, C: float) -> None:
 
 
 def draw_objectives(
-    painter: QPainter, chart: Chart, trace: Trace, position: int, finished: Report | None
+    painter: QPainter, chart: Chart, trace: Trace, position: int, finished: Outcome | None
 ) -> None:
     colours, entries = theme.current(), trace.entries
     with charting.charted(painter, chart, tr("Primal and dual"), tr("steps")) as projection:

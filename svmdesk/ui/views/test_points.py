@@ -9,12 +9,12 @@ from PySide6.QtWidgets import QSpinBox, QWidget
 
 from svmdesk.document import edits
 from svmdesk.svm.classes import present
+from svmdesk.tasks.catalogue import task_of
 from svmdesk.teaching.held_out import HeldOut, Marked, with_fresh_test_points
-from svmdesk.text import mark, numbers, tr
+from svmdesk.text import numbers, tr
 from svmdesk.ui.look import theme
 from svmdesk.ui.look.widgets import CENTRE, RIGHT, button, label
 from svmdesk.ui.painting.drawing import write
-from svmdesk.ui.shell.files.documents import Documents
 from svmdesk.ui.views.charting import below, columns
 from svmdesk.ui.views.sheet import Sheet
 
@@ -22,11 +22,9 @@ _FRESH = 1000
 
 
 class TestPoints(Sheet):
-    name, title, is_tall = "test", mark("Test points"), True
-    does_regression = does_several = True
-    figure_size = (520, 380)
+    name = "test"
 
-    def controls(self, documents: Documents) -> list[QWidget]:
+    def controls(self) -> list[QWidget]:
         space, seeds = self.workspace, count()
 
         def hold_out() -> None:
@@ -53,7 +51,7 @@ class TestPoints(Sheet):
         self.merge = button(tr("Train on all"), lambda: space.edit(edits.train_on_test_points))
         self.remove = button(tr("Remove"), lambda: space.edit(edits.without_test_points))
         self.followed.connect(follow)
-        importer = button(tr("Import…"), documents.browse_for_test_points)
+        importer = button(tr("Import…"), lambda: self.command_wanted.emit("import_test_points"))
         return [
             self.hold,
             self.share,
@@ -83,13 +81,19 @@ class TestPoints(Sheet):
         for half, caption, marked in zip(halves, captions, outcome[1:], strict=True):
             if not len(marked.points):
                 continue
-            if outcome.scene.model.is_regression:
+            if not outcome.scene.model.uses_labels:
+                measure = task_of(outcome.scene).measure
                 y = write(painter, below(half, half.top() + 14), caption, 16, theme.current().muted)
-                y = write(painter, below(half, y), numbers.figure(marked.squared_error), 42)
+                y = write(
+                    painter,
+                    below(half, y),
+                    numbers.figure(measure.of(marked.truth, marked.predicted)),
+                    42,
+                )
                 write(
                     painter,
                     below(half, y),
-                    tr("Mean squared error over {n:,} points", n=len(marked.points)),
+                    tr(measure.caption, n=len(marked.points)),
                     16,
                 )
                 continue

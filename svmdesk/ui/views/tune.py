@@ -9,34 +9,32 @@ from PySide6.QtGui import QColor, QPainter
 from PySide6.QtWidgets import QProgressBar, QWidget
 
 from svmdesk.document.scene import Scene
-from svmdesk.studies.tuning import FOLDS, Tuning, tune, tuned_parameter, why_not_tunable
-from svmdesk.text import mark, numbers, tr
+from svmdesk.studies.tuning import FOLDS, Tuning, tune, why_not_tunable
+from svmdesk.tasks.catalogue import task_of
+from svmdesk.text import numbers, tr
 from svmdesk.ui.look import theme
 from svmdesk.ui.look.widgets import CENTRE, LEFT, RIGHT, button
 from svmdesk.ui.painting.drawing import put, shades, write
-from svmdesk.ui.shell.files.documents import Documents
 from svmdesk.ui.views.charting import below
 from svmdesk.ui.views.sheet import Sheet
 
 
 class Tune(Sheet):
-    name, title, is_tall, restarts = "tune", mark("Tune"), True, False
-    does_regression = does_several = True
-    figure_size = (620, 500)
+    name, restarts = "tune", False
 
-    def controls(self, documents: Documents) -> list[QWidget]:
+    def controls(self) -> list[QWidget]:
         def follow() -> None:
-            tuning: Tuning | None = self.outcome
-            self.run.setText(tr("Cancel") if self.is_running else tr("Run again"))
+            tuning: Tuning | None = self.study.findings
+            self.run.setText(tr("Cancel") if self.study.is_running else tr("Run again"))
             self.run.setEnabled(not self.obstacle())
             self.best.setEnabled(
                 bool(tuning and tuning.best) and not (self.obstacle() or self.is_stale)
             )
-            self.progress.setVisible(self.is_running)
+            self.progress.setVisible(self.study.is_running)
             self.progress.setValue(100 * tuning.done // tuning.score.size if tuning else 0)
 
-        self.run = button("", lambda: self.run_wanted.emit(not self.is_running))
-        self.best = button(tr("Use the best"), lambda: self.apply(*self.outcome.best))
+        self.run = button("", lambda: self.run_wanted.emit(not self.study.is_running))
+        self.best = button(tr("Use the best"), lambda: self.apply(*self.study.findings.best))
         self.progress = QProgressBar()
         self.progress.setAccessibleName(tr("Progress"))
         self.followed.connect(follow)
@@ -53,27 +51,29 @@ class Tune(Sheet):
 
     def study_key(self) -> Hashable:
         scene = self.tuned
-        kernel, parameter = scene.model.kernel, tuned_parameter(scene.model.kernel)
+        kernel, parameter = scene.model.kernel, scene.model.kernel.tuned
         fixed = replace(kernel, **{parameter.name: 1}) if parameter else kernel
-        model = replace(scene.model, kernel=fixed, C=1, hard=False, scaling=None, probability=False)
+        model = replace(
+            task_of(scene).bare(scene.model), kernel=fixed, C=1, hard=False, scaling=None
+        )
         return None if self.obstacle() else (scene.points, model, scene.model.scaling is None)
 
-    def study(self) -> Iterator[object]:
+    def work(self) -> Iterator[object]:
         return tune(self.tuned, Tuning.blank(self.tuned))
 
     def cell(self, i: int, j: int) -> QRectF:
         """C rises upwards."""
-        grid, (rows, columns) = self.area.adjusted(52, 22, 0, -92), self.outcome.score.shape
+        grid, (rows, columns) = self.area.adjusted(52, 22, 0, -92), self.study.findings.score.shape
         width, height = min(120.0, grid.width() / columns), grid.height() / rows
         return QRectF(grid.left() + j * width, grid.bottom() - (i + 1) * height, width, height)
 
     def paint(self, painter: QPainter, area: QRectF) -> None:
-        tuning: Tuning | None = self.outcome
+        tuning: Tuning | None = self.study.findings
         if not tuning:
             return
         colours, score, model = theme.current(), tuning.score, self.workspace.scene.model
         write(painter, area, tuning.title, 14, bold=True)
-        merit = -np.log(score + 1e-300) if tuning.is_error else score
+        merit = -np.log(score + 1e-300) if tuning.measure.is_error else score
         low, high = np.fmin.reduce(merit, None), np.fmax.reduce(merit, None)
         # Most cells are nearly as good as the best, so the colours are spent there.
         strength = np.nan_to_num((merit - low) / ((high - low) or 1)) ** 3
@@ -83,7 +83,7 @@ class Tune(Sheet):
             theme.font(
                 min(
                     14,
-                    int(self.cell(0, 0).width() / (4.6 if tuning.is_error else 3.6)),
+                    int(self.cell(0, 0).width() / (4.6 if tuning.measure.is_error else 3.6)),
                     int(self.cell(0, 0).height() - 3),
                 )
             )
@@ -165,9 +165,9 @@ class Tune(Sheet):
 
     def apply(self, i: int, j: int) -> None:
         if not self.is_stale:
-            self.workspace.edit(lambda scene: self.outcome.applied(scene, i, j))
+            self.workspace.edit(lambda scene: self.study.findings.applied(scene, i, j))
 
     def press_at(self, position: QPointF) -> None:
-        for i, j in np.ndindex(self.outcome.score.shape if self.outcome else (0, 0)):
+        for i, j in np.ndindex(self.study.findings.score.shape if self.study.findings else (0, 0)):
             if self.cell(i, j).contains(position):
                 self.apply(i, j)

@@ -5,17 +5,16 @@ from PySide6.QtGui import QFontMetricsF, QPainter
 from PySide6.QtWidgets import QApplication, QWidget
 
 from svmdesk.teaching import worked
-from svmdesk.text import mark, tr
+from svmdesk.text import tr
 from svmdesk.ui.look import theme
 from svmdesk.ui.look.widgets import button, label
-from svmdesk.ui.shell.files.documents import Documents
 from svmdesk.ui.views.sheet import Sheet
 
 _CAPTIONS = 175  # pixels
 
 
 class WorkedView(Sheet):
-    name, title = "worked", mark("Worked")
+    name = "worked"
 
     def obstacle(self) -> str:
         return super().obstacle() or (
@@ -29,7 +28,7 @@ class WorkedView(Sheet):
             )
         )
 
-    def controls(self, documents: Documents) -> list[QWidget]:
+    def controls(self) -> list[QWidget]:
         def follow() -> None:
             solution = self.workspace.extra(self.name)
             self.copy.setEnabled(solution is not None)

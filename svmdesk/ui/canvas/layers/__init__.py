@@ -1,28 +1,39 @@
 """The canvas's layers. Each is a function of a `Stage`."""
 
+from collections.abc import Callable
+from importlib import import_module
+
+from svmdesk.teaching.catalogue import OVERLAYS
 from svmdesk.ui.canvas.layers import (
     axis_names,
     band,
     conflict,
     contours,
     highlight,
-    hulls,
     kernel_row,
     margin_width,
     other_boundaries,
     own_line,
-    point_labels,
     points,
-    probe,
     rings,
-    slack,
     stacks,
     test_points,
     tint,
     tube,
     violators,
-    w_arrow,
 )
+from svmdesk.ui.canvas.stage import Stage
+
+
+def _overlays(behind_points: bool) -> list[Callable[[Stage], None]]:
+    """Each is called whether or not it is switched on, since some also show unasked."""
+    names = (
+        each.painter or each.name
+        for each in OVERLAYS.values()
+        if each.is_behind_points == behind_points
+    )
+    return [import_module(f"{__name__}.{name}").draw for name in dict.fromkeys(names)]
+
 
 # From back to front.
 LAYERS = (
@@ -30,10 +41,8 @@ LAYERS = (
     tube.draw,
     band.draw,
     axis_names.draw,
-    hulls.draw,
     contours.draw_behind,
-    slack.draw,
-    probe.draw,
+    *_overlays(behind_points=True),
     test_points.draw,
     highlight.draw_behind,
     rings.draw_behind,
@@ -44,10 +53,9 @@ LAYERS = (
     other_boundaries.draw,
     violators.draw,
     conflict.draw,
-    point_labels.draw,
-    highlight.draw,
     margin_width.draw,
-    w_arrow.draw,
+    *_overlays(behind_points=False),
+    highlight.draw,
     own_line.draw,
     kernel_row.draw,
 )

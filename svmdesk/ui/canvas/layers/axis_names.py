@@ -16,8 +16,8 @@ def draw(stage: Stage) -> None:
     painter.setPen(theme.current().muted)
     corners = (_FLAG.AlignRight | _FLAG.AlignBottom, _FLAG.AlignLeft | _FLAG.AlignTop)
     for name, symbol, corner in zip(
-        stage.scene.axis_names,
-        [tr(c.heading) for c in stage.rows.columns if c.key in ("x1", "x2")],
+        [stage.scene.column_names[k] for k in stage.scene.outlook.plane],
+        [tr(c.heading) for c in stage.rows.columns if c.style.is_coordinate],
         corners,
         strict=True,
     ):

@@ -9,7 +9,7 @@ from svmdesk.ui.painting.drawing import polygon
 
 
 def draw(stage: Stage) -> None:
-    if (field := stage.field) and stage.report and field.boundary and stage.shows("band"):
+    if (field := stage.field) and stage.binary and field.boundary and stage.shows("band"):
         path = QPainterPath()
         for outline in band_outlines(field):
             path.addPolygon(polygon(stage.projection.to_pixels(outline)))

@@ -10,15 +10,15 @@ from svmdesk.ui.painting.drawing import Stamp, tag
 
 
 def draw(stage: Stage) -> None:
-    report, painter = stage.report, stage.painter
-    if not report or (weights := report.fit.conflict) is None:
+    solved, painter = stage.binary, stage.painter
+    if not solved or (weights := solved.fit.conflict) is None:
         return
     stage.dim_if_provisional()
-    points = report.scene.points
+    points = solved.scene.points
     conflicting = stage.scene.points.has(points.ids[weights > 0])
     stage.stamp(Stamp(marks.alert, stage.ring_radius + 1), conflicting)
-    if report.hulls:
-        shared = stage.projection.point(*(weights @ points.X / 2))
+    if solved.conflict_hulls:
+        shared = stage.projection.point(*(weights @ solved.scene.places / 2))
         painter.setPen(theme.pen(theme.current().paper, 1.5))
         painter.setBrush(theme.current().bad)
         painter.drawPolygon([shared + QPointF(*d) for d in ((7, 0), (0, 7), (-7, 0), (0, -7))])

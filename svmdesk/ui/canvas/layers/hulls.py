@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import QLineF
 
-from svmdesk.teaching.hulls import Hulls
+from svmdesk.field.hulls import Hulls
 from svmdesk.ui.canvas.stage import Stage
 from svmdesk.ui.look import theme
 from svmdesk.ui.painting.drawing import polygon
@@ -11,7 +11,7 @@ from svmdesk.ui.painting.drawing import polygon
 def draw(stage: Stage) -> None:
     # They are shown unasked when they explain why no hard margin exists.
     hulls: Hulls | None = stage.workspace.extra("hulls") if stage.shows("hulls") else None
-    if not (hulls := hulls or (stage.report.hulls if stage.report else None)):
+    if not (hulls := hulls or (stage.binary.conflict_hulls if stage.binary else None)):
         return
     painter, colours = stage.painter, theme.current()
     stage.dim_if_provisional()

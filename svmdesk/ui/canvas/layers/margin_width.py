@@ -11,19 +11,19 @@ from svmdesk.ui.painting.projection import clipped, within
 
 
 def draw(stage: Stage) -> None:
-    report, field, painter = stage.report, stage.field, stage.painter
-    if not (report and field and field.boundary) or (w := report.fit.w) is None or not w.any():
+    solved, field, painter = stage.binary, stage.field, stage.painter
+    if not (solved and field and field.boundary) or (w := solved.fit.w) is None or not w.any():
         return
     projection, rect = stage.projection, stage.projection.rect
     first, last = field.boundary[0][[0, -1]]
     if (last - first) @ [-w[1], w[0]] < 0:
         first, last = last, first
     boundary = QLineF(projection.point(*first), projection.point(*last))
-    half = w / (w @ w) * report.scene.model.space.scale / projection.pixel * [1, -1]
+    half = w / (w @ w) * solved.scene.axes_scaling.scale / projection.pixel * [1, -1]
     across, up = np.abs(half) + 14
     # Near one end of where the whole arrow fits: points are sparse there.
     room = clipped(boundary, rect.adjusted(across, up, -across, -up))
-    text = tr("width {width}", width=report.figures["width"].text)
+    text = tr("width {width}", width=solved.figures["width"].text)
     stage.dim_if_provisional()
     if room is None:
         if visible := clipped(boundary, rect):

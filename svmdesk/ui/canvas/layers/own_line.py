@@ -5,7 +5,7 @@ from PySide6.QtCore import QLineF, QPointF
 
 from svmdesk.base.arrays import Matrix
 from svmdesk.document.scene import Line, Scene
-from svmdesk.teaching.losses import score_line
+from svmdesk.teaching.own_line import score_line
 from svmdesk.text import numbers
 from svmdesk.ui.canvas.stage import Stage
 from svmdesk.ui.look import theme
@@ -18,7 +18,7 @@ def handles(scene: Scene, line: Line) -> Matrix:
     """The two that turn the line, the one that slides it, and the one on the +1 margin."""
     ends, w = np.array([line.start, line.end]), score_line(scene, line).w
     middle = ends.mean(axis=0)
-    return np.array([*ends, middle, middle + w / (w @ w) * scene.model.space.scale])
+    return np.array([*ends, middle, middle + w / (w @ w) * scene.axes_scaling.scale])
 
 
 def draw(stage: Stage) -> None:

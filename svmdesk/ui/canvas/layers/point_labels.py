@@ -3,6 +3,7 @@
 import numpy as np
 from PySide6.QtCore import QPointF
 
+from svmdesk.readout.columns import NUMBER, Column, Style
 from svmdesk.text import tr
 from svmdesk.ui.canvas.stage import Stage
 from svmdesk.ui.look import theme
@@ -15,7 +16,10 @@ def draw(stage: Stage) -> None:
     key = next((key for key in ("number", "alpha", "xi") if stage.shows(f"label_{key}")), None)
     if key is None:
         return
-    rows, painter = np.flatnonzero(stage.in_view & (stage.rows.values(key) > 0)), stage.painter
+    column = {"number": NUMBER, "alpha": Column(key, "", "", Style.MULTIPLIER)}.get(
+        key, Column(key, "", "")
+    )
+    rows, painter = np.flatnonzero(stage.in_view & (stage.rows.values(column) > 0)), stage.painter
     if len(rows) > _MOST:
         corner = stage.projection.rect.topRight() + QPointF(-4, 4)
         tag(painter, tr("Zoom in to see the points' labels."), corner, (-1, 1), size=13)
@@ -23,5 +27,5 @@ def draw(stage: Stage) -> None:
     painter.setFont(theme.font(14 if stage.radius > 5 else 11))
     painter.setPen(theme.current().ink)
     offset = QPointF(0.8 * stage.ring_radius + 2, 0.8 * stage.ring_radius + 10)
-    for row, text in zip(rows, stage.rows.texts(key, rows), strict=True):
+    for row, text in zip(rows, stage.rows.texts(column, rows), strict=True):
         painter.drawText(QPointF(*stage.pixels[row]) + offset, text)

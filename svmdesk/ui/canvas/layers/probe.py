@@ -12,11 +12,15 @@ _MOST = 80
 
 
 def draw(stage: Stage) -> None:
-    report, pointer = stage.report, stage.pointer
-    if not (stage.shows("probe") and report and report.fit.b is not None) or pointer is None:
+    solved, pointer = stage.binary, stage.pointer
+    if (
+        not (stage.shows("probe") and solved and solved.fit.b is not None)
+        or pointer is None
+        or not solved.scene.plane_shows_model
+    ):
         return
-    x = report.scene.model.space.forward(stage.projection.to_data(pointer)[None])
-    rows, terms = report.fit.terms(x[0])
+    x = solved.scene.axes_scaling.forward(stage.projection.to_data(pointer)[None])
+    rows, terms = solved.fit.terms(x[0])
     largest, colours = np.abs(terms).max(initial=0), theme.current()
     if not np.isfinite(largest):
         return
@@ -26,8 +30,8 @@ def draw(stage: Stage) -> None:
                 colours.of_class(stage.scene.sides[int(terms[k] < 0)]), 0.3 + 0.6 * share
             )
             stage.painter.setPen(theme.pen(colour, 0.6 + 6 * share))
-            stage.painter.drawLine(pointer, stage.projection.point(*report.scene.points.X[rows[k]]))
-    parts = terms[terms > 0].sum(), -terms[terms < 0].sum(), report.fit.decision(x)[0]
-    up, down, f = (numbers.figure(v if abs(v) > report.fit.resolution else 0) for v in parts)
+            stage.painter.drawLine(pointer, stage.projection.point(*solved.scene.places[rows[k]]))
+    parts = terms[terms > 0].sum(), -terms[terms < 0].sum(), solved.fit.decision(x)[0]
+    up, down, f = (numbers.figure(v if abs(v) > solved.fit.resolution else 0) for v in parts)
     text = f"f = {up} − {down} + b = {f}"
     tag(stage.painter, text, pointer + QPointF(14, -10), (1, -1), stage.projection.rect)

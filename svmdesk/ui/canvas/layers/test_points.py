@@ -11,11 +11,11 @@ def draw(stage: Stage) -> None:
     points, painter = stage.scene.test_points, stage.painter
     if not len(points):
         return
-    pixels = stage.projection.to_pixels(points.X)
+    pixels = stage.projection.to_pixels(stage.scene.places_of(points))
     seen = within(stage.projection.rect.adjusted(-9, -9, 9, 9), pixels)
     radius = min(stage.radius, marks.radius_for(len(points)) + 0.5)
     outcome: HeldOut | None = stage.workspace.extra("test")
-    if outcome and not stage.scene.model.is_regression:
+    if outcome and stage.scene.model.uses_labels:
         wrong = points.has(outcome.test.points.ids[outcome.test.is_wrong])
         stamp_at(painter, marks.error_stamp(radius), pixels[seen & wrong], stage.vector)
     marks.stamp_points(

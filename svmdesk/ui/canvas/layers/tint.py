@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter, QPainterPath
 
-from svmdesk.document.scene import Pair
+from svmdesk.document.outlook import Pair
 from svmdesk.field.grids import Field
 from svmdesk.field.outlines import tint_regions
 from svmdesk.field.regions import DISPUTED
@@ -42,12 +42,12 @@ def kernel_palette(colours: theme.Theme, depth: float) -> NDArray[np.uint32]:
 
 def _palette(stage: Stage, field: Field) -> NDArray[np.uint32]:
     """An RGB value for each level of `Field.tint`."""
-    outcome, colours = stage.workspace.outcome, theme.current()
+    colours = theme.current()
     if field is stage.kernel_row:
         return kernel_palette(colours, 0.38)
     if field.is_by_class:
         return _by_class(colours)
-    return _by_side(colours, stage.scene.sides, bool(outcome and outcome.platt))
+    return _by_side(colours, stage.scene.sides, field.is_probability)
 
 
 @lru_cache(maxsize=1)

@@ -9,8 +9,7 @@ from svmdesk.ui.painting.drawing import polygon
 
 
 def draw(stage: Stage) -> None:
-    field, outcome = stage.field, stage.workspace.outcome
-    if field and outcome and outcome.regression and field.positive_margin and field.negative_margin:
+    if (field := stage.field) and field.is_tube:
         outline = np.r_[field.positive_margin[0], field.negative_margin[0][::-1]]
         stage.painter.setRenderHint(stage.painter.RenderHint.Antialiasing, False)
         stage.painter.setPen(Qt.PenStyle.NoPen)

@@ -8,8 +8,8 @@ from svmdesk.ui.painting.drawing import Stamp, tag
 
 
 def draw(stage: Stage) -> None:
-    if (report := stage.report) and report.fit.status == "unfinished":
-        ids = report.scene.points.ids[report.fit.violates]
+    if (solved := stage.binary) and solved.fit.status == "unfinished":
+        ids = solved.scene.points.ids[solved.fit.violates]
         stage.stamp(Stamp(marks.alert, stage.ring_radius + 3), stage.scene.points.has(ids))
         if stage.is_figure and len(ids):
             text = tr("Not yet the optimum: the circled points break the KKT conditions")

@@ -9,16 +9,16 @@ from svmdesk.ui.painting.drawing import arrow_head, tag
 
 
 def draw(stage: Stage) -> None:
-    report, field = stage.report, stage.field
-    if not (stage.shows("w_arrow") and report and field and field.boundary):
+    solved, field = stage.binary, stage.field
+    if not (stage.shows("w_arrow") and solved and field and field.boundary):
         return
-    if (w := report.fit.w) is None:
+    if (w := solved.fit.w) is None:
         return
     ends = field.boundary[0][[0, -1]]
     ends = ends if (ends[1] - ends[0]) @ [-w[1], w[0]] > 0 else ends[::-1]
     # Towards the end that the margin's width does not use.
     foot, colour = np.array([0.6, 0.4]) @ ends, theme.current().accent
-    tip = foot + w * report.scene.model.space.scale
+    tip = foot + w * solved.scene.axes_scaling.scale
     arrow = QLineF(stage.projection.point(*foot), stage.projection.point(*tip))
     length = max(arrow.length(), 1e-9)
     stage.dim_if_provisional()

@@ -1,24 +1,41 @@
 """What a tool may ask of the canvas, and what the canvas tells a tool."""
 
 import math
-from typing import TYPE_CHECKING
+from typing import Protocol
 
 import numpy as np
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QMouseEvent, QPainter
+from PySide6.QtWidgets import QWidget
 
-from svmdesk.base.arrays import Indices, Matrix
+from svmdesk.base.arrays import Indices, Matrix, Vector
 from svmdesk.ui.look import theme
-from svmdesk.workspace.gesture import Gesture
+from svmdesk.ui.painting.projection import Projection
+from svmdesk.workspace.editor import Gesture
+from svmdesk.workspace.workspace import Workspace
 
-if TYPE_CHECKING:
-    from svmdesk.ui.canvas.canvas import Canvas
+
+class ToolHost(Protocol):
+    workspace: Workspace
+    label: float
+    snaps: bool
+
+    @property
+    def other_label(self) -> float: ...
+    @property
+    def projection(self) -> Projection: ...
+    @property
+    def snap_steps(self) -> Vector: ...
+    def viewport(self) -> QWidget: ...
+    def refresh(self) -> None: ...
+    def pan(self, by: QPointF) -> None: ...
+    def offer_menu(self, point: int, position: QPointF) -> None: ...
 
 
 class Tool:
     """`press` is followed by any number of `drag`s and then one `release` or `cancel`."""
 
-    def __init__(self, canvas: "Canvas") -> None:
+    def __init__(self, canvas: ToolHost) -> None:
         self.canvas, self.workspace = canvas, canvas.workspace
         self.gesture: Gesture | None = None
 
@@ -51,13 +68,13 @@ class Tool:
         """The chosen class, or the other one for the right button or Shift."""
         shift = event.modifiers() & Qt.KeyboardModifier.ShiftModifier
         other = event.button() == Qt.MouseButton.RightButton or shift
-        if self.workspace.scene.model.is_regression:
+        if not self.workspace.scene.model.uses_labels:
             return 1.0
         return self.canvas.other_label if other else self.canvas.label
 
     def near(self, start: QPointF, end: QPointF, reach: float) -> Indices:
         """The rows within `reach` pixels of a segment, the nearest first."""
-        pixels = self.canvas.projection.to_pixels(self.workspace.scene.points.X)
+        pixels = self.canvas.projection.to_pixels(self.workspace.scene.places)
         x, y = pixels[:, 0] - start.x(), pixels[:, 1] - start.y()
         dx, dy = end.x() - start.x(), end.y() - start.y()
         if dx or dy:

@@ -1,16 +1,11 @@
 """The brush sprays points as it moves, and goes on while it is held still."""
 
-from typing import TYPE_CHECKING
-
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QTimer
 from PySide6.QtGui import QMouseEvent
 
 from svmdesk.document import edits
-from svmdesk.ui.canvas.tools.base import RoundTool
-
-if TYPE_CHECKING:
-    from svmdesk.ui.canvas.canvas import Canvas
+from svmdesk.ui.canvas.tools.base import RoundTool, ToolHost
 
 _PIXELS_PER_POINT = 9
 
@@ -18,11 +13,11 @@ _PIXELS_PER_POINT = 9
 class Brush(RoundTool):
     reach = 34.0
 
-    def __init__(self, canvas: "Canvas") -> None:
+    def __init__(self, canvas: ToolHost) -> None:
         super().__init__(canvas)
         self._random = np.random.default_rng()
         self._label, self._last = 1.0, QPointF()
-        self._timer = QTimer(canvas, interval=90)
+        self._timer = QTimer(canvas.viewport(), interval=90)
         self._timer.timeout.connect(lambda: self._spray(self._last, 1))
 
     def press(self, event: QMouseEvent) -> None:

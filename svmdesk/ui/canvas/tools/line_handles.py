@@ -6,7 +6,7 @@ from PySide6.QtGui import QMouseEvent
 
 from svmdesk.document import edits
 from svmdesk.document.scene import Line
-from svmdesk.teaching.losses import score_line
+from svmdesk.teaching.own_line import score_line
 from svmdesk.ui.canvas.layers.own_line import handles
 from svmdesk.ui.canvas.tools.base import Tool
 
@@ -46,8 +46,8 @@ class LineHandles(Tool):
         place, ends = projection.to_data(position), np.array([line.start, line.end])
         if self._handle == 3:
             tried = score_line(scene, line)
-            f = float(scene.model.space.forward(place[None])[0] @ tried.w + tried.b)
-            least = float((projection.pixel / scene.model.space.scale).min())
+            f = float(scene.axes_scaling.forward(place[None])[0] @ tried.w + tried.b)
+            least = float((projection.pixel / scene.axes_scaling.scale).min())
             if abs(f * line.reach) > least:
                 self._set(line._replace(reach=f * line.reach))
             return

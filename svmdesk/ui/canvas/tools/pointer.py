@@ -36,7 +36,7 @@ class Pointer(Tool):
         points = self.workspace.scene.points
         rows = self.near(position, position, radius_for(len(points)) + 4)
         if len(rows) > 1:
-            centre = self.canvas.projection.point(*points.X[rows[0]])
+            centre = self.canvas.projection.point(*self.workspace.scene.places[rows[0]])
             rows = np.sort(self.near(centre, centre, _STACKED))
         ids: list[int] = points.ids[rows].tolist()
         return ids
@@ -82,12 +82,12 @@ class Pointer(Tool):
         elif self._state is _State.BOXING:
             self.canvas.refresh()
         elif self._state is _State.MOVING and self.gesture:
-            before, ids = self.gesture.before.points, self._moving
-            held = before.X[before.rows(self._held)]
+            before, ids = self.gesture.before, self._moving
+            held = before.places[before.points.rows(self._held)]
             goal = self.tidy(self.canvas.projection.to_data(position + self._grip)[None])
-            moved = (before.X[before.rows(ids)] - held) + goal
-            now = self.workspace.scene.points
-            if not np.array_equal(moved, now.X[now.rows(ids)]):
+            moved = (before.places[before.points.rows(ids)] - held) + goal
+            now = self.workspace.scene
+            if not np.array_equal(moved, now.places[now.points.rows(ids)]):
                 self.gesture.edit(lambda scene: edits.move(scene, ids, moved))
 
     def _begin_drag(self) -> None:
@@ -101,7 +101,7 @@ class Pointer(Tool):
             return
         self._state, self.gesture = _State.MOVING, self.workspace.begin_gesture()
         self._moving, self._held = self.workspace.selection, self._target
-        held = points.X[points.rows(self._target)[0]]
+        held = self.workspace.scene.places[points.rows(self._target)[0]]
         self._grip = self.canvas.projection.point(*held) - self._start
 
     def release(self) -> None:
@@ -137,7 +137,7 @@ class Pointer(Tool):
 
     def _select_box(self) -> None:
         points, box = self.workspace.scene.points, QRectF(self._start, self._now).normalized()
-        inside = within(box, self.canvas.projection.to_pixels(points.X))
+        inside = within(box, self.canvas.projection.to_pixels(self.workspace.scene.places))
         self.workspace.select(np.union1d(self.workspace.selection, points.ids[inside]))
         self.canvas.refresh()
 

@@ -18,7 +18,11 @@ class CoordinateEditor(QFrame):
         self.setFrameShape(QFrame.Shape.StyledPanel)
         points, layout = workspace.scene.points, QHBoxLayout(self)
         self.fields = []
-        for name, value in zip(("x₁", "x₂"), points.X[points.rows(point)[0]], strict=True):
+        for name, value in zip(
+            (c.heading for c in workspace.rows.columns if c.style.is_coordinate),
+            workspace.scene.places[points.rows(point)[0]],
+            strict=True,
+        ):
             field = NumberField(parse_coordinate, name, characters=10, commits_on_leaving=False)
             field.set_value(value)
             field.finished.connect(self._finish)

@@ -17,6 +17,7 @@ from svmdesk.document.presets import GENERATORS
 from svmdesk.document.scene import Scene
 from svmdesk.svm.limits import MOST_POINTS
 from svmdesk.text import tr
+from svmdesk.ui.look.listening import listen
 from svmdesk.workspace.workspace import Workspace
 
 
@@ -47,7 +48,7 @@ class GeneratorDialog(QDialog):
         buttons.rejected.connect(self.close)
         buttons.button(QDialogButtonBox.StandardButton.Close).setAutoDefault(False)
         layout.addRow(buttons)
-        workspace.turned.connect(self.close)  # it would replace the next scene's points
+        listen(self, workspace.turned, self.close)  # it would replace the next scene's points
 
     def start(self, name: str) -> None:
         """Load a shape with the model and the noise that suit it."""

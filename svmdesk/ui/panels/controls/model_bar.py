@@ -2,17 +2,20 @@
 
 from dataclasses import replace
 from functools import partial
+from typing import cast
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QCheckBox, QComboBox, QHBoxLayout, QPushButton, QWidget
 
 from svmdesk.document import edits
-from svmdesk.document.scene import Model, Scene
-from svmdesk.svm.kernels import KERNELS, NO_HARD_MARGIN, RBF, Kernel
-from svmdesk.svm.options import PENALTY
-from svmdesk.svm.regression import TUBE
+from svmdesk.document.scene import Scene
+from svmdesk.svm.kernels import KERNELS, NO_HARD_MARGIN, Kernel
+from svmdesk.svm.options import HARD
+from svmdesk.tasks.catalogue import task_of
 from svmdesk.text import numbers, tr
+from svmdesk.ui.look.listening import listen
 from svmdesk.ui.look.widgets import label, tooltip
+from svmdesk.ui.panels.controls.option_controls import OptionControls
 from svmdesk.ui.panels.controls.parameter_control import ParameterControl
 from svmdesk.workspace.workspace import Workspace
 
@@ -29,7 +32,7 @@ class ModelBar(QWidget):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
         self._workspace = workspace
-        self._shown: Model | None = None
+        self._shown: object = None
         self._last_used: dict[str, Kernel] = {name: kind() for name, kind in KERNELS.items()}
 
         self.kernel = QComboBox()
@@ -37,10 +40,11 @@ class ModelBar(QWidget):
         for name, kind in KERNELS.items():
             self.kernel.addItem(tr(kind.title), name)
         self.kernel.activated.connect(self._choose_kernel)
-        self.C = ParameterControl(workspace, PENALTY, lambda s, C: edits.set_model(s, C=C))
-        self.hard = QCheckBox()
-        self.hard.clicked.connect(lambda on: workspace.edit(partial(edits.set_model, hard=on)))
-        self.epsilon = ParameterControl(workspace, TUBE, lambda s, e: edits.set_model(s, epsilon=e))
+        self.options = OptionControls(workspace, "first row")
+        self.C, self.hard = (
+            cast(ParameterControl, self.options["C"]),
+            cast(QCheckBox, self.options["hard"]),
+        )
         self.parameters = {
             (name, parameter.name): ParameterControl(
                 workspace, parameter, partial(_set_parameter, parameter.name)
@@ -58,9 +62,8 @@ class ModelBar(QWidget):
         self.refit = QPushButton(tr("Refit"), self)
         self.refit.clicked.connect(lambda: workspace.edit(edits.standardize))
 
-        self.sigma = label()
-        self.sigma.setFixedWidth(self.fontMetrics().horizontalAdvance("σ = 0.00000"))
-        self.sigma.setToolTip(tooltip(tr("The RBF's width: γ = 1/(2σ²).")))
+        self.aside = label()
+        self.aside.setFixedWidth(self.fontMetrics().horizontalAdvance("σ = 0.00000"))
 
         layout = QHBoxLayout(self)
         layout.setContentsMargins(10, 4, 10, 5)
@@ -69,16 +72,14 @@ class ModelBar(QWidget):
         self._kernel_caption = label(tr("Kernel"))
         layout.addWidget(self._kernel_caption)
         layout.addWidget(self.kernel)
-        layout.addWidget(self.C, 30)
-        layout.addWidget(self.hard)
-        layout.addWidget(self.epsilon, 20)
-        for control in self.parameters.values():
-            layout.addWidget(control, 20)
-        layout.addWidget(self.sigma)
-        for control in (self.C, self.epsilon, *self.parameters.values()):
-            control.field.finished.connect(self.typing_finished)
+        for control in (*self.options.values(), *self.parameters.values()):
+            layout.addWidget(control)
+            if isinstance(control, ParameterControl):
+                layout.setStretchFactor(control, 30 if control is self.C else 20)
+                control.field.finished.connect(self.typing_finished)
+        layout.addWidget(self.aside)
         layout.addStretch(1)
-        workspace.changed.connect(self._follow)
+        listen(self, workspace.changed, self._follow)
         self._follow()
 
     def offer_kernels(self, on: bool) -> None:
@@ -91,22 +92,18 @@ class ModelBar(QWidget):
 
     def _follow(self) -> None:
         model = self._workspace.scene.model
-        if model == self._shown:
+        if (state := (model, task_of(self._workspace.scene))) == self._shown:
             return
-        self._shown, kernel = model, model.kernel
+        self._shown, kernel = state, model.kernel
         self._last_used[kernel.name] = kernel
         self.kernel.setCurrentIndex(self.kernel.findData(kernel.name))
         self.kernel.setToolTip(kernel.formula)
-        self.C.show_value(model.penalty)
+        self.options.follow()
         self.C.setEnabled(not model.hard)
-        self.epsilon.show_value(model.epsilon)
-        self.epsilon.setVisible(model.is_regression)
-        self.hard.setVisible(not model.is_regression)
-        self.hard.setChecked(model.hard)
         self.hard.setEnabled(kernel.is_mercer)
         if kernel.is_mercer:
-            self.hard.setText(tr("Hard margin"))
-            self.hard.setToolTip(tooltip(tr("C = ∞: no point may lie inside the margin.")))
+            self.hard.setText(tr(HARD.title))
+            self.hard.setToolTip(tooltip(tr(HARD.meaning)))
         else:
             self.hard.setText(tr("Hard margin (needs a Mercer kernel)"))
             self.hard.setToolTip(tooltip(tr(NO_HARD_MARGIN)))
@@ -114,17 +111,18 @@ class ModelBar(QWidget):
             control.setVisible(owner == kernel.name)
             if owner == kernel.name:
                 control.show_value(kernel.values[name])
-        self.sigma.setVisible(isinstance(kernel, RBF))
-        if isinstance(kernel, RBF):
-            self.sigma.setText(f"σ = {numbers.figure(kernel.sigma)}")
+        text, meaning = kernel.aside
+        self.aside.setText(text)
+        self.aside.setToolTip(tooltip(meaning))
+        self.aside.setVisible(bool(text))
         self.standardize.setChecked(model.scaling is not None)
         self.refit.setVisible(model.scaling is not None)
         if model.scaling:
-            (mean1, mean2), (scale1, scale2) = (map(numbers.figure, pair) for pair in model.scaling)
+            means, scales = (", ".join(map(numbers.figure, each[:6])) for each in model.scaling)
             meaning = tr(
                 "Take the means and scales from the points as they are now. "
                 "In use: means {means}, scales {scales}.",
-                means=f"({mean1}, {mean2})",
-                scales=f"({scale1}, {scale2})",
+                means=f"({means})",
+                scales=f"({scales})",
             )
             self.refit.setToolTip(tooltip(meaning))

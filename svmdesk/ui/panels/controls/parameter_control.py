@@ -21,7 +21,7 @@ from svmdesk.ui.look import theme
 from svmdesk.ui.look.guard import Guarded
 from svmdesk.ui.look.widgets import label, set_quietly, tooltip
 from svmdesk.ui.panels.controls.number_field import NumberField
-from svmdesk.workspace.gesture import Gesture
+from svmdesk.workspace.editor import Gesture
 from svmdesk.workspace.workspace import Workspace
 
 _NOTCHES_PER_DECADE = 20

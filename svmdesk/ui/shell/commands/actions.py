@@ -1,22 +1,19 @@
 """The commands as Qt's actions."""
 
-from typing import TYPE_CHECKING
-
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QActionGroup, QKeySequence, QShortcut
 from PySide6.QtWidgets import QMenu
 
 from svmdesk.svm.classes import LABELS
 from svmdesk.text import tr
+from svmdesk.ui.look.listening import listen
 from svmdesk.ui.look.widgets import tooltip
 from svmdesk.ui.painting.marks import class_icon
 from svmdesk.ui.shell import help
 from svmdesk.ui.shell.commands import documents, editing, viewing
 from svmdesk.ui.shell.commands.command import CLASSES, Command
+from svmdesk.ui.shell.commands.hosts import CommandHost
 from svmdesk.ui.shell.commands.menus import MenuItem, menus
-
-if TYPE_CHECKING:
-    from svmdesk.ui.shell.window import Window
 
 
 def _key_sequences(command: Command, named: set[QKeySequence]) -> list[QKeySequence]:
@@ -32,12 +29,18 @@ def _key_sequences(command: Command, named: set[QKeySequence]) -> list[QKeySeque
 
 
 class Actions(dict[str, QAction]):
-    def __init__(self, window: "Window") -> None:
+    def __init__(self, window: CommandHost) -> None:
         super().__init__()
         self._window, self._content = window, window.content
         tables = (
             *(documents.files, documents.lecturing),
-            *(editing.editing, editing.placing, editing.by_keyboard, editing.examples),
+            *(
+                editing.editing,
+                editing.model,
+                editing.placing,
+                editing.by_keyboard,
+                editing.examples,
+            ),
             *(viewing.viewing, viewing.teaching, viewing.views, viewing.appearances),
         )
         self._commands = [command for table in tables for command in table(window)]
@@ -56,8 +59,8 @@ class Actions(dict[str, QAction]):
                 group.addAction(self[name])
         for title, names in menus().items():
             window.menuBar().addMenu(self.menu(names, title))
-        window.workspace.recorded.connect(self.refresh)
-        window.workspace.pointed.connect(self.refresh)
+        listen(self._content, window.workspace.recorded, self.refresh)
+        listen(self._content, window.workspace.pointed, self.refresh)
         self.refresh()
 
     def _action(self, command: Command, sequences: list[QKeySequence]) -> QAction:

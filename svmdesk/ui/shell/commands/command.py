@@ -5,11 +5,14 @@ from typing import NamedTuple
 
 from PySide6.QtGui import QKeySequence
 
+from svmdesk.document.model import Model
 from svmdesk.svm.classes import LABELS
+from svmdesk.tasks.catalogue import OPTIONS, TASKS
 
 STANDARD = QKeySequence.StandardKey
 CLASSES = tuple(f"class_{k + 1}" for k in range(len(LABELS)))
-POINT_LABELS = ("label_number", "label_alpha", "label_xi")
+OTHER_TASKS = [name for name in TASKS if name != Model.task]
+SWITCHES = [name for name, option in OPTIONS.items() if option.place == "menu"]
 
 
 class Command(NamedTuple):

@@ -3,26 +3,25 @@
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
-from typing import TYPE_CHECKING
 
-from svmdesk.document.scene import Presenting, Scene
+from svmdesk.document.outlook import Presenting
+from svmdesk.document.scene import Scene
 from svmdesk.formats.document.lessons import LESSONS
 from svmdesk.formats.exporting.kinds import EXPORTS
 from svmdesk.text import tr
 from svmdesk.ui.shell import presenting
 from svmdesk.ui.shell.commands.command import STANDARD, Command
-
-if TYPE_CHECKING:
-    from svmdesk.ui.shell.window import Window
+from svmdesk.ui.shell.commands.hosts import FileHost, LectureHost
 
 
-def files(window: "Window") -> Iterator[Command]:
+def files(window: FileHost) -> Iterator[Command]:
     documents, exports, space = window.files, window.exports, window.workspace
     yield Command("new", tr("&New"), documents.new, (STANDARD.New,))
     yield Command("open", tr("&Open…"), documents.browse, (STANDARD.Open,))
     yield Command(
         "import", tr("&Import with Options…"), lambda: documents.browse(with_chooser=True)
     )
+    yield Command("import_test_points", "", documents.browse_for_test_points)
     yield Command("save", tr("&Save"), documents.save, (STANDARD.Save,))
     yield Command("save_as", tr("Save &As…"), documents.save_as, (STANDARD.SaveAs, "Ctrl+Shift+S"))
     yield Command("paste", tr("&Paste Data"), documents.paste, (STANDARD.Paste,))
@@ -56,7 +55,7 @@ def files(window: "Window") -> Iterator[Command]:
     yield Command("quit", tr("&Quit"), window.close, (STANDARD.Quit, "Ctrl+Q"))
 
 
-def lecturing(window: "Window") -> Iterator[Command]:
+def lecturing(window: LectureHost) -> Iterator[Command]:
     space = window.workspace
 
     def move(by: int) -> None:

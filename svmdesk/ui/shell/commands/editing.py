@@ -2,24 +2,25 @@
 
 from collections.abc import Iterator
 from functools import partial
-from typing import TYPE_CHECKING
 
 import numpy as np
 from PySide6.QtWidgets import QApplication
 
 from svmdesk.document import edits
+from svmdesk.document.model import Model
 from svmdesk.document.presets import GENERATORS, PRESETS, Preset
 from svmdesk.formats.exporting.table import as_clipboard_text
 from svmdesk.svm.classes import LABELS
+from svmdesk.svm.options import Option
+from svmdesk.tasks.catalogue import OPTIONS, TASKS, task_of
+from svmdesk.tasks.task import Outcome
 from svmdesk.text import numbers, tr
-from svmdesk.ui.shell.commands.command import STANDARD, Command
+from svmdesk.ui.shell.commands.command import OTHER_TASKS, STANDARD, SWITCHES, Command
+from svmdesk.ui.shell.commands.hosts import EditHost
 from svmdesk.workspace.workspace import Workspace
 
-if TYPE_CHECKING:
-    from svmdesk.ui.shell.window import Window
 
-
-def _copy_rows(window: "Window") -> None:
+def _copy_rows(window: EditHost) -> None:
     listing, selection = window.side.table.listing, window.workspace.selection
     order = listing.order
     if len(selection):
@@ -29,17 +30,29 @@ def _copy_rows(window: "Window") -> None:
     QApplication.clipboard().setText(as_clipboard_text(window.workspace.scene, listing.rows, order))
 
 
+def _caution_on_removal(outcome: Outcome) -> str:
+    """Why removing the points with α = 0 may change f after all, if it may."""
+    if any(fit.b_interval for fit in outcome.fits):
+        return tr(
+            "Here b was only an interval, which the removed points helped to bound. So w stays, "
+            "but the boundary may shift."
+        )
+    if outcome.scene.model.kernel.is_mercer:
+        return ""
+    return tr("With the sigmoid the solver may now reach another stationary point.")
+
+
 def _keep_only_support(space: Workspace) -> None:
     outcome = space.outcome
-    if not (outcome and space.is_current and outcome.fit.status in ("optimal", "stationary")):
+    if not (outcome and space.is_current and outcome.status in ("optimal", "stationary")):
         space.complain(tr("There is no solution yet that says which points have α = 0."))
         return
     idle = outcome.scene.points.ids[~outcome.is_needed]
     space.edit(lambda scene: edits.remove(scene, idle))
-    space.complain(outcome.caution_on_removal)
+    space.complain(_caution_on_removal(outcome))
 
 
-def editing(window: "Window") -> Iterator[Command]:
+def editing(window: EditHost) -> Iterator[Command]:
     space = window.workspace
 
     def selected() -> int:
@@ -97,27 +110,41 @@ def editing(window: "Window") -> Iterator[Command]:
         enabled=lambda: space.scene.model.scaling,
     )
     yield Command(
-        "regression",
-        tr("Re&gression"),
-        lambda: space.edit(lambda scene: edits.set_task(scene, not scene.model.is_regression)),
-        checked=lambda: space.scene.model.is_regression,
-    )
-    yield Command(
-        "probability",
-        tr("&Probabilities"),
-        lambda: space.edit(
-            lambda scene: edits.set_model(scene, probability=not scene.model.probability)
-        ),
-        enabled=lambda: space.scene.binary is space.scene,
-        checked=lambda: space.scene.model.probability,
-    )
-    yield Command(
         "only_support", tr("Remove Points with α = 0"), partial(_keep_only_support, space)
     )
     yield Command("escape", "", window.escape, ("Esc",))
 
 
-def placing(window: "Window") -> Iterator[Command]:
+def model(window: EditHost) -> Iterator[Command]:
+    space = window.workspace
+
+    def is_chosen(name: str) -> bool:
+        return space.scene.model.task == name
+
+    def switch_task(name: str) -> None:
+        space.edit(TASKS[Model.task if is_chosen(name) else name].take_over)
+
+    def switch(option: Option[bool]) -> None:
+        space.edit(lambda scene: edits.set_option(scene, option, not scene.model[option]))
+
+    for name in OTHER_TASKS:
+        yield Command(
+            name,
+            tr(TASKS[name].title),
+            partial(switch_task, name),
+            checked=partial(is_chosen, name),
+        )
+    for name in SWITCHES:
+        yield Command(
+            name,
+            tr(OPTIONS[name].title),
+            partial(switch, OPTIONS[name]),
+            enabled=partial(lambda option: option in task_of(space.scene).options, OPTIONS[name]),
+            checked=partial(lambda option: space.scene.model[option], OPTIONS[name]),
+        )
+
+
+def placing(window: EditHost) -> Iterator[Command]:
     canvas = window.canvas
 
     def has_tools() -> bool:
@@ -126,9 +153,7 @@ def placing(window: "Window") -> Iterator[Command]:
 
     def is_offered(t: float) -> bool:
         scene = window.workspace.scene
-        return not scene.model.is_regression and (
-            t <= 1 or scene.has_several_classes or has_tools()
-        )
+        return scene.model.uses_labels and (t <= 1 or scene.has_several_classes or has_tools())
 
     other = tr("Right-click or Shift+click places the other class.")
     for number, t in enumerate(LABELS, 1):
@@ -165,7 +190,7 @@ def placing(window: "Window") -> Iterator[Command]:
     )
 
 
-def by_keyboard(window: "Window") -> Iterator[Command]:
+def by_keyboard(window: EditHost) -> Iterator[Command]:
     canvas, space = window.canvas, window.workspace
 
     def place() -> None:
@@ -201,7 +226,7 @@ def by_keyboard(window: "Window") -> Iterator[Command]:
     )
 
 
-def examples(window: "Window") -> Iterator[Command]:
+def examples(window: EditHost) -> Iterator[Command]:
     def load(preset: Preset) -> None:
         window.workspace.edit(lambda scene: edits.substitute(scene, preset.scene()))
 

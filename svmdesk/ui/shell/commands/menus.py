@@ -3,11 +3,11 @@
 from svmdesk.document.presets import GENERATORS, PRESETS
 from svmdesk.formats.document.lessons import LESSONS
 from svmdesk.formats.exporting.kinds import EXPORTS
+from svmdesk.teaching.catalogue import OVERLAYS, VIEWS
 from svmdesk.text import tr
 from svmdesk.ui.look import appearance
 from svmdesk.ui.shell import presenting
-from svmdesk.ui.shell.commands.command import CLASSES, POINT_LABELS
-from svmdesk.ui.views.catalogue import SHEETS
+from svmdesk.ui.shell.commands.command import CLASSES, OTHER_TASKS, SWITCHES
 
 MenuItem = str | tuple[str, tuple[str, ...]]
 
@@ -49,8 +49,8 @@ def menus() -> dict[str, tuple[MenuItem, ...]]:
         tr("&Data"): (
             *EXAMPLES,
             "",
-            "regression",
-            "probability",
+            *OTHER_TASKS,
+            *SWITCHES,
             "",
             "only_support",
             "swap",
@@ -58,8 +58,8 @@ def menus() -> dict[str, tuple[MenuItem, ...]]:
         ),
         tr("&View"): (
             *("fit", "zoom_in", "zoom_out", "equal_axes", ""),
-            (tr("Open a &View"), tuple(f"view_{name}" for name in SHEETS)),
-            *("slack", "w_arrow", "hulls", "logistic", "probe", *POINT_LABELS, ""),
+            (tr("Open a &View"), tuple(f"view_{name}" for name in VIEWS)),
+            *(*OVERLAYS, ""),
             *("pin", "hide_answers", ""),
             *appearances,
         ),

@@ -2,20 +2,17 @@
 
 from collections.abc import Iterator
 from functools import partial
-from typing import TYPE_CHECKING
 
 from svmdesk.document import edits
+from svmdesk.teaching.catalogue import OVERLAYS, VIEWS, Overlay
 from svmdesk.text import tr
 from svmdesk.ui.look import appearance
 from svmdesk.ui.shell import help
-from svmdesk.ui.shell.commands.command import POINT_LABELS, STANDARD, Command
-from svmdesk.ui.views.catalogue import SHEETS
-
-if TYPE_CHECKING:
-    from svmdesk.ui.shell.window import Window
+from svmdesk.ui.shell.commands.command import STANDARD, Command
+from svmdesk.ui.shell.commands.hosts import ViewHost
 
 
-def viewing(window: "Window") -> Iterator[Command]:
+def viewing(window: ViewHost) -> Iterator[Command]:
     canvas, space = window.canvas, window.workspace
     yield Command("fit", tr("&Fit to Points"), canvas.fit_to_points, ("F",), short=tr("Fit"))
     yield Command("zoom_in", tr("Zoom &In"), lambda: canvas.zoom(1.4), (STANDARD.ZoomIn, "Ctrl+="))
@@ -28,25 +25,20 @@ def viewing(window: "Window") -> Iterator[Command]:
     )
 
 
-def teaching(window: "Window") -> Iterator[Command]:
+def teaching(window: ViewHost) -> Iterator[Command]:
     space = window.workspace
 
-    def linear() -> bool:
-        return space.scene.model.kernel.name == "linear"
+    def is_offered(overlay: Overlay) -> bool:
+        return space.shows(overlay.name) or not overlay.obstacle(space.scene)
 
-    for name, text, key, enabled in (
-        ("slack", tr("&Slack Segments"), "S", None),
-        ("w_arrow", tr("The &w Arrow"), "W", linear),
-        ("hulls", tr("&Convex Hulls"), "", None),
-        ("logistic", tr("&Logistic Regression"), "", linear),
-        ("probe", tr("P&robe the Terms of f"), "", None),
-        ("label_number", tr("Label Points by Number"), "", None),
-        ("label_alpha", tr("Label Points by α"), "", None),
-        ("label_xi", tr("Label Points by ξ"), "", None),
-    ):
-        toggle = partial(space.toggle_overlay, name, POINT_LABELS if name in POINT_LABELS else ())
+    for name, overlay in OVERLAYS.items():
         yield Command(
-            name, text, toggle, (key,) if key else (), enabled, partial(space.shows, name)
+            name,
+            tr(overlay.title),
+            partial(space.toggle_overlay, name),
+            (overlay.key,) if overlay.key else (),
+            partial(is_offered, overlay),
+            partial(space.shows, name),
         )
     yield Command(
         "hide_answers",
@@ -77,17 +69,18 @@ def teaching(window: "Window") -> Iterator[Command]:
     )
 
 
-def views(window: "Window") -> Iterator[Command]:
-    for name, kind in SHEETS.items():
+def views(window: ViewHost) -> Iterator[Command]:
+    for name, kind in VIEWS.items():
         yield Command(
             f"view_{name}",
             tr(kind.title),
             partial(window.dock.choose, name),
+            (kind.key,) if kind.key else (),
             checked=partial(window.workspace.shows, name),
         )
 
 
-def appearances(window: "Window") -> Iterator[Command]:
+def appearances(window: ViewHost) -> Iterator[Command]:
     for key, (_, options) in appearance.OPTIONS.items():
         for value, text in options.items():
             chosen = partial(
@@ -102,7 +95,7 @@ def appearances(window: "Window") -> Iterator[Command]:
     yield Command(
         "shortcuts",
         tr("&Shortcuts"),
-        lambda: help.show_shortcuts(window.commands.values(), window),
+        lambda: help.show_shortcuts(window.commands.values(), window.content),
         ("F1",),
     )
-    yield Command("about", tr("&About svmdesk"), lambda: help.show_about(window))
+    yield Command("about", tr("&About svmdesk"), lambda: help.show_about(window.content))

@@ -24,6 +24,7 @@ from svmdesk.formats.importing.preview import Preview, Previewer
 from svmdesk.formats.importing.read_text import ENCODINGS
 from svmdesk.readout.notices import scale_calls_for_standardizing
 from svmdesk.svm.classes import LABELS
+from svmdesk.tasks.catalogue import TASKS
 from svmdesk.text import tr, trn
 from svmdesk.ui.canvas.canvas_plot import CanvasPlot
 from svmdesk.ui.look import theme
@@ -143,9 +144,9 @@ class Chooser(QDialog):
             (str(c), str(c.number)) for c in (preview.table.columns if preview.table else ())
         ]
         for key in ("x", "y", "label"):
-            is_used = key != "label" or choices.task != "regression"
+            is_used = key != "label" or not choices.wants_target
             self._offer(key, columns if is_used else (), getattr(choices, key))
-        tasks = (tr("Classification"), "classification"), (tr("Regression"), "regression")
+        tasks = [(tr(task.title), name) for name, task in TASKS.items()]
         self._offer("task", tasks if columns else (), choices.task)
         every = [(tr("keep every class"), None)] if 2 < len(labels) <= len(LABELS) else []
         self._offer("positive", [*every, *labels], choices.positive)
@@ -166,7 +167,7 @@ class Chooser(QDialog):
         scene = preview.imported.scene if preview.imported else Scene()
         self._workspace.open([edits.set_outlook(scene, equal_axes=False)])
         if not self._standardize_is_users:
-            self.standardize.setChecked(scale_calls_for_standardizing(scene.points.X))
+            self.standardize.setChecked(scale_calls_for_standardizing(scene.points.values))
         remarks = preview.imported.remarks if preview.imported else []
         count = trn("{n} point.", "{n} points.", len(scene.points))
         self.message.setText(preview.error or " ".join([count, *remarks]))

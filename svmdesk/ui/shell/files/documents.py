@@ -12,6 +12,7 @@ from PySide6.QtCore import QMimeData, QObject, Qt
 from PySide6.QtWidgets import QApplication, QFileDialog, QMenu, QMessageBox, QWidget
 
 from svmdesk.document import edits
+from svmdesk.document.model import Model
 from svmdesk.document.points import Points
 from svmdesk.document.scene import Scene
 from svmdesk.formats import files
@@ -21,11 +22,12 @@ from svmdesk.formats.importing.choosing import ChoiceNeeded, Choices
 from svmdesk.formats.importing.scenes import Imported, import_data
 from svmdesk.formats.opening import Opened, open_file, title_for
 from svmdesk.text import tr
+from svmdesk.ui.look.listening import listen
 from svmdesk.ui.look.preferences import Preferences
 from svmdesk.ui.shell.background import Background
 from svmdesk.ui.shell.files.chooser import Chooser
 from svmdesk.ui.shell.files.recovery import Orphan, Recovery
-from svmdesk.workspace.gesture import Edit
+from svmdesk.workspace.editor import Edit
 from svmdesk.workspace.storage import Storage
 from svmdesk.workspace.workspace import Workspace
 
@@ -45,7 +47,7 @@ class Documents(QObject):
         self.background = Background(self)
         self.recovery = Recovery(workspace, self.storage, self)
         self.chooser: Chooser | None = None
-        workspace.recorded.connect(self._show_title)
+        listen(self, workspace.recorded, self._show_title)
         self._show_title()
 
     def _show_title(self) -> None:
@@ -203,8 +205,13 @@ class Documents(QObject):
                     f"{path.name}: {tr('It has labels that the training points do not have.')}"
                 )
                 return
+            if len(other.column_names) != len(aim.column_names):
+                space.complain(
+                    f"{path.name}: {tr('It has other columns than the training points.')}"
+                )
+                return
             self.storage.protect(path)
-            test = Points.of(other.points.X, t)
+            test = Points.of(other.points.values, t)
             self._take_into(
                 aim, lambda scene: edits.with_test_points(scene, test), imported.remarks
             )
@@ -212,9 +219,8 @@ class Documents(QObject):
         self._import(path.name, partial(files.read, path), self._for_task(Choices()), take)
 
     def _for_task(self, choices: Choices) -> Choices:
-        return replace(
-            choices, task="regression" if self._workspace.scene.model.is_regression else None
-        )
+        task = self._workspace.scene.model.task
+        return replace(choices, task=None if task == Model.task else task)
 
     def _import(
         self,

@@ -19,7 +19,8 @@ from PySide6.QtWidgets import (
 
 from svmdesk.document import edits
 from svmdesk.formats.exporting.kinds import EXPORTS
-from svmdesk.tasks.outcome import Outcome, solve_scene
+from svmdesk.tasks.catalogue import solve_scene
+from svmdesk.tasks.task import Outcome
 from svmdesk.text import tr
 from svmdesk.ui.canvas.canvas import Canvas
 from svmdesk.ui.export import figures

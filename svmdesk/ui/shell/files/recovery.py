@@ -18,6 +18,7 @@ from svmdesk.document.scene import Scene
 from svmdesk.formats import files
 from svmdesk.formats.document import document_file
 from svmdesk.text import tr
+from svmdesk.ui.look.listening import listen
 from svmdesk.ui.look.preferences import home
 from svmdesk.ui.shell.background import Background
 from svmdesk.workspace.storage import Storage
@@ -88,7 +89,7 @@ class Recovery(QObject):
         self._has_complained = False
         self._timer = QTimer(self, singleShot=True, interval=_DELAY)
         self._timer.timeout.connect(self.keep)
-        workspace.recorded.connect(self._schedule)
+        listen(self, workspace.recorded, self._schedule)
 
     def _schedule(self) -> None:
         if not self._timer.isActive():  # not restarted, or steady editing would never be kept

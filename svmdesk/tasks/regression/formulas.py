@@ -1,5 +1,6 @@
-"""The formulas of ε-SVR, as templates for `formulas`."""
+"""The formulas of ε-SVR, as templates."""
 
+from svmdesk.readout.formulas import Template
 from svmdesk.text import tr
 
 _NORM, _SLACK = r"\frac{1}{2}\|w\|^2", r"{}+ C\sum_n (\xi_n + \xi_n^*)"
@@ -7,7 +8,7 @@ _BETA = r"(\alpha_n - \alpha_n^*)"
 _ABOVE, _BELOW = r"\varepsilon + \xi_n - r_n", r"\varepsilon + \xi_n^* + r_n"
 
 
-def regression_formulas(kernel: str) -> list[tuple[str, str, list[str], list[tuple[str, str]]]]:
+def regression_templates() -> list[Template]:
     return [
         (
             "primal",
@@ -101,7 +102,7 @@ def regression_formulas(kernel: str) -> list[tuple[str, str, list[str], list[tup
         (
             "decision",
             tr("Regression function"),
-            [rf"f(x) = | \sum_n {_BETA} K(x_n,x) | {{}}+ b", kernel],
+            [rf"f(x) = | \sum_n {_BETA} K(x_n,x) | {{}}+ b", "KERNEL"],
             [
                 (
                     tr("Put w into f. Only support vectors count."),

@@ -1,74 +1,14 @@
-"""The course's formulas for a model, their derivations, and their present values."""
+"""The course's formulas, as templates."""
 
-import re
-from functools import cache, partial
-from typing import NamedTuple
-
-from svmdesk.document.scene import Model
-from svmdesk.tasks.formulas_svr import regression_formulas
+from svmdesk.readout.formulas import Template
 from svmdesk.text import tr
-from svmdesk.text.language import spell
-
-_KERNELS = {
-    "linear": r"K(x,x') = x^\top x'",
-    "poly": r"K(x,x') = (c + \gamma\, x^\top x')^q",
-    "rbf": r"K(x,x') = \exp(-\gamma \|x - x'\|^2)",
-    "sigmoid": r"K(x,x') = \tanh(a\, x^\top x' + c)",
-}
 
 
-class Term(NamedTuple):
-    latex: str
-    overlay: str  # what it lights up on the canvas
-
-
-class Step(NamedTuple):
-    reason: str
-    line: list[Term]
-
-
-class Formula(NamedTuple):
-    name: str
-    title: str
-    lines: list[list[Term]]
-    derivation: list[Step]
-
-
-def _terms(template: str, model: Model) -> list[Term]:
-    """In a template a spaced bar parts the terms, and «…» is for a soft margin only."""
-    text = re.sub(r"«(.*?)»", "" if model.hard else r"\1", spell(template))
-    text = text.replace("PHI", "x_n" if model.kernel.name == "linear" else r"\phi(x_n)")
-    terms = []
-    for part in filter(str.strip, text.split(" | ")):
-        overlay = (
-            "band"
-            if r"\|w\|" in part and not model.is_regression
-            else "rings"
-            if r"\alpha" in part
-            else ""
-        )
-        if not overlay and (r"\xi" in part):
-            overlay = "slack"
-        terms.append(Term(part.strip(), overlay))
-    return terms
-
-
-def _formula(
-    model: Model, name: str, title: str, lines: list[str], steps: list[tuple[str, str]]
-) -> Formula:
-    derivation = [Step(reason, _terms(line, model)) for reason, line in steps]
-    kept = [step for step in derivation if step.line]
-    return Formula(name, title, [_terms(line, model) for line in lines], kept)
-
-
-def formulas(model: Model) -> list[Formula]:
-    formula = partial(_formula, model)
-    if model.is_regression:
-        return [formula(*each) for each in regression_formulas(_KERNELS[model.kernel.name])]
+def two_class_templates() -> list[Template]:
     norm, slack = r"\frac{1}{2}\|w\|^2", r"« | {}+ C\sum_n \xi_n»"
     constraint = r"t_n f(x_n) - 1« + \xi_n»"
     return [
-        formula(
+        (
             "primal",
             tr("Primal"),
             [
@@ -85,7 +25,7 @@ def formulas(model: Model) -> list[Formula]:
                 (tr("Let a point fall short, at the price C."), r"«t_n f(x_n) \ge 1 - \xi_n»"),
             ],
         ),
-        formula(
+        (
             "lagrangian",
             tr("Lagrangian"),
             [
@@ -107,7 +47,7 @@ def formulas(model: Model) -> list[Formula]:
                 ),
             ],
         ),
-        formula(
+        (
             "stationarity",
             tr("Stationarity"),
             [
@@ -126,7 +66,7 @@ def formulas(model: Model) -> list[Formula]:
                 ),
             ],
         ),
-        formula(
+        (
             "dual",
             tr("Dual"),
             [
@@ -153,7 +93,7 @@ def formulas(model: Model) -> list[Formula]:
                 ),
             ],
         ),
-        formula(
+        (
             "kkt",
             tr("KKT conditions"),
             [
@@ -172,10 +112,10 @@ def formulas(model: Model) -> list[Formula]:
                 (tr("Slack needs μ = 0, and so α = C."), r"«\xi_n > 0 \Rightarrow \alpha_n = C»"),
             ],
         ),
-        formula(
+        (
             "decision",
             tr("Decision function"),
-            [r"f(x) = | \sum_n \alpha_n t_n K(x_n,x) | {}+ b", _KERNELS[model.kernel.name]],
+            [r"f(x) = | \sum_n \alpha_n t_n K(x_n,x) | {}+ b", "KERNEL"],
             [
                 (
                     tr("Put w into f. Only support vectors count."),
@@ -188,14 +128,3 @@ def formulas(model: Model) -> list[Formula]:
             ],
         ),
     ]
-
-
-@cache
-def typeset(latex: str, colour: str) -> bytes:
-    """An SVG whose baseline is y = 0. It takes some milliseconds, so live numbers stay outside."""
-    import ziamath
-
-    ziamath.config.svg2 = False  # Qt cannot draw SVG 2's symbols
-    svg = str(ziamath.Latex(latex, size=19, inline=True, color=colour).svg())
-    # Left without a stroke, a glyph gets a black one in Qt's SVG and PDF output.
-    return svg.replace("<svg ", '<svg stroke="black" stroke-opacity="0" ', 1).encode()

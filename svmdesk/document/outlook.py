@@ -1,0 +1,71 @@
+"""How a scene is looked at."""
+
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple
+
+import numpy as np
+
+from svmdesk.base.arrays import Matrix
+
+Pair = tuple[float, float]
+
+
+class Extent(NamedTuple):
+    """A rectangle of the plane, in the user's units."""
+
+    x1: Pair
+    x2: Pair
+
+    @staticmethod
+    def around(X: Matrix) -> "Extent":
+        if not len(X):
+            return Extent((-5.0, 5.0), (-4.0, 4.0))
+        low, high = X.min(axis=0), X.max(axis=0)
+        pad = (high - low) * (0.15 if len(X) > 9 else 0.4)
+        pad = np.maximum(np.where(pad > 0, pad, pad.max() or 3.0), 1e-9 * np.abs(high) + 1e-90)
+        (left, bottom), (right, top) = (low - pad).tolist(), (high + pad).tolist()
+        return Extent((left, right), (bottom, top))
+
+
+class Plane(NamedTuple):
+    """The columns on the two axes."""
+
+    across: int = 0
+    up: int = 1
+
+
+class Presenting(NamedTuple):
+    """Which controls stay on the screen while a scene is presented."""
+
+    tools: bool = False
+    kernels: bool = False
+    tabs: bool = False
+    sliders: bool = True
+    table: bool = True
+
+
+@dataclass(frozen=True)
+class Outlook:
+    """How a scene is looked at. It is saved, but changing it is not an edit."""
+
+    plane: Plane = field(default_factory=Plane)
+    extent: Extent | None = None  # None: around the points
+    equal_axes: bool | None = None  # None: unless the ranges are very unequal
+    view: str = ""  # the open one, by name
+    overlays: frozenset[str] = frozenset()
+    derivation: str = ""  # the formula that is unfolded
+    hides_answers: bool = False
+    problem: Pair | None = None  # the chosen sub-problem, where there are several classes
+
+    def shows(self, name: str) -> bool:
+        return name == self.view or name in self.overlays
+
+    def framed_as(self, other: "Outlook") -> "Outlook":
+        """With the other's part of the plane. What is open, and what is hidden, stays."""
+        return replace(
+            self,
+            plane=other.plane,
+            extent=other.extent,
+            equal_axes=other.equal_axes,
+            problem=other.problem,
+        )

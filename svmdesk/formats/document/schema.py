@@ -1,0 +1,102 @@
+"""The fields of a document in the present version. docs/files.md describes them."""
+
+from typing import Annotated, Literal
+
+from msgspec import Meta, Struct, field
+
+from svmdesk.document.points import LARGEST
+
+VERSION = 2
+MOST_COLUMNS = 1000
+
+Coordinate = Annotated[float, Meta(ge=-LARGEST, le=LARGEST)]
+Edge = Annotated[float, Meta(ge=-10 * LARGEST, le=10 * LARGEST)]
+Scale = Annotated[float, Meta(ge=1 / LARGEST, le=10 * LARGEST)]
+Natural = Annotated[int, Meta(ge=0)]
+ClassNames = Annotated[tuple[str, ...], Meta(min_length=2, max_length=8)]
+StoredPoints = list[tuple[Coordinate, ...]]  # each row has the columns, and then the label
+
+
+class Strict(Struct, forbid_unknown_fields=True, omit_defaults=True):
+    """A field that is not understood would be lost on saving, so it is an error."""
+
+
+class StoredScaling(Strict):
+    mean: tuple[Coordinate, ...]
+    scale: tuple[Scale, ...]
+
+
+class StoredModel(Strict, omit_defaults=False):
+    task: str = "classification"
+    kernel: str = "linear"
+    parameters: dict[str, float] = {}
+    options: dict[str, bool | float | str] = {}
+    features: tuple[Natural, ...] | None = None  # None: every column but the target
+    target: Natural | None = None
+    standardize: StoredScaling | None = None
+
+
+class StoredRange(Strict):
+    x1: tuple[Edge, Edge]
+    x2: tuple[Edge, Edge]
+
+
+class StoredOutlook(Strict):
+    plane: tuple[Natural, Natural] = (0, 1)
+    range: StoredRange | None = None
+    equal_axes: bool | None = None
+    view: str = ""
+    overlays: list[str] = []
+    derivation: str = ""
+    hides_answers: bool = False
+    problem: tuple[float, float] | None = None
+
+
+class StoredPresenting(Strict):
+    tools: bool = False
+    kernels: bool = False
+    tabs: bool = False
+    sliders: bool = True
+    table: bool = True
+
+
+class StoredLine(Strict):
+    start: tuple[Edge, Edge]
+    end: tuple[Edge, Edge]
+    reach: Edge
+
+
+class StoredGhost(Strict):
+    model: StoredModel
+    points: StoredPoints
+
+
+class StoredOrigin(Strict):
+    generator: str
+    noise: Annotated[float, Meta(ge=0, le=LARGEST)]
+
+
+class StoredScene(Strict, kw_only=True):
+    title: str = ""
+    notes: str = ""
+    answer: str = ""
+    classes: ClassNames = ("", "")
+    columns: Annotated[tuple[str, ...], Meta(min_length=2, max_length=MOST_COLUMNS)] = ("", "")
+    model: StoredModel = field(default_factory=StoredModel)
+    outlook: StoredOutlook = field(default_factory=StoredOutlook)
+    presenting: StoredPresenting = field(default_factory=StoredPresenting)
+    line: StoredLine | None = None
+    ghost: StoredGhost | None = None
+    points: StoredPoints
+    test_points: StoredPoints = []
+    held_out: Natural = 0
+    origin: StoredOrigin | None = None
+
+
+class Heading(Struct):
+    format: Literal["svmdesk"]
+    version: Annotated[int, Meta(ge=1)]
+
+
+class StoredDocument(Heading, forbid_unknown_fields=True):
+    scenes: Annotated[list[StoredScene], Meta(min_length=1)]

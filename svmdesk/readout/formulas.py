@@ -1,0 +1,87 @@
+"""A task's formulas and their derivations, from templates.
+
+In a template a spaced bar parts the terms, «…» is for a soft margin only, PHI is a point in
+feature space, and KERNEL is the kernel's definition.
+"""
+
+import math
+import re
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from svmdesk.base.arrays import Vector
+from svmdesk.document.model import Model
+from svmdesk.readout.summary import Figure
+from svmdesk.svm.fit import Fit
+from svmdesk.text import numbers, tr
+from svmdesk.text.language import spell
+
+# Its name, its title, its lines, and each step of its derivation as a reason and a line.
+Template = tuple[str, str, list[str], list[tuple[str, str]]]
+
+
+class Term(NamedTuple):
+    latex: str
+    overlay: str  # what it lights up on the canvas
+
+
+class Step(NamedTuple):
+    reason: str
+    line: list[Term]
+
+
+class Formula(NamedTuple):
+    name: str
+    title: str
+    lines: list[list[Term]]
+    derivation: list[Step]
+
+
+def _terms(template: str, model: Model, overlays: Mapping[str, str]) -> list[Term]:
+    text = re.sub(r"«(.*?)»", "" if model.hard else r"\1", spell(template))
+    text = text.replace("PHI", "x_n" if model.kernel.is_linear else r"\phi(x_n)")
+    return [
+        Term(part.strip(), next((name for sign, name in overlays.items() if sign in part), ""))
+        for part in filter(str.strip, text.replace("KERNEL", model.kernel.latex).split(" | "))
+    ]
+
+
+def formula_of(template: Template, model: Model, overlays: Mapping[str, str]) -> Formula:
+    """A term lights the first of the `overlays` whose symbol it holds."""
+    name, title, lines, steps = template
+    derivation = [Step(reason, _terms(line, model, overlays)) for reason, line in steps]
+    kept = [step for step in derivation if step.line]
+    return Formula(name, title, [_terms(line, model, overlays) for line in lines], kept)
+
+
+def _signed(value: float) -> str:
+    return f"{'−' if value < 0 else '+'} {numbers.figure(abs(value))}"
+
+
+def present_values(
+    fit: Fit, figures: dict[str, Figure], y: Vector, terms: object
+) -> dict[str, str]:
+    """Each constraint is t·(f − y) + ξ ≥ 0."""
+    shown = numbers.figure
+    if fit.f is None or fit.xi is None:
+        return {}
+    half, total = fit.norm_squared / 2, float(fit.alpha @ (fit.t * y))
+    penalty = 0.0 if math.isinf(fit.C) else fit.C * float(fit.xi.sum())
+    # With α + μ = C the terms in ξ cancel.
+    lagrangian = half - float(fit.alpha @ (fit.t * (fit.f - y)))
+    primal = figures["primal"]
+    values = {
+        "primal": f"{shown(half)} {_signed(penalty)} = {primal.text}" if penalty else primal.text,
+        "lagrangian": f"L = {shown(lagrangian)}",
+        "stationarity": f"{figures['balance'].caption} = {figures['balance'].text}",
+        "dual": f"{shown(total)} {_signed(-half)} = {figures['dual'].text}",
+        "kkt": tr("hold to 1e−6"),
+        "decision": tr("{n:,} terms, b = {b}", n=terms, b=figures["b"].text),
+    }
+    if fit.primal is None:
+        values["primal"] = f"{primal.text} {primal.reason}"
+    if fit.status not in ("optimal", "stationary"):
+        values["kkt"] = tr("broken by {violation}", violation=shown(fit.kkt_violation or 0))
+    if fit.w is not None:
+        values["stationarity"] = f"w = {figures['w'].text},  {values['stationarity']}"
+    return values

@@ -1,0 +1,1 @@
+"""Classification: two classes, or several by way of two-class problems."""

@@ -1,0 +1,1 @@
+"""ε-insensitive regression."""

@@ -1,0 +1,158 @@
+"""Every view and overlay, declared once. Tabs, menus, keys, `--view` and the worker follow.
+
+A view's painter is a `Sheet` in `ui/views/`, and an overlay's is a `draw` in `ui/canvas/layers/`.
+"""
+
+from collections.abc import Callable, Generator
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from svmdesk.document.scene import Scene
+from svmdesk.field.grids import Field, Surface, Viewport, field_of
+from svmdesk.readout.notices import off_the_plane
+from svmdesk.svm.options import Switch
+from svmdesk.tasks.catalogue import task_of
+from svmdesk.tasks.classification.two_classes import PROBABILITY
+from svmdesk.tasks.task import Outcome
+from svmdesk.teaching.gram import gram_of
+from svmdesk.teaching.hulls import hulls_and_gap
+from svmdesk.teaching.lift import lift_of
+from svmdesk.teaching.logistic import logistic_surface
+from svmdesk.teaching.worked import worked_solution
+from svmdesk.text import mark, tr
+
+
+class Request(NamedTuple):
+    outcome: Outcome  # its scene has the present outlook
+    viewport: Viewport | None
+    exact: bool  # the hand has come to rest
+    focus: tuple[int, ...]  # selected ids
+    rival: Surface | None
+
+    @property
+    def part(self) -> Outcome:
+        """The two-class problem in view, or else the whole."""
+        return self.outcome.binary or self.outcome
+
+    def field(self, surface: Surface | None) -> Generator[None, None, Field | None]:
+        return field_of(surface, self.viewport, self.exact)
+
+
+@dataclass(frozen=True)
+class Declaration:
+    name: str
+    title: str
+    obstacle: Callable[[Scene], str] = lambda scene: ""  # why it does not apply, if it does not
+    compute: Callable[[Request], Any] | None = None  # its `extra`; a generator if it is slow
+    key: str = ""
+    painter: str = ""  # the module's name, if it is not `name`
+
+
+@dataclass(frozen=True)
+class View(Declaration):
+    figure_size: tuple[int, int] = (1200, 270)
+    is_tall: bool = False  # it sits beside the canvas, in the table's place
+    follows_selection: bool = False
+    hides_solution: bool = False  # until it is revealed
+    switch: Switch | None = None  # an option without which it has nothing to show
+
+
+@dataclass(frozen=True)
+class Overlay(Declaration):
+    is_behind_points: bool = False
+    group: str = ""  # of which at most one is on
+
+
+def _two_classes(scene: Scene) -> str:
+    return "" if scene.binary else task_of(scene).why_not_two_classes
+
+
+def _in_plane(scene: Scene) -> str:
+    return _two_classes(scene) or next((notice.text for notice in off_the_plane(scene)), "")
+
+
+def _linear(scene: Scene) -> str:
+    return _in_plane(scene) or (
+        "" if scene.model.kernel.is_linear else tr("This needs the linear kernel.")
+    )
+
+
+def _has_formulas(scene: Scene) -> str:
+    task = task_of(scene.binary or scene)
+    return "" if task.templates() else task.why_not_two_classes
+
+
+def _has_losses(scene: Scene) -> str:
+    task = task_of(scene.binary or scene)
+    return "" if task.losses(scene) else task.why_not_two_classes
+
+
+def _has_probabilities(scene: Scene) -> str:
+    return "" if PROBABILITY in task_of(scene).options else tr("Probabilities are for two classes.")
+
+
+_VIEWS = (
+    View(
+        "formulas",
+        mark("Formulas"),
+        _has_formulas,
+        lambda asked: asked.part.formula_values(),
+        figure_size=(1200, 300),
+    ),
+    View("worked", mark("Worked"), _two_classes, lambda asked: worked_solution(asked.part)),
+    View("loss", mark("Loss"), _has_losses),
+    View(
+        "line",
+        mark("Your line"),
+        _linear,
+        painter="own_line",
+        figure_size=(500, 400),
+        is_tall=True,
+        hides_solution=True,
+    ),
+    View(
+        "lift",
+        mark("3-D lift"),
+        _in_plane,
+        lambda asked: lift_of(asked.part),
+        figure_size=(620, 560),
+        is_tall=True,
+    ),
+    View(
+        "gram",
+        mark("Gram"),
+        compute=lambda asked: gram_of(asked.part.scene),
+        figure_size=(620, 500),
+        is_tall=True,
+        follows_selection=True,
+    ),
+    View("test", mark("Test points"), painter="test_points", figure_size=(520, 380), is_tall=True),
+    View("tune", mark("Tune"), figure_size=(620, 500), is_tall=True),
+    View("path", mark("Path of C"), _two_classes),
+    View("smo", mark("SMO"), _two_classes),
+    View("race", mark("Race"), _two_classes, figure_size=(1200, 330)),
+    View("probability", mark("Probability"), _has_probabilities, switch=PROBABILITY),
+)
+_OVERLAYS = (
+    Overlay("slack", mark("&Slack Segments"), key="S", is_behind_points=True),
+    Overlay("w_arrow", mark("The &w Arrow"), _linear, key="W"),
+    Overlay(
+        "hulls",
+        mark("&Convex Hulls"),
+        _in_plane,
+        lambda asked: hulls_and_gap(asked.part.scene),
+        is_behind_points=True,
+    ),
+    Overlay(
+        "logistic",
+        mark("&Logistic Regression"),
+        _linear,
+        lambda asked: asked.field(logistic_surface(asked.part.scene)),
+    ),
+    Overlay("probe", mark("P&robe the Terms of f"), _in_plane, is_behind_points=True),
+    Overlay("label_number", mark("Label Points by Number"), painter="point_labels", group="labels"),
+    Overlay("label_alpha", mark("Label Points by α"), painter="point_labels", group="labels"),
+    Overlay("label_xi", mark("Label Points by ξ"), painter="point_labels", group="labels"),
+)
+VIEWS = {view.name: view for view in _VIEWS}
+OVERLAYS = {overlay.name: overlay for overlay in _OVERLAYS}

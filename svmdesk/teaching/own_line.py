@@ -1,0 +1,50 @@
+"""A line drawn by hand, and its score."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from svmdesk.base.arrays import Mask, Vector
+from svmdesk.document.scene import Line, Scene
+from svmdesk.readout.measures import hinge
+
+
+class LineScore(NamedTuple):
+    """A line of one's own, in the space that the model trains in."""
+
+    w: Vector
+    b: float
+    width: float
+    violates: Mask
+    errors: int
+    primal: float | None  # None if it breaks a hard margin
+
+
+def score_line(scene: Scene, line: Line) -> LineScore:
+    start, end = scene.axes_scaling.forward(np.array([line.start, line.end]))
+    along = (end - start) / np.hypot(*(end - start))
+    w = np.array([-along[1], along[0]]) / line.reach
+    score = scene.points.t * ((scene.training_points - start) @ w)
+    slack, primal = hinge(score), float(w @ w / 2)
+    violates, errors = slack > 1e-12, int(np.count_nonzero(score <= 0))
+    if not scene.model.hard:
+        primal += scene.model.C * float(slack.sum())
+    infeasible = scene.model.hard and violates.any()
+    return LineScore(
+        w, float(-w @ start), 2 * abs(line.reach), violates, errors, None if infeasible else primal
+    )
+
+
+def natural_reach(scene: Scene) -> float:
+    """A margin that looks natural in the present view."""
+    extent = scene.extent
+    return float((np.ptp(extent, axis=1) / scene.axes_scaling.scale).min()) / 14
+
+
+def first_line(scene: Scene) -> Line:
+    (left, right), (bottom, top) = scene.extent
+    start, end = (
+        (left + across * (right - left), bottom + up * (top - bottom))
+        for across, up in ((0.38, 0.75), (0.62, 0.25))
+    )
+    return Line(start, end, natural_reach(scene))

@@ -1,0 +1,26 @@
+"""Logistic regression's boundary, at the SVM's C."""
+
+from PySide6.QtCore import QPointF
+
+from svmdesk.teaching.logistic import logistic_applies
+from svmdesk.text import tr
+from svmdesk.ui.canvas.layers.other_boundaries import draw_named
+from svmdesk.ui.canvas.stage import Stage
+from svmdesk.ui.look import theme
+from svmdesk.ui.painting.drawing import tag
+
+
+def draw(stage: Stage) -> None:
+    if not stage.shows("logistic"):
+        return
+    colour, rect = theme.current().rival, stage.projection.rect
+    draw_named(
+        stage,
+        stage.workspace.extra("logistic"),
+        tr("logistic"),
+        theme.pen(colour, 2.6, (10, 3)),
+        0.22,
+    )
+    if not logistic_applies(stage.scene.binary):
+        text = tr("Logistic regression needs two classes, the linear kernel and a finite C.")
+        tag(stage.painter, text, rect.bottomLeft() + QPointF(4, -26), (1, -1), rect, colour, 13)
