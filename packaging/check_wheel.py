@@ -12,8 +12,8 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent.parent
 OPEN_THE_WINDOW = """
 from svmdesk.document.scene import Scene
-from svmdesk.ui.app import application
-from svmdesk.ui.window import Window
+from svmdesk.ui.shell.app import application
+from svmdesk.ui.shell.window import Window
 app, window = application(), Window([Scene()], "ja")
 window.show()
 window.files.open_lesson("2-dual")

@@ -4,10 +4,11 @@ Each is a generator of attempts: a call that runs the method a little further th
 that alone is timed. Set-up, imports and judging the result are not.
 """
 
+import importlib.util
 import itertools
 import warnings
 from collections.abc import Callable, Iterator
-from functools import partial
+from functools import cache, partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -170,6 +171,11 @@ def _liblinear(scene: Scene, stepper: Stepper) -> Iterator[Attempt]:
     return _from_sklearn(scene, make, lambda machine: int(machine.n_iter_), 1.3)
 
 
+@cache
+def _is_installed(module: str) -> bool:
+    return importlib.util.find_spec(module) is not None
+
+
 class Method(NamedTuple):
     title: str
     remark: str
@@ -177,9 +183,12 @@ class Method(NamedTuple):
     most_points: float = np.inf
     is_primal: bool = False  # and so for the linear kernel and a finite C
     is_same_problem: bool = True
+    module: str = ""  # one that it needs, and that has no wheel for some machines
     is_ours: bool = False  # if not, it is only given numbers of a moderate size
 
     def obstacle(self, scene: Scene) -> str:
+        if self.module and not _is_installed(self.module):
+            return tr("not available on this machine")
         if self.is_primal and not scene.model.kernel.is_linear:
             return tr("linear kernel only")
         if self.is_primal and scene.model.hard:
@@ -222,6 +231,7 @@ METHODS = {
         mark("Clarabel, a general QP solver: few iterations, each of which factors an N×N matrix."),
         _interior_point,
         500,
+        module="clarabel",
     ),
     "sgd": Method(
         mark("Stochastic gradient"),

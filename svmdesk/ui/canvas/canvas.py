@@ -2,7 +2,15 @@
 
 import numpy as np
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QKeyEvent, QMouseEvent, QNativeGestureEvent, QPainter, QWheelEvent
+from PySide6.QtGui import (
+    QInputDevice,
+    QKeyEvent,
+    QMouseEvent,
+    QNativeGestureEvent,
+    QPainter,
+    QTouchEvent,
+    QWheelEvent,
+)
 
 from svmdesk.base.arrays import Vector
 from svmdesk.document import edits
@@ -13,6 +21,7 @@ from svmdesk.ui.canvas.tools.brush import Brush
 from svmdesk.ui.canvas.tools.eraser import Eraser
 from svmdesk.ui.canvas.tools.line_handles import LineHandles
 from svmdesk.ui.canvas.tools.pointer import Pointer
+from svmdesk.ui.canvas.touch import Touch
 from svmdesk.ui.look.listening import listen
 from svmdesk.ui.painting.plot import draw_grid
 from svmdesk.ui.painting.projection import round_step
@@ -48,6 +57,8 @@ class Canvas(CanvasPlot):
         self._nudge_key = object()
         self.setAccessibleName(tr("Canvas"))
         self.setMinimumSize(320, 180)
+        self.viewport().setAttribute(Qt.WidgetAttribute.WA_AcceptTouchEvents)
+        self._touch = Touch(self)
         listen(self, workspace.interrupted, self.cancel_drag)
 
     def choose_tool(self, name: str) -> None:
@@ -165,6 +176,13 @@ class Canvas(CanvasPlot):
         if isinstance(event, QNativeGestureEvent):
             if event.gestureType() == Qt.NativeGestureType.ZoomNativeGesture:
                 self.zoom(max(0.1, 1 + event.value()), event.position() / self.magnification)
+            return True
+        # A trackpad's fingers are not on the canvas, and it sends the mouse's events anyway.
+        if (
+            isinstance(event, QTouchEvent)
+            and event.deviceType() == QInputDevice.DeviceType.TouchScreen
+        ):
+            self._touch.follow(event)
             return True
         return bool(super().viewportEvent(event))
 

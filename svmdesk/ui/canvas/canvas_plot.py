@@ -124,10 +124,14 @@ class CanvasPlot(Plot):
         shift = projection.pixel * [-by.x(), by.y()]
         self._show_edges(np.array(projection.extent) + shift[:, None])
 
-    def zoom(self, factor: float, about: QPointF | None = None) -> None:
+    def zoom(
+        self, factor: float, about: QPointF | None = None, moved: QPointF | None = None
+    ) -> None:
         projection = self.projection
         centre = projection.to_data(projection.rect.center() if about is None else about)[:, None]
         edges = centre + (np.array(projection.extent) - centre) / factor
+        if moved:
+            edges += (projection.pixel / factor * [-moved.x(), moved.y()])[:, None]
         size = np.maximum(np.abs(edges).max(axis=1), 1e-90)
         if factor < 1 or (np.ptp(edges, axis=1) > _FINEST * size).all():
             self._show_edges(edges)

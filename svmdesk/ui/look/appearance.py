@@ -1,5 +1,6 @@
 """The user's choice of language, theme, text size and notation, and putting it into effect."""
 
+from collections.abc import Callable
 from functools import cache
 from typing import NamedTuple
 
@@ -10,6 +11,7 @@ from svmdesk.text import language, mark
 from svmdesk.ui.look import theme
 from svmdesk.ui.look.preferences import Preferences
 
+_HAS_CONTRAST = hasattr(Qt, "ContrastPreference")  # from Qt 6.10, which older Linux cannot run
 _SYSTEM = mark("As the System")
 OPTIONS = {
     "language": (mark("&Language"), {"": _SYSTEM, **language.LANGUAGES}),
@@ -46,9 +48,19 @@ class Appearance(NamedTuple):
         )
 
 
+def follow_system(listener: Callable[[], object]) -> None:
+    hints = QApplication.styleHints()
+    hints.colorSchemeChanged.connect(listener)
+    if _HAS_CONTRAST:
+        hints.accessibility().contrastPreferenceChanged.connect(listener)
+
+
 def _systems_theme() -> str:
     hints = QApplication.styleHints()
-    if hints.accessibility().contrastPreference() == Qt.ContrastPreference.HighContrast:
+    if (
+        _HAS_CONTRAST
+        and hints.accessibility().contrastPreference() == Qt.ContrastPreference.HighContrast
+    ):
         return "contrast"
     return "dark" if hints.colorScheme() == Qt.ColorScheme.Dark else "light"
 

@@ -16,6 +16,7 @@ from svmdesk import __version__
 from svmdesk.text.resources import RESOURCES
 from svmdesk.ui.look import theme
 from svmdesk.ui.look.listening import listen
+from svmdesk.ui.shell.application import Application
 from svmdesk.ui.shell.window import Window
 
 _log = logging.getLogger(__name__)
@@ -23,7 +24,7 @@ _TITLE_BAR = 40  # at most; its height is known only once the window is on the s
 
 
 def application() -> QApplication:
-    app = QApplication.instance() or QApplication(["svmdesk"])
+    app = QApplication.instance() or Application(["svmdesk"])
     assert isinstance(app, QApplication)
     app.setApplicationName("svmdesk")
     app.setApplicationVersion(__version__)

@@ -4,7 +4,8 @@ import platform
 import re
 from collections.abc import Iterable, Sequence
 from html import escape
-from importlib.metadata import version
+from importlib.metadata import distributions
+from itertools import islice
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QKeySequence
@@ -25,6 +26,7 @@ LIBRARIES = {
     "scipy": "BSD-3-Clause",
     "clarabel": "Apache-2.0",
     "ziamath": "MIT; STIX Two Math: OFL-1.1",
+    "platformdirs": "MIT",
     "msgspec": "BSD-3-Clause",
     "chardet": "0BSD",
     "python-calamine": "MIT",
@@ -89,5 +91,9 @@ def show_about(parent: QWidget) -> QDialog:
         ),
     )
     text = "".join(f"<p>{escape(paragraph)}</p>" for paragraph in paragraphs)
-    table = _table((name, version(name), licence) for name, licence in LIBRARIES.items())
+    table = _table(
+        (name, each.version, licence)
+        for name, licence in LIBRARIES.items()
+        for each in islice(distributions(name=name), 1)
+    )
     return _show(tr("About svmdesk"), f"<h2>svmdesk {__version__}</h2>{text}{table}", parent)

@@ -28,6 +28,7 @@ from svmdesk.ui.panels.scene_strip import SceneStrip
 from svmdesk.ui.panels.side_panel import SidePanel
 from svmdesk.ui.panels.status_bar import StatusBar
 from svmdesk.ui.shell import presenting
+from svmdesk.ui.shell.application import Application
 from svmdesk.ui.shell.bridge import Bridge
 from svmdesk.ui.shell.commands.actions import Actions
 from svmdesk.ui.shell.commands.menus import EXAMPLES, SCENE
@@ -59,9 +60,9 @@ class Window(Guarded, QMainWindow):
         self.is_placed = self.restoreGeometry(self.preferences.state("geometry"))
         self._build_widgets()
         self.setAcceptDrops(True)
-        hints = QApplication.styleHints()
-        hints.colorSchemeChanged.connect(self._rebuild_soon)
-        hints.accessibility().contrastPreferenceChanged.connect(self._rebuild_soon)
+        if isinstance(application := QApplication.instance(), Application):
+            application.file_wanted.connect(self.files.open)
+        appearance.follow_system(self._rebuild_soon)
         # Loading the solver takes the interpreter's time, so the first frame goes first.
         QTimer.singleShot(30, self, self.worker.start)
 

@@ -51,6 +51,7 @@ class Actions(dict[str, QAction]):
         recent = QMenu(tr("Open &Recent"), self._content)
         recent.aboutToShow.connect(lambda: window.files.fill_recent(recent))
         self["recent"] = recent.menuAction()
+        self["recent"].setMenuRole(QAction.MenuRole.NoRole)
         for name, t in zip(CLASSES, LABELS, strict=True):
             self[name].setIcon(class_icon(t))
         for exclusive in (CLASSES, ("point", "brush", "erase")):
@@ -65,6 +66,7 @@ class Actions(dict[str, QAction]):
 
     def _action(self, command: Command, sequences: list[QKeySequence]) -> QAction:
         action = QAction(command.text, self._content, checkable=command.checked is not None)
+        action.setMenuRole(command.role)
         action.setShortcuts(sequences)
         name, keys = (
             help.plain_name(action),
@@ -86,6 +88,7 @@ class Actions(dict[str, QAction]):
 
     def menu(self, names: tuple[MenuItem, ...], title: str = "") -> QMenu:
         menu = QMenu(title, self._content)
+        menu.menuAction().setMenuRole(QAction.MenuRole.NoRole)
         for name in names:
             if isinstance(name, tuple):
                 menu.addMenu(self.menu(name[1], name[0]))

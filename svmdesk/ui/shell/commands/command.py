@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from PySide6.QtGui import QKeySequence
+from PySide6.QtGui import QAction, QKeySequence
 
 from svmdesk.document.model import Model
 from svmdesk.svm.classes import LABELS
@@ -24,4 +24,5 @@ class Command(NamedTuple):
     checked: Callable[[], object] | None = None
     short: str = ""  # on a button
     hint: str = ""
+    role: QAction.MenuRole = QAction.MenuRole.NoRole  # or macOS would guess one from its text
     keeps_keys: bool = False  # while it is disabled too, so that they reach no focused control

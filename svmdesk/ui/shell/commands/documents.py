@@ -4,6 +4,8 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 
+from PySide6.QtGui import QAction
+
 from svmdesk.document.outlook import Presenting
 from svmdesk.document.scene import Scene
 from svmdesk.formats.document.lessons import LESSONS
@@ -52,7 +54,9 @@ def files(window: FileHost) -> Iterator[Command]:
         tr("Export Handout with Answers…"),
         partial(exports.export_handout, with_answers=True),
     )
-    yield Command("quit", tr("&Quit"), window.close, (STANDARD.Quit, "Ctrl+Q"))
+    yield Command(
+        "quit", tr("&Quit"), window.close, (STANDARD.Quit, "Ctrl+Q"), role=QAction.MenuRole.QuitRole
+    )
 
 
 def lecturing(window: LectureHost) -> Iterator[Command]:

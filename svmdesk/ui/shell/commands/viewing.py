@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from functools import partial
 
+from PySide6.QtGui import QAction
+
 from svmdesk.document import edits
 from svmdesk.teaching.catalogue import OVERLAYS, VIEWS, Overlay
 from svmdesk.text import tr
@@ -98,4 +100,9 @@ def appearances(window: ViewHost) -> Iterator[Command]:
         lambda: help.show_shortcuts(window.commands.values(), window.content),
         ("F1",),
     )
-    yield Command("about", tr("&About svmdesk"), lambda: help.show_about(window.content))
+    yield Command(
+        "about",
+        tr("&About svmdesk"),
+        lambda: help.show_about(window.content),
+        role=QAction.MenuRole.AboutRole,
+    )
