@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import cache
 from typing import Any
@@ -116,7 +116,8 @@ def font(pixels: int = TEXT_PIXELS, bold: bool = False) -> QFont:
     sized.setFamilies([QFontInfo(sized).family(), *_JAPANESE * (language() == "ja")])
     sized.setPixelSize(max(pixels, 5))
     sized.setBold(bold)
-    sized.setFeature(QFont.Tag("tnum"), 1)  # digits of one width
+    with suppress(TypeError):  # PySide 6.8 cannot make a tag
+        sized.setFeature(QFont.Tag("tnum"), 1)  # digits of one width
     return sized
 
 
