@@ -26,6 +26,7 @@ def noting(canvas, *arguments):
 Canvas.draw = noting
 main([])
 """
+_COMPILE = "from svmdesk.solver.lowlevel import jit; jit.load()"
 
 
 def _launch(environment):
@@ -39,9 +40,10 @@ def indications(seed):
     ask = partial(subprocess.check_output, [sys.executable, "-m", "svmdesk", "--help"])
     row("`svmdesk --help`", ms(typical(ask)[0]))
     with x_display() as environment, tempfile.TemporaryDirectory() as cache:
-        fresh = environment | {"NUMBA_CACHE_DIR": cache}
+        fresh = environment | {"XDG_CACHE_HOME": cache}
         window, solved = _launch(fresh)
-        row("First launch ever: window; first solution", f"{ms(window)}; {solved:.1f} s")
+        row("First launch ever: window; first solution", f"{ms(window)}; {ms(solved)}")
+        subprocess.run([sys.executable, "-c", _COMPILE], env=fresh, check=True)
         window, solved = map(median, zip(*[_launch(fresh) for _ in range(3)], strict=True))
         row("Later launches: window; first solution", f"{ms(window)}; {ms(solved)}")
         for n, count in ((20_000, 1000), (100_000, 100)):

@@ -9,8 +9,10 @@ from PyInstaller.depend.bindepend import get_imports
 from PyInstaller.utils.hooks import collect_data_files, collect_submodules, copy_metadata
 from PySide6.QtGui import QImage
 
+sys.path.insert(0, str(Path(SPECPATH).parent))  # `collect_submodules` must find this checkout
+
 from svmdesk import __version__
-from svmdesk.ui.help import LIBRARIES
+from svmdesk.ui.shell.help import LIBRARIES
 
 HERE = Path(SPECPATH)
 ROOT = HERE.parent
@@ -41,13 +43,14 @@ analysis = Analysis(
             for entry in collect_data_files(name)
         ),
     ],
+    # Views, overlay layers and the solver's modules are imported by name.
     hiddenimports=[
         name
-        for package in ("svmdesk", "chardet", "ziamath")
+        for package in ("svmdesk", "chardet", "ziamath", "platformdirs")
         for name in collect_submodules(package)
     ],
     excludes=UNUSED_MODULES,
-    # numba finds its cache by the source file, and `jit` names the cache after the sources.
+    # numba finds its cache by the source file, and `compiler` names the cache after the sources.
     module_collection_mode={"svmdesk.solver": "py"},
 )
 binaries, datas = (

@@ -4,15 +4,17 @@ To cancel, stop iterating. Slices are measured in work and not in time, so resul
 """
 
 from collections.abc import Generator, Iterator
+from itertools import count
 from typing import NamedTuple
 
 import numpy as np
 
-from svmdesk.base.arrays import Indices, Vector
+from svmdesk.base.arrays import Indices, Matrix, Vector
 from svmdesk.solver import basis, rounds, settle, starts
 from svmdesk.solver.formulas import has_explicit_features, is_same_formula
 from svmdesk.solver.gradient import caught_up
 from svmdesk.solver.gram import expand
+from svmdesk.solver.lowlevel import jit
 from svmdesk.solver.types import BETA, TOLERANCE, State
 
 SLICE = 40_000_000
@@ -27,6 +29,13 @@ _SAMPLE_GAP = 1e-2  # a sample's own noise is greater
 # without, for each kernel value between a variable and a support vector, besides its d terms.
 _COLD_WORK, _COLD_WORK_PER_VARIABLE, _COLD_WORK_PER_VALUE = 4_000_000, 600, 10
 
+# Uncompiled, a unit of work takes some hundred times as long. A problem waits for compiled code if
+# it is beyond any of these: variables, coordinates, variables on the margin, slices.
+_PLAIN_SLICE = 250_000
+_PLAIN_VARIABLES, _PLAIN_COORDINATES, _PLAIN_MARGIN, _PLAIN_SLICES = 1200, 20_000, 300, 120
+_WORTH_COMPILING = 1000  # uncompiled slices, of all problems together
+_plain_slices = count()
+
 
 class Solution(NamedTuple):
     state: State
@@ -38,6 +47,22 @@ class Solution(NamedTuple):
     rounding: float
     unique: bool
     ill_determined: bool  # see `settle.choose`
+
+
+def wait_if_large(points: Matrix) -> Iterator[None]:
+    """Pause until the solver is compiled, if (d, n) points are too many to do without."""
+    if not jit.is_compiled() and (
+        points.shape[1] > _PLAIN_VARIABLES or points.size > _PLAIN_COORDINATES
+    ):
+        yield from jit.waiting()
+
+
+def _slice(budget: int) -> int:
+    if jit.is_compiled():
+        return budget
+    if next(_plain_slices) == _WORTH_COMPILING:
+        jit.start()
+    return min(budget, _PLAIN_SLICE)
 
 
 def warm_start(old: State, state: State, source: Indices, ratio: float) -> bool:
@@ -142,11 +167,16 @@ def _from_warm(state: State, least_gap: float, budget: int) -> Iterator[State]:
 
 def _descend(state: State, least_gap: float, budget: int) -> Iterator[State]:
     stored = basis.storage(_FIRST_CAPACITY)
-    while (outcome := rounds.run(state, stored, least_gap, budget)) != rounds.FINISHED:
+    plain_work = 0
+    while (outcome := rounds.run(state, stored, least_gap, _slice(budget))) != rounds.FINISHED:
         if outcome == rounds.BASIS_FULL:
             stored = basis.grown(stored)
-        else:
-            yield state
+            continue
+        yield state
+        if not jit.is_compiled():
+            plain_work += min(budget, _PLAIN_SLICE)
+            if plain_work > _PLAIN_SLICES * _PLAIN_SLICE:
+                yield from (state for _ in jit.waiting())
 
 
 def conclude(state: State, centre: Vector) -> Generator[None, None, Solution]:
@@ -154,6 +184,10 @@ def conclude(state: State, centre: Vector) -> Generator[None, None, Solution]:
 
     `centre` is what was subtracted from explicit features, or empty.
     """
+    if not jit.is_compiled():
+        on_margin = np.abs(state.g - state.tally["b"]) <= TOLERANCE
+        if np.count_nonzero(on_margin) > _PLAIN_MARGIN:  # choosing among them cannot pause
+            yield from jit.waiting()
     for least_norm in (True, False):
         shown, beta = state, state.beta.copy()
         changed, unique, ill_determined, verdict = settle.choose(state, least_norm, centre, beta)
@@ -170,7 +204,7 @@ def conclude(state: State, centre: Vector) -> Generator[None, None, Solution]:
 
 def catch_up(state: State) -> Iterator[None]:
     """Bring g up to date with β."""
-    while not caught_up(state, SLICE):
+    while not caught_up(state, _slice(SLICE)):
         yield
 
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from svmdesk.base.arrays import Indices, Matrix, Vector
-from svmdesk.solver.lowlevel.arithmetic import exp_negative, muladd, tanh
+from svmdesk.solver.lowlevel.arithmetic import each, exp_negative, muladd, tanh
 from svmdesk.solver.lowlevel.jit import entry, inline, inner
 from svmdesk.solver.lowlevel.wide import Wide, wide_add, wide_exp_negative, wide_tanh, wide_times
 
@@ -45,13 +45,13 @@ class Form(NamedTuple):
 def apply_formula(form: Form, out: Vector, count: int) -> None:
     """Turn values of the form's measure into kernel values, in place."""
     if form.kind == GAUSSIAN:
-        for i in range(count):
+        for i in each(count):
             out[i] = exp_negative(-form.gamma * out[i])
     elif form.kind == TANH:
-        for i in range(count):
+        for i in each(count):
             out[i] = tanh(muladd(form.gamma, out[i], form.coef0))
     elif form.kind == POWER:
-        for i in range(count):
+        for i in each(count):
             base = out[i] = muladd(form.gamma, out[i], form.coef0)
             for _ in range(form.degree - 1):
                 out[i] *= base
@@ -106,14 +106,14 @@ def monomials(points: Matrix, parent: Indices, axis: Indices, weight: Vector) ->
     """Row m > 0 is row parent[m] times points[axis[m]], row 0 is 1; then each is weighted."""
     n = points.shape[1]
     out = np.empty((len(parent), n))
-    for i in range(n):
+    for i in each(n):
         out[0, i] = 1.0
     for m in range(1, len(parent)):
         row, lower, factor = out[m], out[parent[m]], points[axis[m]]
-        for i in range(n):
+        for i in each(n):
             row[i] = lower[i] * factor[i]
     for m in range(len(parent)):
         scale = weight[m]
-        for i in range(n):
+        for i in each(n):
             out[m, i] *= scale
     return out

@@ -5,7 +5,7 @@ import numpy as np
 from svmdesk.base.arrays import Matrix
 from svmdesk.solver.formulas import has_explicit_features
 from svmdesk.solver.gram import accumulate, row_cost
-from svmdesk.solver.lowlevel.arithmetic import add_scaled, fma, two_sum
+from svmdesk.solver.lowlevel.arithmetic import add_scaled, each, fma, two_sum
 from svmdesk.solver.lowlevel.jit import allocating, entry, inline, inner
 from svmdesk.solver.types import Iterate, Problem, State, unpack
 
@@ -32,7 +32,7 @@ def _push_through_w(problem: Problem, iterate: Iterate) -> None:
                 _add_product(w, k, new, points[k, i])
                 if old != 0:
                     _add_product(w, k, -old, points[k, i])
-    for i in range(len(g)):
+    for i in each(len(g)):
         g[i] = problem.y[i]
     for k in range(len(points)):
         w[0, k], w[1, k] = two_sum(w[0, k], w[1, k])

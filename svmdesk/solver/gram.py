@@ -12,7 +12,7 @@ from svmdesk.solver.formulas import (
     formula_cost,
     with_positive_coef0,
 )
-from svmdesk.solver.lowlevel.arithmetic import add_scaled, muladd, span, two_sum
+from svmdesk.solver.lowlevel.arithmetic import add_scaled, each, muladd, span, two_sum
 from svmdesk.solver.lowlevel.jit import allocating, entry, inline, inner
 from svmdesk.solver.types import Block
 
@@ -31,21 +31,21 @@ def kernel_row(
         x1, x2, done = sources[0, j], sources[1, j], 2
         u1, u2 = targets[0, start:stop], targets[1, start:stop]
         if form.measure == SQUARED_DISTANCE:
-            for i in range(count):
+            for i in each(count):
                 out[i] = muladd(u2[i] - x2, u2[i] - x2, (u1[i] - x1) ** 2)
         else:
-            for i in range(count):
+            for i in each(count):
                 out[i] = muladd(x2, u2[i], x1 * u1[i])
     else:
-        for i in range(count):
+        for i in each(count):
             out[i] = 0.0
     for k in range(done, len(targets)):
         x, along = sources[k, j], targets[k, start:stop]
         if form.measure == SQUARED_DISTANCE:
-            for i in range(count):
+            for i in each(count):
                 out[i] = muladd(along[i] - x, along[i] - x, out[i])
         elif form.measure == L1_DISTANCE:
-            for i in range(count):
+            for i in each(count):
                 out[i] += abs(along[i] - x)
         else:
             add_scaled(out, x, along, 0, count)
@@ -54,11 +54,11 @@ def kernel_row(
 
 @inner
 def fill_diagonal(form: Form, points: Matrix, out: Vector) -> None:
-    for i in range(len(out)):
+    for i in each(len(out)):
         out[i] = 0.0
     if form.measure == INNER_PRODUCT:
         for k in range(len(points)):
-            for i in range(len(out)):
+            for i in each(len(out)):
                 out[i] = muladd(points[k, i], points[k, i], out[i])
     apply_formula(form, out, len(out))
 
@@ -72,7 +72,7 @@ def fill_sizes(form: Form, points: Matrix, out: Vector) -> float:
     for i in range(len(out)):
         largest = max(largest, out[i] if out[i] < np.inf else np.inf)
     if not form.is_mercer:
-        for i in range(len(out)):
+        for i in each(len(out)):
             out[i] = largest
     return largest
 
@@ -172,12 +172,12 @@ def _add_tile(
             continue
         kernel_row(form, sources, chosen[s], targets, start, stop, row)
         weight = weights[s]
-        for i in range(len(high)):
+        for i in each(len(high)):
             total = muladd(weight, row[i], high[i])
             low[i] += muladd(weight, row[i], high[i] - total)
             high[i] = total
         values += len(high)
-    for i in range(len(high)):
+    for i in each(len(high)):
         high[i], low[i] = two_sum(high[i], low[i])
     return values
 

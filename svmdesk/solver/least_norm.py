@@ -10,7 +10,7 @@ import numpy as np
 
 from svmdesk.base.arrays import Matrix, Vector
 from svmdesk.solver.gram import slot_of
-from svmdesk.solver.lowlevel.arithmetic import add_scaled, clip, dot, largest_magnitude
+from svmdesk.solver.lowlevel.arithmetic import add_scaled, clip, dot, each, largest_magnitude
 from svmdesk.solver.lowlevel.jit import allocating, inner
 from svmdesk.solver.types import Block
 
@@ -44,14 +44,14 @@ def invariants(block: Block) -> Matrix:
         if left[pivot] <= 0:
             return Q[:rank]
         row, kernel = Q[rank], block.rows[slot_of(block, pivot)]
-        for i in range(m):
+        for i in each(m):
             row[i] = (kernel[i] - origin[i]) + (origin[0] - kernel[0])
         for k in range(1, rank):
             add_scaled(row, -Q[k, pivot], Q[k], 0, m)
         if row[pivot] <= 0:
             return Q[:rank]
         scale = 1 / math.sqrt(row[pivot])
-        for i in range(m):
+        for i in each(m):
             row[i] *= scale
             left[i] -= row[i] ** 2
         left[pivot] = -np.inf
@@ -64,12 +64,12 @@ def _orthonormalize(Q: Matrix, loose: Vector, scratch: Vector) -> None:
     m = len(loose)
     for k in range(len(Q)):
         for sweep in range(3):
-            for i in range(m):
+            for i in each(m):
                 scratch[i] = Q[k, i] * loose[i]
             for earlier in range(k if sweep < 2 else 0):
                 add_scaled(Q[k], -dot(Q[earlier], scratch, 0, m), Q[earlier], 0, m)
         scale = 1 / math.sqrt(dot(scratch, scratch, 0, m))
-        for i in range(m):
+        for i in each(m):
             Q[k, i] *= scale
 
 
@@ -90,7 +90,7 @@ def _toggle(Q: Matrix, loose: Vector, j: int, scratch: Vector) -> None:
     if not _LEAST_RESCALE < root < _MOST_RESCALE:
         _orthonormalize(Q, loose, scratch)
         return
-    for i in range(m):
+    for i in each(m):
         scratch[i] = 0.0
     for k in range(len(Q)):
         add_scaled(scratch, Q[k, j], Q[k], 0, m)
@@ -108,7 +108,7 @@ def project(Q: Matrix, beta: Vector, lo: Vector, hi: Vector, target: Vector) -> 
     _orthonormalize(Q, loose, scratch)
     small = _NEGLIGIBLE_MOVE * largest_magnitude(beta)
     for _ in range(_MOST_STEPS_PER_VARIABLE * m):
-        for i in range(m):
+        for i in each(m):
             pull[i] = target[i] - beta[i]
             scratch[i] = pull[i] * loose[i]
         for k in range(len(Q)):

@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from svmdesk.base.arrays import Matrix, Vector
-from svmdesk.solver.lowlevel.arithmetic import add_scaled, dot, exp_negative
+from svmdesk.solver.lowlevel.arithmetic import add_scaled, dot, each, exp_negative
 from svmdesk.solver.lowlevel.jit import entry, inner
 
 _MOST_STEPS, _MOST_HALVINGS = 200, 40
@@ -19,12 +19,12 @@ def _objective(
 ) -> float:
     """Also leave θ·A in `f`, and exp(−|f|) in `odds`."""
     n, total = len(f), 0.0
-    for i in range(n):
+    for i in each(n):
         f[i] = 0.0
     for k in range(len(theta)):
         add_scaled(f, theta[k], A[k], 0, n)
         total += penalty[k] * theta[k] ** 2 / 2
-    for i in range(n):
+    for i in each(n):
         odds[i] = exp_negative(-abs(f[i]))
     for i in range(n):
         total += math.log1p(odds[i]) + f[i] * ((f[i] > 0) - target[i])
@@ -62,7 +62,7 @@ def fit_logistic(A: Matrix, target: Vector, penalty: Vector, theta: Vector) -> N
             odds[i] = tail * (1 - tail)
         for k in range(d):
             step[k] = gradient[k] = penalty[k] * theta[k] + dot(A[k], error, 0, n)
-            for i in range(n):
+            for i in each(n):
                 weighted[i] = A[k, i] * odds[i]
             for m in range(d):
                 H[k, m] = dot(weighted, A[m], 0, n) + (penalty[k] if m == k else 0.0)

@@ -3,6 +3,7 @@
 import math
 
 from svmdesk.base.arrays import Vector
+from svmdesk.solver.lowlevel.arithmetic import each
 from svmdesk.solver.lowlevel.bits import (
     NO_KEY,
     ZERO_SO_FAR,
@@ -28,7 +29,7 @@ def extremes(beta: Vector, g: Vector, lo: Vector, hi: Vector, near: float) -> tu
     Values of g are told apart to eight digits of their distance from `near`.
     """
     top = bottom = NO_KEY
-    for i in range(len(g)):
+    for i in each(len(g)):
         top = keep_best(top, g[i] - near, i, beta[i] < hi[i])
         bottom = keep_best(bottom, near - g[i], i, beta[i] > lo[i])
     return index_of(top), index_of(bottom)

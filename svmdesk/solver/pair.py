@@ -6,7 +6,7 @@ Raising β_i and lowering β_j by the same s keeps Σβ = 0, and lowers the obje
 
 from svmdesk.base.arrays import Vector
 from svmdesk.solver.gram import slot_of
-from svmdesk.solver.lowlevel.arithmetic import muladd
+from svmdesk.solver.lowlevel.arithmetic import each, larger, muladd
 from svmdesk.solver.lowlevel.bits import NO_KEY, index_of, keep_best
 from svmdesk.solver.lowlevel.jit import inline
 from svmdesk.solver.optimality import extremes
@@ -49,7 +49,7 @@ def pair_step(block: Block, b: float, tolerance: float) -> tuple[int, int, float
     # Update β, and g = y − Kβ.
     change_i, change_j = new_i - beta[i], new_j - beta[j]
     beta[i], beta[j] = new_i, new_j
-    for k in range(len(g)):
+    for k in each(len(g)):
         g[k] -= muladd(change_i, K_i[k], change_j * K_j[k])
     return i, j, gap
 
@@ -58,7 +58,7 @@ def pair_step(block: Block, b: float, tolerance: float) -> tuple[int, int, float
 def _eta(block: Block, i: int, j: int, K_i: Vector) -> float:
     """The objective's curvature along the pair."""
     least = _LEAST_ETA_SHARE * block.size[i] + _LEAST_ETA
-    eta: float = max(block.diagonal[i] + block.diagonal[j] - 2 * K_i[j], least)
+    eta: float = larger(block.diagonal[i] + block.diagonal[j] - 2 * K_i[j], least)
     return eta
 
 
@@ -66,7 +66,7 @@ def _eta(block: Block, i: int, j: int, K_i: Vector) -> float:
 def _best_partner(block: Block, i: int, K_i: Vector, tolerance: float) -> int:
     """The j with the greatest (g_i − g_j)² / η, which is twice the gain of an unclipped step."""
     beta, g, lo, best = block.beta, block.g, block.lo, NO_KEY
-    for j in range(len(g)):
+    for j in each(len(g)):
         slope, can_fall = g[i] - g[j], beta[j] > lo[j]
         gain = slope * slope / _eta(block, i, j, K_i)
         best = keep_best(best, gain, j, can_fall & (slope > tolerance / 2))

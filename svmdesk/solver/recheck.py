@@ -11,12 +11,14 @@ import numpy as np
 
 from svmdesk.base.arrays import Indices, Matrix, Vector
 from svmdesk.solver.formulas import INNER_PRODUCT, SQUARED_DISTANCE, Form, wide_formula
+from svmdesk.solver.lowlevel import jit
 from svmdesk.solver.lowlevel.arithmetic import two_sum
 from svmdesk.solver.lowlevel.jit import entry, inner
 from svmdesk.solver.lowlevel.wide import Wide, wide_add, wide_times
 from svmdesk.solver.types import EPS, State, unpack
 
 _VALUES_PER_SLICE = 20_000
+_PLAIN_VALUES = 10_000  # more wait for compiled code; fewer go a row at a time
 
 
 @inner
@@ -50,7 +52,10 @@ def _sums_at(form: Form, points: Matrix, beta: Vector, rows: Indices) -> Vector:
 def sums(form: Form, points: Matrix, beta: Vector, rows: Indices) -> Generator[None, None, Vector]:
     """Kβ at the given variables."""
     out = np.empty(len(rows))
-    stride = 1 + _VALUES_PER_SLICE // (1 + int(np.count_nonzero(beta)))
+    terms = 1 + int(np.count_nonzero(beta))
+    if not jit.is_compiled() and terms * len(rows) > _PLAIN_VALUES:
+        yield from jit.waiting()
+    stride = 1 + _VALUES_PER_SLICE // terms if jit.is_compiled() else 1
     for start in range(0, len(rows), stride):
         if start:
             yield

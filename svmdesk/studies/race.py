@@ -12,6 +12,7 @@ from svmdesk.base.slices import quietly
 from svmdesk.document.scene import Scene
 from svmdesk.field.grids import Surface
 from svmdesk.readout.measures import hinge
+from svmdesk.solver.lowlevel import jit
 from svmdesk.studies.methods import METHODS, Attempt, Method, Reached
 from svmdesk.studies.trace import stepper_for
 from svmdesk.svm.decision import Decision
@@ -109,6 +110,7 @@ def _running(
 
 
 def race(scene: Scene) -> Iterator[dict[str, Run] | None]:
+    yield from jit.waiting()  # uncompiled, our times would mislead
     began = time.perf_counter()
     fit = yield from quietly(training(scene))
     if fit.status != "optimal" or not fit.dual:

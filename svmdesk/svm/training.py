@@ -159,6 +159,7 @@ def train(posed: Posed, start: object = None) -> Generator[Progress | None, None
 
     A start that is neither a fit nor a checkpoint, such as another task's, is passed over.
     """
+    yield from driver.wait_if_large(posed.points)
     if not has_both_signs(posed.t):
         return Fit(Status.NEEDS_TWO_CLASSES, posed)
     last = start._checkpoint if isinstance(start, Fit) else start

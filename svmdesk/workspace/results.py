@@ -44,5 +44,6 @@ class Result:
     field: Field | None = None
     seconds: float = 0.0  # spent solving
     gap: float = 0.0  # while solving: how far the KKT conditions are from holding
+    is_waiting: bool = False  # while solving: the scene needs the compiled solver
     error: str = ""
     extras: Mapping[str, Any] = dataclasses.field(default_factory=dict)  # see `analysis.extras`

@@ -54,8 +54,6 @@ class Worker:
         self._cancelled = self._closing = False
         self._start: Outcome | Checkpoint | None = None
         self._solved: Result | None = None
-        self.is_ready = threading.Event()  # the solver has been compiled or loaded
-        # A daemon, because the compiler cannot be interrupted.
         self._thread = threading.Thread(target=self._serve, name="svmdesk solver", daemon=True)
 
     def start(self) -> None:
@@ -74,7 +72,7 @@ class Worker:
         with self._wake:
             self._closing = True
             self._wake.notify()
-        if self.is_ready.is_set():
+        if self._thread.is_alive():
             self._thread.join()
 
     def _interrupted(self) -> bool:
@@ -87,11 +85,6 @@ class Worker:
         return None if self._closing else job
 
     def _serve(self) -> None:
-        try:
-            jit.load()
-        except Exception:
-            _log.exception("The solver did not load")  # each job will report it
-        self.is_ready.set()
         while job := self._take():
             try:
                 self._run(job)
@@ -99,6 +92,7 @@ class Worker:
                 _log.exception("The solver failed")
                 self._start = self._solved = None
                 self._deliver(Result(job, Phase.FAILED, error=f"{type(error).__name__}: {error}"))
+            jit.start()  # only now, so that the first solution has the interpreter to itself
 
     def _run(self, job: Job) -> None:
         solved = self._solved
@@ -141,16 +135,17 @@ class Worker:
     def _solve(self, job: Job) -> Result | None:
         """Solve the job's scene, or give way to a newer one. A new viewport is just adopted."""
         scene, began, slices = job.scene, time.perf_counter(), solving(job.scene, self._start)
-        next_report, progress = _PROGRESS_EVERY, None
+        next_report, progress, waited, seconds = _PROGRESS_EVERY, None, 0.0, 0.0
         while not self._closing:
             try:
                 progress = next(slices) or progress
             except StopIteration as end:
-                seconds, self._start = time.perf_counter() - began, end.value
+                seconds, self._start = time.perf_counter() - began - waited, end.value
                 return Result(
                     job, Phase.DRAFT, end.value.seen_as(job.scene).read_out(), seconds=seconds
                 )
-            seconds = time.perf_counter() - began
+            before, seconds = seconds, time.perf_counter() - began
+            waited += (seconds - before) * jit.is_waiting()
             with self._wake:
                 newer = self._pending
                 if (
@@ -162,7 +157,7 @@ class Worker:
             leaving = self._cancelled or (newer is not None and seconds > _GRACE)
             if leaving or seconds > next_report:
                 phase = Phase.STOPPED if self._cancelled else Phase.SOLVING
-                self._deliver(self._provisional(job, phase, progress, seconds))
+                self._deliver(self._provisional(job, phase, progress, seconds - waited))
                 next_report = time.perf_counter() - began + _PROGRESS_EVERY
             if leaving:
                 self._start = (progress and progress.as_start()) or self._start
@@ -171,8 +166,8 @@ class Worker:
 
     @staticmethod
     def _provisional(job: Job, phase: Phase, progress: Progress | None, seconds: float) -> Result:
-        if not progress:
-            return Result(job, phase, seconds=seconds)
+        if not progress or jit.is_waiting():
+            return Result(job, phase, seconds=seconds, is_waiting=jit.is_waiting())
         surface = task_of(job.scene).surface(job.scene, progress.function())
         return Result(
             job,

@@ -17,6 +17,7 @@ CONVEX = [Linear(), RBF(0.5), RBF(20), Polynomial(3), Polynomial(2, 0.5, 0)]
 
 @pytest.mark.parametrize("kernel", [*CONVEX, Sigmoid(0.3, -1), Sigmoid(1e-6, 0)], ids=repr)
 @pytest.mark.parametrize("d", [1, 2, 5])
+@pytest.mark.usefixtures("both_ways")
 def test_kernel_values_are_right_to_the_last_digits(kernel, d):
     X = np.random.default_rng(0).uniform(0.1, 1.5, (70, d))
     ours = kernel_matrix(kernel.form, X.T.copy(), X.T.copy())
@@ -27,6 +28,7 @@ def test_kernel_values_are_right_to_the_last_digits(kernel, d):
 
 @pytest.mark.parametrize("kernel", CONVEX, ids=repr)
 @pytest.mark.parametrize("C", [0.01, 1, 1000])
+@pytest.mark.usefixtures("both_ways")
 def test_the_optimum_is_clarabels(kernel, C):
     X, t = moons(80)
     fit = solve(X, t, kernel, C)
@@ -40,6 +42,7 @@ def test_the_optimum_is_clarabels(kernel, C):
 
 @pytest.mark.parametrize("kernel", [*CONVEX, Sigmoid(0.02, -1)], ids=repr)
 @pytest.mark.parametrize("d", [2, 13])
+@pytest.mark.usefixtures("both_ways")
 def test_decision_values_are_libsvms(kernel, d):
     rng = np.random.default_rng(d)
     t = rng.choice([-1.0, 1.0], 120)
@@ -76,11 +79,13 @@ def test_the_exact_step_spares_the_crawl():
     assert solve(X, t, C=1000).steps < libsvm / 100
 
 
+@pytest.mark.usefixtures("both_ways")
 def test_textbook_example():
     fit = solve([[3, 3], [4, 3], [1, 1]], [1, 1, -1], C=math.inf)
     np.testing.assert_allclose([*fit.alpha, *fit.w, fit.b], [0.25, 0, 0.25, 0.5, 0.5, -2])
 
 
+@pytest.mark.usefixtures("both_ways")
 def test_single_pair_steps_climb_to_the_optimum():
     (X, t), kernel = moons(40), RBF(1)
     state, K = set_up(pose(X, t, kernel, 1, None), None)[0].state, gram(kernel, X, X)

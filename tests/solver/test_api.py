@@ -93,8 +93,7 @@ def test_any_fit_will_do_as_a_start(start):
 def test_the_api_loads_no_toolkit_and_no_other_solver():
     code = "import svmdesk, sys; svmdesk.solve([[0], [1]], [1, -1]); print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
-    assert "numba" in loaded
-    assert not {"PySide6", "sklearn", "clarabel"} & set(loaded)
+    assert not {"numba", "PySide6", "sklearn", "clarabel"} & set(loaded)
 
 
 @pytest.mark.parametrize("kernel", [Linear(), RBF(0.5), Polynomial(2)], ids=str)

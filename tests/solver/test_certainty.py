@@ -13,6 +13,8 @@ from svmdesk.solver import recheck
 from svmdesk.svm.posing import pose
 from svmdesk.svm.regression import train_regression
 
+pytestmark = pytest.mark.usefixtures("both_ways")
+
 exact = np.vectorize(Decimal, [object])
 RING = np.c_[np.cos(np.arange(16) * np.pi / 8), np.sin(np.arange(16) * np.pi / 8)]
 

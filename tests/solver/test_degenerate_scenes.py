@@ -8,6 +8,8 @@ from sklearn.preprocessing import PolynomialFeatures
 
 from svmdesk import RBF, Linear, Polynomial, Sigmoid, solve
 
+pytestmark = pytest.mark.usefixtures("both_ways")
+
 XOR = np.array([[0.0, 0], [2, 2], [0, 2], [2, 0]]), np.array([-1.0, -1, 1, 1])
 SALARIES = (
     np.c_[[23, 44, 30, 39, 46, 51, 59, 27], [51, 88, 35, 70, 62, 28, 91, 67]] * [1, 1e3],

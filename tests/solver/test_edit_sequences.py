@@ -81,6 +81,7 @@ def test_ten_thousand_edits_leave_no_drift_and_hold_no_memory(kernel, C):
     np.testing.assert_allclose(fit.f, solve(X, t, kernel, fit.C).f, atol=1e-6, rtol=1e-6)
 
 
+@pytest.mark.usefixtures("both_ways")
 def test_a_point_dragged_through_the_other_class_and_back_under_a_hard_margin():
     X, t = np.array([[0, 0], [0, 2], [-1, 1], [3, 0], [3, 2], [2, 1.0]]), [-1, -1, -1, 1, 1, 1]
     fit = None

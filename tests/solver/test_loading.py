@@ -1,4 +1,4 @@
-"""The solver is compiled on first use, all at once, and its source is left as it is."""
+"""The solver is compiled all at once, and its source is left as it is."""
 
 import subprocess
 import sys
@@ -25,7 +25,7 @@ from concurrent.futures import ThreadPoolExecutor
 from svmdesk import solve
 from svmdesk.solver.lowlevel import jit
 with ThreadPoolExecutor(4) as pool:
-    fits = list(pool.map(lambda _: solve([[0], [1]], [1, -1]), range(4)))
+    fits = list(pool.map(lambda _: solve([[0], [1]] * 1000, [1, -1] * 1000), range(4)))
 assert all(fit.status == "optimal" for fit in fits)
 assert "fit_logistic" in {function.__name__ for function in jit._compiled}
 assert all(entry.stats.cache_hits for entry in jit._compiled.values())

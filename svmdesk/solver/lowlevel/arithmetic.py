@@ -16,11 +16,15 @@ _LAST_ODD, _LAST_EVEN = 1 / math.factorial(13), 1 / math.factorial(12)
 _EXPONENT_BIAS, _FRACTION_BITS = 1023, 52
 _UNDERFLOW = -300.0  # products of two values stay clear of the slow subnormal numbers
 
+# A loop over `each` has passes that are independent and do not branch, so that uncompiled it can be
+# one pass over whole arrays. `larger` is the `max` that works there.
+each, larger = range, max
+
 
 @instruction
 def fma(a: float, b: float, c: float) -> float:
     """a·b + c with one rounding."""
-    raise NotImplementedError("fma exists in compiled code only")
+    raise NotImplementedError("the compiler and `plain` each supply their own")
 
 
 @instruction

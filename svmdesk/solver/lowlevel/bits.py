@@ -50,7 +50,7 @@ def key(score: float, index: int) -> int:
 
 @inline
 def keep_best(best: int, score: float, index: int, is_allowed: bool) -> int:
-    """A running argmax over the allowed indices. Start at NO_KEY, and read it with `index_of`."""
+    """The argmax in a loop over `each`. Start at NO_KEY, and read it with `index_of`."""
     candidate = key(score, index)
     return max(best, candidate if is_allowed else NO_KEY)
 

@@ -1,16 +1,18 @@
 """Compiled copies of the marked functions. No other module knows numba."""
 
 import hashlib
-from collections.abc import Callable, Mapping
+import sys
+from collections.abc import Mapping
 from importlib import import_module
 from pathlib import Path
-from types import FunctionType
 from typing import Any, get_type_hints
 
+import llvmlite.binding
 import numba
+import numpy as np
 from numba.extending import intrinsic
 
-Function = Callable[..., Any]
+from svmdesk.solver.lowlevel.linking import Function, linked
 
 _SOLVER = Path(__file__).parent.parent
 
@@ -39,11 +41,17 @@ def import_solver() -> None:
         import_module(f"svmdesk.solver.{path.stem}")
 
 
-def _cache_folder() -> Path:
-    """numba notices edits to a function's own file only, so the name depends on all of them."""
-    sources = b"".join(path.read_bytes() for path in sorted(_SOLVER.rglob("*.py")))
-    root = Path(numba.config.CACHE_DIR or _SOLVER / "__pycache__")
-    return root / hashlib.sha256(sources).hexdigest()[:12]
+def fingerprint() -> str:
+    """A name for all that the compiled code depends on, and all that numba would miss it for."""
+    sources = sorted(_SOLVER.rglob("*.py"))
+    stamped = [Path(sys.executable)] if getattr(sys, "frozen", False) else sources
+    facts = (
+        (sys.version, numba.__version__, llvmlite.__version__, np.__version__),
+        (llvmlite.binding.get_process_triple(), llvmlite.binding.get_host_cpu_name()),
+        [(str(path), path.stat().st_mtime) for path in stamped],
+        [path.read_bytes() for path in sources],
+    )
+    return hashlib.sha256(ascii(facts).encode()).hexdigest()[:16]
 
 
 def _instruction(name: str) -> Any:
@@ -74,31 +82,24 @@ def _signature(function: Function) -> tuple[Any, ...]:
     return tuple(_numba_type(hint) for name, hint in hints.items() if name != "return")
 
 
-def compile_entries(marks: Mapping[Function, str]) -> dict[Function, Function]:
-    """Each entry's compiled copy. Copies see one another through copies of their globals."""
-    namespaces = {function.__module__: dict(function.__globals__) for function in marks}
+def compile_entries(
+    marks: Mapping[Function, str], folder: Path | None
+) -> tuple[dict[Function, Function], bool]:
+    """Each entry's compiled copy, and whether any was not yet in `folder`, where it now is."""
 
-    def copy(function: Function) -> Function:
-        return FunctionType(function.__code__, namespaces[function.__module__])
-
-    callees = {}
-    for function, mark in marks.items():
-        if mark == "instruction":
-            callees[function] = _instruction(_INSTRUCTIONS[function.__name__])
-        elif mark != "entry":
-            callees[function] = numba.njit(**{**_COMMON, **_OPTIONS[mark]})(copy(function))
-    for namespace in namespaces.values():
-        for name, value in namespace.items():
-            if isinstance(value, FunctionType) and value in callees:
-                namespace[name] = callees[value]
+    def convert(function: Function, copy: Function) -> Any:
+        if (mark := marks[function]) == "instruction":
+            return _instruction(_INSTRUCTIONS[function.__name__])
+        return copy if mark == "entry" else numba.njit(**{**_COMMON, **_OPTIONS[mark]})(copy)
 
     # numba has no option for one function's cache folder.
-    users_cache, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(_cache_folder())
+    users_cache, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder or "")
     try:
-        return {
-            function: numba.njit(_signature(function), cache=True, **_COMMON)(copy(function))
-            for function, mark in marks.items()
-            if mark == "entry"
+        entries = {
+            function: numba.njit(_signature(function), cache=bool(folder), **_COMMON)(copy)
+            for function, copy in linked(marks, convert, {}).items()
+            if marks[function] == "entry"
         }
     finally:
         numba.config.CACHE_DIR = users_cache
+    return entries, any(entry.stats.cache_misses for entry in entries.values())

@@ -43,7 +43,7 @@ def _value_at(outcome: Outcome, place: Vector) -> str:
 class StatusBar(QStatusBar):
     def __init__(self, workspace: Workspace, worker: Worker, repainter: Repainter) -> None:
         super().__init__()
-        self._workspace, self._worker, self._repainter = workspace, worker, repainter
+        self._workspace, self._repainter = workspace, repainter
         self._place: Vector | None = None
         self.state, self.pointer = LiveText(), LiveText(RIGHT)
         self.progress = QProgressBar(maximum=100, textVisible=False)
@@ -66,14 +66,16 @@ class StatusBar(QStatusBar):
     def _follow(self) -> None:
         result, colours = self._workspace.result, theme.current()
         solving = result is not None and result.phase is Phase.SOLVING
-        lengthy = (
+        waiting = result is not None and solving and result.is_waiting
+        lengthy = waiting or (
             result is not None and solving and (result.seconds > 0.2 or self.cancel.isVisible())
         )
+        self.progress.setMaximum(0 if waiting else 100)  # 0 shows activity without a measure
         self.progress.setVisible(lengthy)
         self.cancel.setVisible(lengthy)
-        if result is None and not self._worker.is_ready.is_set():
+        if waiting:
             self.state.set(
-                tr("Preparing the solver. The first launch compiles it; you can place points now.")
+                tr("This scene needs the compiled solver, which takes up to a minute to prepare.")
             )
         elif result and lengthy:
             # Digits of the KKT conditions that hold, of the six that are promised.

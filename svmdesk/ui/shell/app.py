@@ -13,6 +13,7 @@ from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication
 
 from svmdesk import __version__
+from svmdesk.solver.lowlevel import jit
 from svmdesk.text.resources import RESOURCES
 from svmdesk.ui.look import theme
 from svmdesk.ui.look.listening import listen
@@ -48,11 +49,22 @@ def _report_exceptions_in(window: Window) -> None:
 def prepare(window: Window) -> None:
     """Set up the process for a window."""
     signal.signal(signal.SIGINT, signal.SIG_DFL)
-    # The two threads hand the interpreter back and forth many times in a frame.
-    sys.setswitchinterval(0.0005)
     _report_exceptions_in(window)
-    # Once numba is loaded, spare the collector its objects: going through them drops frames.
+    # Spare the collector the libraries' objects: going through them drops frames.
     listen(window, window.workspace.solved, cache(gc.freeze))
+    watch = QTimer(window, interval=200)
+
+    def follow_compiler() -> None:
+        # The threads hand the interpreter back and forth many times in a frame. Uncompiled code
+        # never lets go of it unasked, so it is asked sooner.
+        sys.setswitchinterval(0.0005 if jit.is_compiled() else 0.00002)
+        if jit.is_compiled():
+            gc.freeze()
+            watch.stop()
+
+    watch.timeout.connect(follow_compiler)
+    watch.start()
+    follow_compiler()
 
 
 def run(window: Window) -> int:
@@ -61,6 +73,6 @@ def run(window: Window) -> int:
     is_cramped = window.screen().availableSize().height() < window.height() + _TITLE_BAR
     (window.showMaximized if is_cramped and not window.is_placed else window.show)()
     status = QApplication.exec()
-    if not window.worker.is_ready.is_set():
-        os._exit(status)  # the compiler is still at work, and would crash in a normal exit
+    if jit.is_loading():
+        os._exit(status)  # a normal exit would wait for numba; the compiling process follows us
     return status

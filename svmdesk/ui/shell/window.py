@@ -63,8 +63,7 @@ class Window(Guarded, QMainWindow):
         if isinstance(application := QApplication.instance(), Application):
             application.file_wanted.connect(self.files.open)
         appearance.follow_system(self._rebuild_soon)
-        # Loading the solver takes the interpreter's time, so the first frame goes first.
-        QTimer.singleShot(30, self, self.worker.start)
+        QTimer.singleShot(0, self, self.worker.start)
 
     def _build_widgets(self) -> None:
         space, self.content = self.workspace, QWidget()

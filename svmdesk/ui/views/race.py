@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QComboBox, QSlider, QWidget
 
 from svmdesk.base.arrays import Matrix
 from svmdesk.document.outlook import Extent
+from svmdesk.solver.lowlevel import jit
 from svmdesk.studies.methods import METHODS
 from svmdesk.studies.race import CONVERGED, FLOOR, Mark, Run, race
 from svmdesk.text import numbers, tr
@@ -196,6 +197,8 @@ class Race(Sheet):
                     painter, cell, text, 14, colours.ink if entered else colours.faint, align=LEFT
                 )
         remark = tr("Click a curve or a name to see that method's boundary.") * self.is_interactive
+        if self.study.is_running and not jit.is_compiled():
+            remark = tr("The race starts once the solver is compiled, so that its times are fair.")
         foot = charting.below(
             charting.columns(area, 1, 1)[1], self._line(area, len(METHODS)).top() + 2
         )
