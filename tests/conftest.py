@@ -58,3 +58,24 @@ def qt_application(monkeypatch):
         sys, "excepthook", lambda *error: logging.error("Unhandled", exc_info=error)
     )
     return application()
+
+
+@pytest.fixture
+def uncompiled(monkeypatch):
+    """As on a first launch, except that a wait for the compiler ends at once, and is listed."""
+    compiled, waits = jit._compiled, []
+
+    def waiting():
+        waits.append(None)
+        jit._compiled = compiled
+        yield
+
+    monkeypatch.setattr(jit, "_compiled", {})
+    monkeypatch.setattr(jit, "waiting", waiting)
+    return waits
+
+
+@pytest.fixture(params=["compiled", "uncompiled"])
+def both_ways(request):
+    if request.param == "uncompiled":
+        request.getfixturevalue("uncompiled")

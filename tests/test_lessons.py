@@ -288,6 +288,7 @@ def scenes_in(language, lesson):
     return lessons.scenes_of(lesson)
 
 
+@pytest.mark.usefixtures("both_ways")
 @pytest.mark.parametrize(("lesson", "number"), CHECKS)
 def test_a_caption_tells_the_truth(lesson, number):
     scene = scenes_in("en", lesson)[number - 1]

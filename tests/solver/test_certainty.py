@@ -10,6 +10,7 @@ from oracles import gram
 from svmdesk import RBF, Linear, Polynomial, Sigmoid, solve
 from svmdesk.base.slices import finish
 from svmdesk.solver import recheck
+from svmdesk.solver.lowlevel import jit
 from svmdesk.svm.posing import pose
 from svmdesk.svm.regression import train_regression
 
@@ -61,8 +62,10 @@ SCENES = {
 @pytest.mark.parametrize("scene", SCENES)
 def test_optimal_holds_for_the_alpha_and_b_returned(scene):
     make, kernel, C = SCENES[scene]
-    for seed in range(12):
+    for seed in range(12 if jit.is_compiled() else 2):
         X, t = make(np.random.default_rng(seed))
+        if not jit.is_compiled():
+            X, t = X[:100], t[:100]
         fit = solve(X, t, kernel, C)
         assert fit.has_solution
         if fit.status != "precision_limit":
