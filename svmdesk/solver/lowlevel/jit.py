@@ -10,7 +10,6 @@ import os
 import sys
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
 from functools import cache, wraps
 from pathlib import Path
 from typing import Annotated, Any, TypeVar, cast
@@ -107,18 +106,6 @@ def load() -> None:
     """Block until every entry is compiled, or read from the cache."""
     for _ in waiting():
         pass
-
-
-@contextmanager
-def uncompiled() -> Iterator[None]:
-    """For tests: interpret in every thread, whatever the size of the problem."""
-    global _compiled
-    load()
-    kept, _compiled = _compiled, {}
-    try:
-        yield
-    finally:
-        _compiled = kept
 
 
 @cache
