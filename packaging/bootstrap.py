@@ -13,6 +13,7 @@ import shlex
 import shutil
 import subprocess
 import sys
+import sysconfig
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -71,15 +72,28 @@ def install_system_packages(command):
         subprocess.run(step, check=True, stdout=sys.stderr, env=unattended)
 
 
+def link_project():
+    """Python before 3.12.4 reads a .pth file in the locale's encoding, but pip's is in UTF-8.
+
+    A relative path is ASCII, whatever the project's folder is called.
+    """
+    packages = Path(sysconfig.get_path("purelib", "venv", {"base": VENV}))
+    for link in packages.glob("*svmdesk.pth"):
+        link.write_text(os.path.relpath(ROOT, packages), "ascii")
+
+
 def install_python_packages(extras):
-    wanted = LOCK.read_bytes() + (ROOT / "pyproject.toml").read_bytes() + bytes(ROOT)
+    recipe = (LOCK, ROOT / "pyproject.toml", Path(__file__))
+    wanted = b"".join(path.read_bytes() for path in recipe) + bytes(ROOT)
     stamp = VENV / f"installed-{hashlib.sha256(wanted).hexdigest()[:12]}{extras}"
     if stamp.exists():
         return
     print(f"Setting up {VENV}. This takes a minute, once.", file=sys.stderr)
+    link_project()  # an interrupted set-up may have left a Python that cannot start
     subprocess.run([sys.executable, "-m", "venv", VENV], check=True)
     install = ["install", "--quiet", "--constraint", LOCK, "--editable", f"{ROOT}{extras}"]
     subprocess.run([PYTHON, "-m", "pip", *install], check=True, stdout=sys.stderr)
+    link_project()
     stamp.touch()
 
 
