@@ -2,6 +2,7 @@
 
 import math
 import re
+from decimal import Decimal
 
 import clarabel
 import numpy as np
@@ -31,11 +32,35 @@ def gram(kernel, A, B):
     return np.exp(-kernel.gamma * sum((a[:, None] - b) ** 2 for a, b in zip(A.T, B.T, strict=True)))
 
 
+def _decimals(values):
+    """Decimal works to 28 digits everywhere. On Windows and Apple's chips longdouble has 16."""
+    return np.frompyfunc(Decimal, 1, 1)(np.asarray(values, float))
+
+
+def precise_gram(kernel, A, B):
+    """As Decimals."""
+    A, B = _decimals(A), _decimals(B)
+    if kernel.name == "linear":
+        return A @ B.T
+    gamma = Decimal(kernel.gamma)
+    if kernel.name == "rbf":
+        return np.exp(-gamma * ((A[:, None] - B) ** 2).sum(axis=2))
+    inner = gamma * (A @ B.T) + Decimal(kernel.coef0)
+    if kernel.name == "poly":
+        return inner ** int(kernel.degree)
+    decay = np.exp(-2 * abs(inner))
+    return np.sign(inner) * (1 - decay) / (1 + decay)
+
+
 def decision(fit, X, at):
     """f from the multipliers and b alone, in extended precision if the scene is small."""
-    kind, support = np.longdouble if len(X) <= 500 else float, fit.alpha > 0
-    K = gram(fit.kernel, np.asarray(at, kind), np.asarray(X, kind)[support])
-    return (K @ (fit.alpha * fit.t)[support] + fit.b).astype(float)
+    support = fit.alpha > 0
+    at, vectors = np.asarray(at, float), np.asarray(X, float)[support]
+    weights = (fit.alpha * fit.t)[support]
+    if len(X) > 500:
+        return gram(fit.kernel, at, vectors) @ weights + fit.b
+    K = precise_gram(fit.kernel, at, vectors)
+    return (K @ _decimals(weights) + Decimal(fit.b)).astype(float)
 
 
 def assert_kkt(fit, X, t, C):

@@ -2,7 +2,7 @@ import math
 
 import numpy as np
 import pytest
-from oracles import assert_kkt, clarabel_dual, gram, moons
+from oracles import assert_kkt, clarabel_dual, gram, moons, precise_gram
 from sklearn.svm import SVC
 
 from svmdesk import RBF, Linear, Polynomial, Sigmoid, solve
@@ -21,7 +21,7 @@ CONVEX = [Linear(), RBF(0.5), RBF(20), Polynomial(3), Polynomial(2, 0.5, 0)]
 def test_kernel_values_are_right_to_the_last_digits(kernel, d):
     X = np.random.default_rng(0).uniform(0.1, 1.5, (70, d))
     ours = kernel_matrix(kernel.form, X.T.copy(), X.T.copy())
-    exact = gram(kernel, X.astype(np.longdouble), X.astype(np.longdouble)).astype(float)
+    exact = precise_gram(kernel, X, X).astype(float)
     tiny = 1e-16 if kernel.name in ("rbf", "sigmoid") and abs(exact).max() > 0.1 else 0
     np.testing.assert_allclose(ours, exact, rtol=2e-15, atol=3 * tiny)
 
