@@ -1,5 +1,6 @@
 """Reading and writing whole files, with errors that a user can act on."""
 
+import errno
 import hashlib
 import os
 import shutil
@@ -12,19 +13,23 @@ from svmdesk.text.resources import RESOURCES
 
 MOST_BYTES = 100_000_000
 BUILT_IN = (RESOURCES / "lessons").resolve()
-# What the system commonly says, so that it can be translated.
-_CAUSES = (
-    mark("No such file or directory"),
-    mark("Permission denied"),
-    mark("Is a directory"),
-    mark("Not a directory"),
-    mark("No space left on device"),
-    mark("Read-only file system"),
-)
+# The system's own words are in its language, which need not be the user's choice.
+_CAUSES: dict[int | None, str] = {
+    errno.ENOENT: mark("No such file or directory"),
+    errno.EACCES: mark("Permission denied"),
+    errno.EISDIR: mark("Is a directory"),
+    errno.ENOTDIR: mark("Not a directory"),
+    errno.ENOSPC: mark("No space left on device"),
+    errno.EROFS: mark("Read-only file system"),
+}
 
 
 class FileError(Exception):
     """Its text names the cause. Whoever shows it adds the file's name."""
+
+
+def _cause(error: OSError) -> str:
+    return tr(_CAUSES.get(error.errno, error.strerror or "")).rstrip(".。")
 
 
 def check_size(size: int) -> None:
@@ -41,9 +46,7 @@ def read(path: Path, is_unlimited: Callable[[bytes], bool] = lambda head: False)
             check_size(path.stat().st_size)
             content = file.read(MOST_BYTES + 1)  # a pipe has no size
     except OSError as error:
-        raise FileError(
-            tr("It cannot be read: {cause}.", cause=tr(error.strerror or ""))
-        ) from error
+        raise FileError(tr("It cannot be read: {cause}.", cause=_cause(error))) from error
     check_size(len(content))
     return content
 
@@ -64,6 +67,20 @@ def is_built_in(path: Path) -> bool:
     return path.resolve().is_relative_to(BUILT_IN)
 
 
+def _replace(target: Path, temporary: Path) -> None:
+    try:
+        temporary.replace(target)
+    except OSError as error:
+        if error.errno != errno.EACCES:
+            raise
+        # Both file and folder are writable, but Windows replaces no file that is open.
+        text = tr(
+            "It cannot be written: another program may have it open. "
+            "Close it there, or save under another name. Nothing was changed."
+        )
+        raise FileError(text) from error
+
+
 def write(path: Path, content: bytes) -> None:
     """Replace the file with all of `content`, or leave it as it was."""
     target = path.resolve()  # through a link, not over it
@@ -81,13 +98,11 @@ def write(path: Path, content: bytes) -> None:
                 file.write(content)
                 file.flush()
                 os.fsync(file.fileno())
-            temporary.replace(target)
+            _replace(target, temporary)
         finally:
             temporary.unlink(missing_ok=True)
     except OSError as error:
-        text = tr(
-            "It cannot be written: {cause}. Nothing was changed.", cause=tr(error.strerror or "")
-        )
+        text = tr("It cannot be written: {cause}. Nothing was changed.", cause=_cause(error))
         raise FileError(text) from error
 
 

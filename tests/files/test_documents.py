@@ -169,6 +169,39 @@ def test_a_full_disk_leaves_the_old_file_whole(tmp_path, monkeypatch):
     assert [each.read_bytes() for each in tmp_path.iterdir()] == [b"old"]
 
 
+def test_a_cause_is_in_our_language_whatever_the_systems(tmp_path, monkeypatch):
+    def full(_):
+        raise OSError(errno.ENOSPC, "ディスクに十分な空き領域がありません。")
+
+    monkeypatch.setattr(os, "fsync", full)
+    with pytest.raises(FileError, match="written: No space left on device"):
+        files.write(tmp_path / "lecture.svmdesk", b"new")
+
+
+def test_saving_over_an_open_file_works_or_says_why_not(tmp_path):
+    (path := tmp_path / "table.csv").write_bytes(b"old")
+    with path.open("rb"):
+        if os.name == "nt":
+            with pytest.raises(FileError, match="another program may have it open"):
+                files.write(path, b"new")
+            assert path.read_bytes() == b"old"
+        else:
+            files.write(path, b"new")
+    files.write(path, b"newer")
+    assert [each.read_bytes() for each in tmp_path.iterdir()] == [b"newer"]
+
+
+def test_a_file_that_windows_will_not_replace_stays_whole(tmp_path, monkeypatch):
+    def refuse(*_):
+        raise OSError(errno.EACCES, "アクセスが拒否されました。")
+
+    (path := tmp_path / "table.csv").write_bytes(b"old")
+    monkeypatch.setattr(Path, "replace", refuse)
+    with pytest.raises(FileError, match="another program may have it open"):
+        files.write(path, b"new")
+    assert [each.read_bytes() for each in tmp_path.iterdir()] == [b"old"]
+
+
 @pytest.mark.skipif(os.name != "posix", reason="links and modes")
 def test_saving_keeps_links_and_permissions(tmp_path):
     (path := tmp_path / "private").write_bytes(b"old")
