@@ -128,6 +128,29 @@ def test_help_and_version_load_neither_numba_nor_qt():
         assert not re.search("numba|PySide6", done.stderr)
 
 
+@pytest.mark.parametrize("code_page", ["cp932", "cp1252"])
+def test_piped_output_survives_a_code_page(run, code_page):
+    def piped(line):
+        environment = os.environ | {"PYTHONIOENCODING": code_page}
+        command = [sys.executable, "-m", "svmdesk", *line.split()]
+        return subprocess.run(command, env=environment, capture_output=True)
+
+    Path("猫é.csv").write_text("3,3,猫🐈\n4,3,猫🐈\n1,1,é\n", "utf-8")
+    assert (
+        piped("solve 猫é.csv").stdout.decode().splitlines() == run("solve 猫é.csv")[1].splitlines()
+    )
+    assert "犬é.csv" in piped("solve 犬é.csv").stderr.decode()
+    points = strict(piped("solve 猫é.csv --json").stdout.decode(code_page))["points"]
+    assert [point["label"] for point in points] == ["猫🐈", "猫🐈", "é"]
+
+
+def test_a_reader_may_leave_early(run):
+    command = [sys.executable, "-m", "svmdesk", "solve", "three.csv"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as solving:
+        solving.stdout.close()
+        assert (solving.stderr.read(), solving.wait()) == (b"", 0)
+
+
 def test_render_needs_no_display(run):
     bare = {k: v for k, v in os.environ.items() if k not in ("DISPLAY", "QT_QPA_PLATFORM")}
     command = "-m svmdesk render three.csv -o out.png --size 1000x700"

@@ -1,5 +1,6 @@
 """The command line. Each command imports what it needs, so that `--help` is immediate."""
 
+import errno
 import io
 import os
 import sys
@@ -28,7 +29,10 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except Refusal as refusal:
         print(f"svmdesk: {refusal}", file=sys.stderr)
         return 2
-    except BrokenPipeError:  # `| head` has seen enough
+    except OSError as error:
+        # `| head` has seen enough. Windows reports that as EINVAL, with no file's name.
+        if error.errno not in (errno.EPIPE, errno.EINVAL) or error.filename:
+            raise
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 0
     except KeyboardInterrupt:

@@ -1,5 +1,7 @@
 """Results as text or as JSON."""
 
+import json
+import re
 import textwrap
 from collections.abc import Iterator
 
@@ -68,7 +70,9 @@ def as_data(outcome: Outcome) -> dict[str, object]:
 
 
 def print_json(data: object) -> None:
-    print(msgspec.json.encode(data).decode())  # NaN becomes null
+    text = msgspec.json.encode(data).decode()  # NaN becomes null
+    # Escaped to ASCII, since PowerShell decodes a pipe in the console's code page.
+    print(re.sub(r"[^\x00-\x7f]+", lambda found: json.dumps(found[0])[1:-1], text))
 
 
 def _steps(trace: Trace) -> Iterator[tuple[list[int], float]]:
