@@ -118,6 +118,8 @@ def font(pixels: int = TEXT_PIXELS, bold: bool = False) -> QFont:
     sized.setBold(bold)
     with suppress(TypeError):  # PySide 6.8 cannot make a tag
         sized.setFeature(QFont.Tag("tnum"), 1)  # digits of one width
+    # Full hinting rounds each letter's width, so lines would break elsewhere in an SVG.
+    sized.setHintingPreference(QFont.HintingPreference.PreferVerticalHinting)
     return sized
 
 
