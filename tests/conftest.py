@@ -1,7 +1,9 @@
 import logging
 import os
+import shutil
 import sys
 import tempfile
+from importlib.resources import files
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -47,13 +49,22 @@ def pytest_configure(config):
     home = tempfile.TemporaryDirectory()
     config.add_cleanup(home.cleanup)
     os.environ["SVMDESK_HOME"] = home.name
+    # On Windows, Qt's offscreen platform has no fonts but those in this folder.
+    fonts = tempfile.TemporaryDirectory(ignore_cleanup_errors=True)  # Qt keeps them open
+    config.add_cleanup(fonts.cleanup)
+    os.environ["QT_QPA_FONTDIR"] = fonts.name
+    for name in ("DejaVuSans.ttf", "DejaVuSans-Bold.ttf", "DejaVuSans-Oblique.ttf"):
+        shutil.copy(files("matplotlib") / "mpl-data/fonts/ttf" / name, fonts.name)
 
 
 @pytest.fixture
 def qt_application(monkeypatch):
     """Qt hands an exception in a slot to `sys.excepthook`, and carries on."""
+    from PySide6.QtCore import QLocale
+
     from svmdesk.ui.shell.app import application
 
+    monkeypatch.setattr(QLocale, "system", QLocale.c)  # Windows and macOS ignore LANGUAGE
     monkeypatch.setattr(
         sys, "excepthook", lambda *error: logging.error("Unhandled", exc_info=error)
     )

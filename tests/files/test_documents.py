@@ -1,6 +1,7 @@
 import errno
 import json
 import os
+from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
@@ -202,14 +203,19 @@ def test_a_file_that_windows_will_not_replace_stays_whole(tmp_path, monkeypatch)
     assert [each.read_bytes() for each in tmp_path.iterdir()] == [b"old"]
 
 
-@pytest.mark.skipif(os.name != "posix", reason="links and modes")
-def test_saving_keeps_links_and_permissions(tmp_path):
+def test_saving_keeps_permissions(tmp_path):
     (path := tmp_path / "private").write_bytes(b"old")
     path.chmod(0o600)
-    (link := tmp_path / "link").symlink_to(path)
+    mode = path.stat().st_mode
+    files.write(path, b"new")
+    assert (path.read_bytes(), path.stat().st_mode) == (b"new", mode)
+
+
+def test_saving_keeps_links(tmp_path):
+    (path := tmp_path / "original").write_bytes(b"old")
+    with suppress(OSError):  # Windows allows it only in Developer Mode
+        (link := tmp_path / "link").symlink_to(path)
+    if not link.is_symlink():
+        pytest.skip("No link can be made: Wine's CreateSymbolicLinkW is a stub")
     files.write(link, b"new")
-    assert (link.is_symlink(), path.read_bytes(), path.stat().st_mode & 0o777) == (
-        True,
-        b"new",
-        0o600,
-    )
+    assert (link.is_symlink(), path.read_bytes()) == (True, b"new")

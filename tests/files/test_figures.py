@@ -1,6 +1,7 @@
 """Vector figures, drawn by renderers other than Qt's, beside the PNG of the same view."""
 
 import io
+import os
 
 import numpy as np
 import pypdfium2
@@ -19,7 +20,10 @@ from svmdesk.ui.look import theme
 
 
 def from_svg(content, size):
-    png = resvg_py.svg_to_bytes(content.decode(), background="white", width=size[0], dpi=96)
+    fonts = [os.environ["QT_QPA_FONTDIR"]]  # an SVG only names its font
+    png = resvg_py.svg_to_bytes(
+        content.decode(), background="white", width=size[0], dpi=96, font_dirs=fonts
+    )
     return Image.open(io.BytesIO(png))
 
 
