@@ -85,12 +85,14 @@ def link_project():
 def install_python_packages(extras):
     recipe = (LOCK, ROOT / "pyproject.toml", Path(__file__))
     wanted = b"".join(path.read_bytes() for path in recipe) + bytes(ROOT)
-    stamp = VENV / f"installed-{hashlib.sha256(wanted).hexdigest()[:12]}{extras}"
+    installed = f"installed-{hashlib.sha256(wanted).hexdigest()[:12]}"
+    stamp = VENV / f"{installed}{extras}"
     if stamp.exists():
         return
     print(f"Setting up {VENV}. This takes a minute, once.", file=sys.stderr)
     link_project()  # an interrupted set-up may have left a Python that cannot start
-    subprocess.run([sys.executable, "-m", "venv", VENV], check=True)
+    if not any(VENV.glob(f"{installed}*")):  # Windows cannot renew a Python that is running
+        subprocess.run([sys.executable, "-m", "venv", VENV], check=True)
     install = ["install", "--quiet", "--constraint", LOCK, "--editable", f"{ROOT}{extras}"]
     subprocess.run([PYTHON, "-m", "pip", *install], check=True, stdout=sys.stderr)
     link_project()
