@@ -9,6 +9,8 @@ python3 packaging/bootstrap.py build  the stand-alone application, into dist/
 import ctypes.util
 import hashlib
 import os
+import platform
+import re
 import shlex
 import shutil
 import subprocess
@@ -42,6 +44,46 @@ LIBRARIES = {
     "xcb-keysyms": "libxcb-keysyms1",
     "xcb-shape": "libxcb-shape0",
 }
+
+
+def why_unsupported(system, machine, version, python):
+    """Why no set of wheels exists, if none does. `version` is of macOS, or of glibc.
+
+    `machine` is the interpreter's, as `sysconfig` names it. lock.py checks these limits.
+    """
+    is_arm = machine in ("arm64", "aarch64")
+    if python < (3, 11):
+        return "svmdesk needs Python 3.11 or newer."
+    if not is_arm and machine not in ("x86_64", "amd64"):
+        return f"svmdesk needs a 64-bit Python for Intel or ARM: numba has no build for {machine}."
+    if system == "win32":
+        too_old = is_arm and python < (3, 12)
+        return "On Windows on ARM, svmdesk needs Python 3.12 or newer." if too_old else ""
+    if system == "darwin":
+        if version < (13,):
+            return "svmdesk needs macOS 13 or newer."
+        too_new = not is_arm and python >= (3, 14)
+        return "On an Intel Mac, svmdesk needs Python 3.11 to 3.13." if too_new else ""
+    least = (2, 28) if not is_arm else (2, 31) if python < (3, 14) else (2, 39)
+    if system != "linux" or version < least:
+        return "With this Python, Qt has no build for systems older than glibc {}.{}, or without it.".format(
+            *least
+        )
+    return ""
+
+
+def this_machine():
+    is_mac = sys.platform == "darwin"
+    version = platform.mac_ver()[0] if is_mac else platform.libc_ver()[1]
+    machine = platform.machine() if is_mac else sysconfig.get_platform().rpartition("-")[2]
+    numbers = tuple(map(int, re.findall(r"\d+", version)))
+    # An old Python calls every macOS from 11 on 10.16, so that says nothing.
+    return (
+        sys.platform,
+        machine,
+        (13,) if numbers[:2] == (10, 16) else numbers,
+        sys.version_info[:2],
+    )
 
 
 def install_system_packages(command):
@@ -93,7 +135,8 @@ def install_python_packages(extras):
     link_project()  # an interrupted set-up may have left a Python that cannot start
     if not any(VENV.glob(f"{installed}*")):  # Windows cannot renew a Python that is running
         subprocess.run([sys.executable, "-m", "venv", VENV], check=True)
-    install = ["install", "--quiet", "--constraint", LOCK, "--editable", f"{ROOT}{extras}"]
+    install = ["install", "--quiet", "--only-binary=:all:", "--constraint", LOCK]
+    install += ["--editable", f"{ROOT}{extras}"]
     subprocess.run([PYTHON, "-m", "pip", *install], check=True, stdout=sys.stderr)
     link_project()
     stamp.touch()
@@ -102,8 +145,8 @@ def install_python_packages(extras):
 def main(command="", *arguments):
     if command not in COMMANDS:
         sys.exit(__doc__)
-    if sys.version_info < (3, 11):  # noqa: UP036
-        sys.exit("svmdesk needs Python 3.11 or newer.")
+    if reason := why_unsupported(*this_machine()):
+        sys.exit(reason)
     extras, module = COMMANDS[command]
     try:
         if sys.platform == "linux":

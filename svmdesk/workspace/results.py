@@ -9,6 +9,7 @@ from typing import Any
 from svmdesk.document.scene import Scene
 from svmdesk.field.grids import Field, Surface, Viewport
 from svmdesk.tasks.task import Outcome
+from svmdesk.text import mark
 from svmdesk.workspace.transient import SolverStep
 
 
@@ -47,3 +48,6 @@ class Result:
     is_waiting: bool = False  # while solving: the scene needs the compiled solver
     error: str = ""
     extras: Mapping[str, Any] = dataclasses.field(default_factory=dict)  # see `analysis.extras`
+
+
+WAITING = mark("This scene needs the compiled solver, which takes up to a minute to prepare.")

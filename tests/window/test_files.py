@@ -110,7 +110,12 @@ def test_paste_is_an_edit_and_a_drop_opens(app, answer):
     data, plain = QMimeData(), (Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier)
     data.setUrls([QUrl.fromLocalFile(DOCUMENT)])
     for kind in (QDragEnterEvent, QDropEvent):
-        event = kind(QPointF(app.at(0, 0)), Qt.DropAction.CopyAction, data, *plain)
+        event = kind(
+            app.at(0, 0) if kind is QDragEnterEvent else QPointF(app.at(0, 0)),
+            Qt.DropAction.CopyAction,
+            data,
+            *plain,
+        )
         QApplication.sendEvent(app.window.windowHandle(), event)
     app.settle()
     assert app.space.scene.title == "Three points"

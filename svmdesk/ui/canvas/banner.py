@@ -14,7 +14,7 @@ from svmdesk.ui.look.guard import Guarded
 from svmdesk.ui.look.listening import listen
 from svmdesk.ui.look.widgets import LEFT
 from svmdesk.workspace.editor import failure_text
-from svmdesk.workspace.results import Phase
+from svmdesk.workspace.results import WAITING, Phase
 
 _WRAP = LEFT.value | Qt.TextFlag.TextWordWrap.value
 _PAD = 12
@@ -76,6 +76,8 @@ class Banner(Guarded, QWidget):
         elif result and result.phase is Phase.STOPPED:
             text = tr("Solving was cancelled, so this boundary is not the optimum.")
             self._show(text, tr("Go on solving"), workspace.solve)
+        elif result and result.is_waiting:  # while presenting there is no status bar to say so
+            self._show(tr(WAITING))
         elif workspace.transient.step:
             text = tr("Stepping through SMO: this is not yet the optimum.")
             if (solved := workspace.binary) and (solved.fit.kkt_violation or 0) <= 1e-6:

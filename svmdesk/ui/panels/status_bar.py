@@ -14,7 +14,7 @@ from svmdesk.ui.look import theme
 from svmdesk.ui.look.widgets import RIGHT, LiveText
 from svmdesk.ui.painting.plot import tick_text
 from svmdesk.ui.painting.repainter import Repainter
-from svmdesk.workspace.results import Phase, Result
+from svmdesk.workspace.results import WAITING, Phase, Result
 from svmdesk.workspace.worker import Worker
 from svmdesk.workspace.workspace import Workspace
 
@@ -74,9 +74,7 @@ class StatusBar(QStatusBar):
         self.progress.setVisible(lengthy)
         self.cancel.setVisible(lengthy)
         if waiting:
-            self.state.set(
-                tr("This scene needs the compiled solver, which takes up to a minute to prepare.")
-            )
+            self.state.set(tr(WAITING))
         elif result and lengthy:
             # Digits of the KKT conditions that hold, of the six that are promised.
             digits = -math.log10(result.gap) if result.gap > 0 else -1
