@@ -66,9 +66,7 @@ def why_unsupported(system, machine, version, python):
         return "On an Intel Mac, svmdesk needs Python 3.11 to 3.13." if too_new else ""
     least = (2, 28) if not is_arm else (2, 31) if python < (3, 14) else (2, 39)
     if system != "linux" or version < least:
-        return "With this Python, Qt has no build for systems older than glibc {}.{}, or without it.".format(
-            *least
-        )
+        return "Qt has no build for this system and Python: it needs glibc {}.{}.".format(*least)
     return ""
 
 

@@ -3,6 +3,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pytest
 from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtTest import QTest
@@ -101,6 +102,7 @@ def test_the_legend_swaps_the_classes(app, answer, tmp_path):
     assert (app.space.scene.legend_text(1), list(app.points.t)) == ("+1: no", [1, -1])
 
 
+@pytest.mark.filterwarnings("ignore:.*QDragEnterEvent")  # older Qt has only this constructor
 def test_paste_is_an_edit_and_a_drop_opens(app, answer):
     QApplication.clipboard().setText("x\ty\t判定\r\n1,5\t2\t可\r\n3\t4\t不可\r\n")
     app.key("Ctrl+V")
