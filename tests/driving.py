@@ -7,6 +7,8 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QKeySequence
 from PySide6.QtTest import QTest
 
+from svmdesk.teaching.catalogue import VIEWS
+
 LEFT, RIGHT = Qt.MouseButton.LeftButton, Qt.MouseButton.RightButton
 PLAIN = Qt.KeyboardModifier.NoModifier
 SHIFT, CTRL = Qt.KeyboardModifier.ShiftModifier, Qt.KeyboardModifier.ControlModifier
@@ -26,7 +28,12 @@ class Driver:
         self.settle()
 
     def open_view(self, name):
-        self.click(self.window.dock.buttons[name])
+        tabs = self.window.dock.tabs
+        if not (was_listed := tabs.views[name].isVisible()):
+            self.click(tabs.tabs[VIEWS[name].tab])
+            QTest.qWait(1)
+        if was_listed or not self.space.shows(name):
+            self.click(tabs.views[name])
         QTest.qWait(1)
         self.settle()
         return self.window.dock.sheet

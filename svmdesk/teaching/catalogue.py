@@ -50,6 +50,7 @@ class Declaration:
 
 @dataclass(frozen=True)
 class View(Declaration):
+    tab: str = "margin"
     figure_size: tuple[int, int] = (1200, 270)
     is_tall: bool = False  # it sits beside the canvas, in the table's place
     follows_selection: bool = False
@@ -91,6 +92,13 @@ def _has_probabilities(scene: Scene) -> str:
     return "" if PROBABILITY in task_of(scene).options else tr("Probabilities are for two classes.")
 
 
+TABS = {
+    "margin": mark("Margin"),
+    "kernel": mark("Kernel"),
+    "evaluate": mark("Evaluate"),
+    "tune": mark("Tune"),
+    "solver": mark("Solver"),
+}
 _VIEWS = (
     View(
         "formulas",
@@ -117,6 +125,7 @@ _VIEWS = (
         lambda asked: lift_of(asked.part),
         figure_size=(620, 560),
         is_tall=True,
+        tab="kernel",
     ),
     View(
         "gram",
@@ -125,13 +134,23 @@ _VIEWS = (
         figure_size=(620, 500),
         is_tall=True,
         follows_selection=True,
+        tab="kernel",
     ),
-    View("test", mark("Test points"), painter="test_points", figure_size=(520, 380), is_tall=True),
-    View("tune", mark("Tune"), figure_size=(620, 500), is_tall=True),
-    View("path", mark("Path of C"), _two_classes),
-    View("smo", mark("SMO"), _two_classes),
-    View("race", mark("Race"), _two_classes, figure_size=(1200, 330)),
-    View("probability", mark("Probability"), _has_probabilities, switch=PROBABILITY),
+    View(
+        "test",
+        mark("Test points"),
+        painter="test_points",
+        figure_size=(520, 380),
+        is_tall=True,
+        tab="evaluate",
+    ),
+    View(
+        "probability", mark("Probability"), _has_probabilities, switch=PROBABILITY, tab="evaluate"
+    ),
+    View("tune", mark("Grid"), figure_size=(620, 500), is_tall=True, tab="tune"),
+    View("path", mark("Path of C"), _two_classes, tab="tune"),
+    View("smo", mark("SMO"), _two_classes, tab="solver"),
+    View("race", mark("Race"), _two_classes, figure_size=(1200, 330), tab="solver"),
 )
 _OVERLAYS = (
     Overlay("slack", mark("&Slack Segments"), key="S", is_behind_points=True),

@@ -1,28 +1,17 @@
 """The tabs, and the one view that is open. A view is made when it is first opened."""
 
-from functools import partial
-
 from PySide6.QtCore import QObject, Qt, Signal
-from PySide6.QtWidgets import QHBoxLayout, QLabel, QSlider, QStackedWidget, QToolButton, QWidget
+from PySide6.QtWidgets import QHBoxLayout, QLabel, QSlider, QStackedWidget, QWidget
 
-from svmdesk.teaching.catalogue import VIEWS
-from svmdesk.text import tr
-from svmdesk.ui.look import theme
 from svmdesk.ui.look.listening import listen
 from svmdesk.ui.look.widgets import column
 from svmdesk.ui.painting.repainter import Repainter
 from svmdesk.ui.panels.side_panel import SidePanel
 from svmdesk.ui.views.catalogue import sheet_for
 from svmdesk.ui.views.sheet import Sheet
+from svmdesk.ui.views.tabs import Tabs
 from svmdesk.workspace.studies import News, Scheduler, Study
 from svmdesk.workspace.workspace import Workspace
-
-_TABS = """
-QToolButton [[ border: none; border-top: 3px solid transparent; padding: 2px 6px 4px 6px;
-    color: {ink} ]]
-QToolButton:hover, QToolButton:focus [[ background: {selected} ]]
-QToolButton:checked [[ background: {paper}; border-top-color: {accent}; color: {accent} ]]
-"""
 
 
 def _row(controls: list[QWidget]) -> QHBoxLayout:
@@ -47,24 +36,10 @@ class Dock(QObject):
         self._made: dict[str, tuple[Sheet, QWidget]] = {}
         self._studies = Scheduler(self._arrived.emit)
         self._arrived.connect(self._accept, Qt.ConnectionType.QueuedConnection)
-        self.below, self.beside, self.tabs = QStackedWidget(), QStackedWidget(), QWidget()
+        self.below, self.beside, self.tabs = QStackedWidget(), QStackedWidget(), Tabs()
         self.below.setMinimumHeight(190)
         side.host(self.beside)
-        self.tabs.setStyleSheet(theme.current().style(_TABS))
-        layout = QHBoxLayout(self.tabs)
-        layout.setContentsMargins(6, 0, 6, 0)
-        layout.setSpacing(2)
-        self.buttons: dict[str, QToolButton] = {}
-        for name, kind in VIEWS.items():
-            tab = self.buttons[name] = QToolButton()
-            tab.setCheckable(True)
-            tab.setText(tr(kind.title))
-            tab.clicked.connect(partial(self.choose, name))
-            layout.addWidget(tab)
-        layout.addStretch()
-        self.tabs.setMinimumWidth(
-            1
-        )  # in a narrow window the tabs shrink, and the window need not grow
+        self.tabs.toggled.connect(self.choose)
         self.below.hide()
         self.beside.hide()
         listen(self, workspace.turned, self._forget_studies)
@@ -78,7 +53,7 @@ class Dock(QObject):
     def is_busy(self) -> bool:
         return self.sheet is not None and self.sheet.study.is_running
 
-    def choose(self, name: str, _checked: bool = False) -> None:
+    def choose(self, name: str) -> None:
         self._workspace.toggle_view(name)
         if self.sheet:
             self.sheet.opened_by_user()
@@ -121,8 +96,7 @@ class Dock(QObject):
         if page:
             (self.beside if is_tall else self.below).setCurrentWidget(page)
             page.show()
-        for each, tab in self.buttons.items():
-            tab.setChecked(each == name)
+        self.tabs.show_open(view)
         if old:
             old.leave()
         if self.sheet:

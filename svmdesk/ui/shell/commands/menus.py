@@ -3,7 +3,7 @@
 from svmdesk.document.presets import GENERATORS, PRESETS
 from svmdesk.formats.document.lessons import LESSONS
 from svmdesk.formats.exporting.kinds import EXPORTS
-from svmdesk.teaching.catalogue import OVERLAYS, VIEWS
+from svmdesk.teaching.catalogue import OVERLAYS, TABS, VIEWS
 from svmdesk.text import tr
 from svmdesk.ui.look import appearance
 from svmdesk.ui.shell import presenting
@@ -28,6 +28,9 @@ SCENE = (
 
 
 def menus() -> dict[str, tuple[MenuItem, ...]]:
+    views: list[str] = []
+    for tab in TABS:
+        views += [*(f"view_{name}" for name, view in VIEWS.items() if view.tab == tab), ""]
     appearances = [
         (tr(title), tuple(f"{key}_{value}" for value in options))
         for key, (title, options) in appearance.OPTIONS.items()
@@ -58,7 +61,7 @@ def menus() -> dict[str, tuple[MenuItem, ...]]:
         ),
         tr("&View"): (
             *("fit", "zoom_in", "zoom_out", "equal_axes", ""),
-            (tr("Open a &View"), tuple(f"view_{name}" for name in VIEWS)),
+            (tr("Open a &View"), tuple(views[:-1])),
             *(*OVERLAYS, ""),
             *("pin", "hide_answers", ""),
             *appearances,

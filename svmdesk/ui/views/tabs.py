@@ -1,0 +1,67 @@
+"""The row of tabs. The open tab's views are listed after them."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QHBoxLayout, QToolButton, QWidget
+
+from svmdesk.teaching.catalogue import TABS, VIEWS, View
+from svmdesk.text import tr
+from svmdesk.ui.look import theme
+
+_STYLE = """
+QToolButton [[ border: none; border-top: 3px solid transparent; padding: 2px 9px 4px 9px;
+    color: {ink} ]]
+QToolButton:hover, QToolButton:focus [[ background: {selected} ]]
+QToolButton:checked [[ background: {paper}; border-top-color: {accent}; color: {accent} ]]
+QToolButton#view [[ background: {paper}; border: 3px solid {paper}; border-radius: 0;
+    padding: 0 7px 1px 7px ]]
+QToolButton#view:hover, QToolButton#view:focus [[ background: {hovered} ]]
+QToolButton#view:checked [[ background: {selected}; color: {ink} ]]
+"""
+
+
+class Tabs(QWidget):
+    toggled = Signal(str)  # a view's name
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.setStyleSheet(theme.current().style(_STYLE))
+        self.setMinimumWidth(1)  # in a narrow window the tabs shrink, and the window need not grow
+        self._layout = QHBoxLayout(self)
+        self._layout.setContentsMargins(6, 0, 6, 0)
+        self._layout.setSpacing(0)
+        self._last_used: dict[str, str] = {}
+        self.tabs = {
+            tab: self._button(title, partial(self._toggle_tab, tab)) for tab, title in TABS.items()
+        }
+        self._layout.addSpacing(24)
+        self.views: dict[str, QToolButton] = {}
+        for name, view in VIEWS.items():
+            self.views[name] = self._button(view.title, partial(self.toggled.emit, name))
+            self.views[name].setObjectName("view")
+            self._last_used.setdefault(view.tab, name)
+        self._layout.addStretch()
+        self.show_open(None)
+
+    def _button(self, title: str, action: Callable[[], object]) -> QToolButton:
+        made = QToolButton()
+        made.setCheckable(True)
+        made.setText(tr(title))
+        made.clicked.connect(lambda: action())
+        self._layout.addWidget(made)
+        return made
+
+    def _toggle_tab(self, tab: str) -> None:
+        self.toggled.emit(self._last_used[tab])
+
+    def show_open(self, view: View | None) -> None:
+        if view:
+            self._last_used[view.tab] = view.name
+        for tab, made in self.tabs.items():
+            made.setChecked(view is not None and view.tab == tab)
+        beside = [name for name, each in VIEWS.items() if view and each.tab == view.tab]
+        for name, made in self.views.items():
+            made.setVisible(name in beside and len(beside) > 1)
+            made.setChecked(VIEWS[name] is view)
