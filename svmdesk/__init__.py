@@ -9,12 +9,12 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from svmdesk.svm.fit import Fit
-    from svmdesk.svm.kernels import RBF, Linear, Polynomial, Sigmoid
+    from svmdesk.svm.kernels import RBF, Laplacian, Linear, Polynomial, Sigmoid
     from svmdesk.svm.status import Status
     from svmdesk.svm.training import solve
 
 __version__ = "0.1.0"
-__all__ = ["RBF", "Fit", "Linear", "Polynomial", "Sigmoid", "Status", "solve"]
+__all__ = ["RBF", "Fit", "Laplacian", "Linear", "Polynomial", "Sigmoid", "Status", "solve"]
 
 _HOMES = {"Fit": "fit", "Status": "status", "solve": "training"}
 

@@ -27,6 +27,8 @@ def gram(kernel, A, B):
             return A @ B.T
         case "poly":
             return (kernel.gamma * (A @ B.T) + kernel.coef0) ** kernel.degree
+        case "laplacian":
+            return np.exp(-kernel.gamma * np.abs(A[:, None] - B).sum(axis=2))
         case "sigmoid":
             return np.tanh(kernel.gamma * (A @ B.T) + kernel.coef0)
     return np.exp(-kernel.gamma * sum((a[:, None] - b) ** 2 for a, b in zip(A.T, B.T, strict=True)))
@@ -45,6 +47,8 @@ def precise_gram(kernel, A, B):
     gamma = Decimal(kernel.gamma)
     if kernel.name == "rbf":
         return np.exp(-gamma * ((A[:, None] - B) ** 2).sum(axis=2))
+    if kernel.name == "laplacian":
+        return np.exp(-gamma * abs(A[:, None] - B).sum(axis=2))
     inner = gamma * (A @ B.T) + Decimal(kernel.coef0)
     if kernel.name == "poly":
         return inner ** int(kernel.degree)

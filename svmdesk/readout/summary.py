@@ -18,6 +18,7 @@ STATUS_NAMES = {
     Status.STATIONARY: mark("Stationary point"),
     Status.NEEDS_TWO_CLASSES: mark("Needs two classes"),
     Status.NOT_SEPARABLE: mark("Not separable"),
+    Status.UNUSABLE_NU: mark("Unusable ν"),
     Status.PRECISION_LIMIT: mark("Precision limit"),
     Status.UNFINISHED: mark("Stepping through SMO"),
 }

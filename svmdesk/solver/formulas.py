@@ -13,7 +13,7 @@ from svmdesk.solver.lowlevel.arithmetic import each, exp_negative, muladd, tanh
 from svmdesk.solver.lowlevel.jit import entry, inline, inner
 from svmdesk.solver.lowlevel.wide import Wide, wide_add, wide_exp_negative, wide_tanh, wide_times
 
-DOT, POWER, GAUSSIAN, TANH = range(4)  # kinds of formula
+DOT, POWER, GAUSSIAN, TANH, LAPLACE = range(5)  # kinds of formula
 INNER_PRODUCT, SQUARED_DISTANCE, L1_DISTANCE = range(3)  # what a formula is a function of
 
 _WORK_OF_EXP = 4  # in vectorized multiply-adds
@@ -44,7 +44,7 @@ class Form(NamedTuple):
 @inner
 def apply_formula(form: Form, out: Vector, count: int) -> None:
     """Turn values of the form's measure into kernel values, in place."""
-    if form.kind == GAUSSIAN:
+    if form.kind in (GAUSSIAN, LAPLACE):
         for i in each(count):
             out[i] = exp_negative(-form.gamma * out[i])
     elif form.kind == TANH:
@@ -60,7 +60,7 @@ def apply_formula(form: Form, out: Vector, count: int) -> None:
 @inner
 def wide_formula(form: Form, measured: Wide) -> Wide:
     """`apply_formula` for one value, in twice the precision."""
-    if form.kind == GAUSSIAN:
+    if form.kind in (GAUSSIAN, LAPLACE):
         return wide_exp_negative(wide_times(measured, (-form.gamma, 0.0)))
     base = value = wide_add(wide_times(measured, (form.gamma, 0.0)), (form.coef0, 0.0))
     if form.kind == TANH:

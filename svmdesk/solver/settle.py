@@ -47,7 +47,7 @@ def _on_margin(problem: Problem, iterate: Iterate) -> Indices:
         if is_free(beta, lo, hi, i):
             chosen[first] = i
             first += 1
-        elif abs(g[i] - b) <= width:
+        elif abs(g[i] - b) <= width and lo[i] < hi[i]:
             chosen[count] = i
             count += 1
     return chosen[:count]
@@ -95,22 +95,25 @@ def _share(problem: Problem, beta: Vector, margin: Indices) -> bool:
     points, m = problem.points, len(margin)
     table = np.zeros(2 * m + 1, np.int64)  # an open hash table of positions in `margin`, from 1
     leader, total, count = np.empty(m, np.int64), np.zeros(m), np.zeros(m)
+    shared = False
     for k in range(m):
         i = margin[k]
         at = hash_of_point(points, i) % len(table)
         while table[at]:
             j = margin[table[at] - 1]
-            same = problem.y[i] == problem.y[j] and problem.lo[i] == problem.lo[j]
+            same = problem.y[i] == problem.y[j] and (problem.hi[i] > 0) == (problem.hi[j] > 0)
             for axis in range(len(points)):
                 same &= points[axis, i] == points[axis, j]
-            if same:
+            if same and problem.lo[i] == problem.lo[j] and problem.hi[i] == problem.hi[j]:
                 break
+            # With different weights they keep what they have, but one could take from the other.
+            shared |= same and beta[i] < problem.hi[i] and beta[j] > problem.lo[j]
+            shared |= same and beta[j] < problem.hi[j] and beta[i] > problem.lo[i]
             at = (at + 1) % len(table)
         table[at] = table[at] or k + 1
         leader[k] = table[at] - 1
         total[leader[k]] += beta[i] - beta[margin[leader[k]]]
         count[leader[k]] += 1
-    shared = False
     for k in range(m):
         i = margin[k]
         mean = beta[i] + total[k] / count[k] if leader[k] == k else beta[margin[leader[k]]]

@@ -120,7 +120,7 @@ def carry(before: State, after: State, source: Indices, kept: Mask, ratio: float
         changes += 1 - 2 * kept[i]
     for j in range(len(was.g) if ratio != 1 else 0):
         value = abs(was.beta[j])
-        binds |= value >= min(ratio, 1.0) * max(old.hi[j], -old.lo[j])
+        binds |= value > 0 and value >= min(ratio, 1.0) * max(old.hi[j], -old.lo[j])
     ratio = ratio if binds else 1.0  # a box that nothing touches may change freely
     reshaped = new.form != old.form
     if (
@@ -203,8 +203,10 @@ def has_both_signs(t: ReadOnlyVector) -> bool:
 
 
 @entry
-def fill(state: State, t: ReadOnlyVector, y: ReadOnlyVector, box: float) -> float:
-    """Let each β lie between 0 and t·box, and start at 0. Return the largest `size`."""
+def fill(
+    state: State, t: ReadOnlyVector, y: ReadOnlyVector, shares: ReadOnlyVector, box: float
+) -> float:
+    """Let each β lie between 0 and t·share·box, and start at 0. Return the largest `size`."""
     problem, iterate = unpack(state)
     for row in range(BETA, GUIDE + 1):
         for i in range(len(t)):
@@ -213,6 +215,7 @@ def fill(state: State, t: ReadOnlyVector, y: ReadOnlyVector, box: float) -> floa
         iterate.w[0, k] = iterate.w[1, k] = 0.0
     for i in range(len(t)):
         problem.y[i] = iterate.g[i] = y[i]
-        problem.hi[i] = box if t[i] > 0 else 0.0
-        problem.lo[i] = 0.0 if t[i] > 0 else -box
+        bound = box * shares[i] if shares[i] > 0 else 0.0
+        problem.hi[i] = bound if t[i] > 0 else 0.0
+        problem.lo[i] = 0.0 if t[i] > 0 else 0.0 - bound
     return fill_sizes(state.form, state.points, problem.size)

@@ -10,12 +10,20 @@ from numpy.typing import ArrayLike, NDArray
 
 from svmdesk.base.arrays import Vector
 from svmdesk.svm import classes
-from svmdesk.svm.family import Family, Key, Split, train_family
+from svmdesk.svm.family import Family, Key, Split, Trainer, train_family
 from svmdesk.svm.fit import Fit
 from svmdesk.svm.posing import Posed
 from svmdesk.svm.status import Status
+from svmdesk.svm.training import train
 
-_WORST_FIRST = (Status.NOT_SEPARABLE, Status.PRECISION_LIMIT, Status.STATIONARY, Status.OPTIMAL)
+_WORST_FIRST = (
+    Status.UNUSABLE_NU,
+    Status.NEEDS_TWO_CLASSES,
+    Status.NOT_SEPARABLE,
+    Status.PRECISION_LIMIT,
+    Status.STATIONARY,
+    Status.OPTIMAL,
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -94,7 +102,9 @@ def _split(scheme: str) -> Split:
     }
 
 
-def train_ensemble(posed: Posed, scheme: str, start: object) -> Generator[None, None, Ensemble]:
+def train_ensemble(
+    posed: Posed, scheme: str, start: object, trainer: Trainer = train
+) -> Generator[None, None, Ensemble]:
     """`posed.t` holds labels from `classes.LABELS`."""
     family = start.family if isinstance(start, Ensemble) else None
-    return Ensemble((yield from train_family(posed, _split(scheme), family)))
+    return Ensemble((yield from train_family(posed, _split(scheme), family, trainer)))

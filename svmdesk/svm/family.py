@@ -10,11 +10,12 @@ from svmdesk.base.slices import quietly
 from svmdesk.solver.starts import have_stayed
 from svmdesk.svm.fit import Fit
 from svmdesk.svm.posing import Posed
-from svmdesk.svm.training import train
+from svmdesk.svm.training import Progress, train
 
 Key = tuple[float, float]
 Split = Callable[[Vector], dict[Key, tuple[Indices, Vector]]]  # labels → each problem's rows and t
 Part = tuple[Indices, Vector, Indices]  # rows, t and ids
+Trainer = Callable[[Posed, object], Generator[Progress | None, None, Fit]]  # compared by ==
 
 
 class Member(NamedTuple):
@@ -29,6 +30,7 @@ class Family(NamedTuple):
     split: Split
     parts: dict[Key, Part]
     members: dict[Key, Member]
+    trainer: Trainer
 
 
 def _is_same(a: Vector | Indices | None, b: Vector | Indices | None) -> bool:
@@ -47,22 +49,25 @@ def _parts(posed: Posed, split: Split, start: Family | None) -> dict[Key, Part]:
     return {key: (rows, t, ids[rows]) for key, (rows, t) in split(posed.t).items()}
 
 
-def train_family(posed: Posed, split: Split, start: Family | None) -> Generator[None, None, Family]:
+def train_family(
+    posed: Posed, split: Split, start: Family | None, trainer: Trainer = train
+) -> Generator[None, None, Family]:
     (kernel, C, points), parts = posed[:3], _parts(posed, split, start)
     members, old = {}, start.members if start else {}
-    same_model = start is not None and start.posed[:2] == (kernel, C)
+    same_model = start is not None and (*start.posed[:2], start.trainer) == (kernel, C, trainer)
     for key, (rows, t, ids) in parts.items():
-        fit = None
+        fit, weights = None, posed.weights_at(rows)
         if was := old.get(key):
             _, part, fit, _ = was
             if (
                 same_model
                 and _is_same(t, part.t)
                 and _is_same(ids, part.ids)
+                and _is_same(weights, part.weights)
                 and have_stayed(points, rows, part.points)
             ):
                 members[key] = Member(rows, part, fit, False)
                 continue
-        part = Posed(kernel, C, points.take(rows, 1), t, ids, None, t)
-        members[key] = Member(rows, part, (yield from quietly(train(part, fit))))
-    return Family(posed, split, parts, members)
+        part = Posed(kernel, C, points.take(rows, 1), t, ids, None, t, weights)
+        members[key] = Member(rows, part, (yield from quietly(trainer(part, fit))))
+    return Family(posed, split, parts, members, trainer)

@@ -46,6 +46,7 @@ class Fit:
     _checkpoint: Checkpoint | None = None
     _solution: Solution | None = None
     _conflict: Vector | None = None
+    nu_range: tuple[float, float] | None = None  # if ν is unusable: low < ν ≤ high would do
 
     def __repr__(self) -> str:
         support = np.count_nonzero(self.alpha)
@@ -111,15 +112,29 @@ class Fit:
         return self._by_row(np.abs(beta))
 
     @cached_property
+    def weights(self) -> Vector:
+        return self._by_row(self._posed.each_weight.copy())
+
+    def _bounds_for(self, box: float) -> Vector:
+        shares = self._posed.shares
+        return self._by_row(np.where(shares > 0, box, 0.0) * shares)
+
+    @cached_property
+    def bounds(self) -> Vector:
+        """The most that each α may be: C times its weight."""
+        return self._bounds_for(self.C)
+
+    @cached_property
     def is_bound(self) -> Mask:
-        """Which multipliers are at C, or at `cap`."""
-        return _sealed(self.alpha == (self.cap or self.C))
+        """Which multipliers are at their bound, with any `cap` for C. A weight of 0 never is."""
+        return _sealed((self.alpha == self._bounds_for(self.cap or self.C)) & (self.alpha > 0))
 
     @cached_property
     def cap(self) -> float | None:
         """At the precision limit, the value short of C at which multipliers were stopped."""
         box = self._checkpoint.box if self._checkpoint else self.C
-        return box if box < self.C and box in self.alpha else None
+        is_met = box < self.C and self.alpha[self.alpha == self._bounds_for(box)].any()
+        return box if is_met else None
 
     @cached_property
     def _precision(self) -> Precision:
@@ -185,20 +200,24 @@ class Fit:
         shortfall = self.t * (self._by_row(self._posed.y.view()) - self.f)
         return _sealed(np.where(shortfall > self.resolution, shortfall, 0.0))
 
+    @property
+    def _cannot_rise(self) -> Mask:
+        return self.is_bound | (self.weights == 0)
+
     @cached_property
     def xi(self) -> Vector | None:
-        """The slack variables. By complementarity only a multiplier at C has any."""
+        """The slack variables. By complementarity only a multiplier at its bound has any."""
         if self.hinge is None or self.status not in (Status.OPTIMAL, Status.STATIONARY):
             return self.hinge
-        return _sealed(np.where(self.is_bound, self.hinge, 0.0))
+        return _sealed(np.where(self._cannot_rise, self.hinge, 0.0))
 
     @cached_property
     def violates(self) -> Mask:
         """Which points break the KKT conditions."""
         assert self.f is not None
-        excess = self.t * self.f - 1
+        excess = self.t * (self.f - self._by_row(self._posed.y.view()))
         return _sealed(
-            (self.alpha > 0) & (excess > TOLERANCE) | ~self.is_bound & (excess < -TOLERANCE)
+            (self.alpha > 0) & (excess > TOLERANCE) | ~self._cannot_rise & (excess < -TOLERANCE)
         )
 
     @cached_property
@@ -220,7 +239,7 @@ class Fit:
         if not self._solution or self.b is None:
             return None
         half = (self._solution.ceiling - self._solution.floor) / 2
-        return (self.b - half, self.b + half) if half > self.resolution else None
+        return (self.b - half, self.b + half) if self.resolution < half < math.inf else None
 
     @cached_property
     def norm_squared(self) -> float:
@@ -246,7 +265,7 @@ class Fit:
     def primal(self) -> float | None:
         if self.xi is None or not self.kernel.is_mercer:
             return None
-        slack = float(self.xi.sum())
+        slack = float(self.xi @ self.weights)
         value = self.norm_squared / 2 + (self.C * slack if slack else 0.0)
         return value if math.isfinite(value) else None
 

@@ -8,9 +8,10 @@ import numpy as np
 
 from svmdesk.base.arrays import Indices, Vector
 from svmdesk.solver.logistic import fit_logistic
-from svmdesk.svm.family import Family, Key, train_family
+from svmdesk.svm.family import Family, Key, Trainer, train_family
 from svmdesk.svm.fit import Fit
 from svmdesk.svm.posing import Posed
+from svmdesk.svm.training import train
 
 FOLDS, ENOUGH = 5, 10  # points in each class
 _WHOLE = (0.0, 0.0)
@@ -61,9 +62,11 @@ def _sigmoid_for(values: Vector, t: Vector) -> tuple[float, float]:
     return 0.0, math.log(share / (1 - share))
 
 
-def train_platt(posed: Posed, start: object) -> Generator[None, None, Platt]:
+def train_platt(
+    posed: Posed, start: object, trainer: Trainer = train
+) -> Generator[None, None, Platt]:
     last = start.family if isinstance(start, Platt) else None
-    family = yield from train_family(posed, _folds, last)
+    family = yield from train_family(posed, _folds, last, trainer)
     whole, *folds = family.members.values()
     if whole.fit.f is None:
         return Platt(family, np.empty(0))
@@ -74,4 +77,5 @@ def train_platt(posed: Posed, start: object) -> Generator[None, None, Platt]:
         if fit.function:
             values[held] = fit.function.at(posed.points.compress(held, axis=1))
         yield
-    return Platt(family, values, *_sigmoid_for(values, posed.t))
+    counts = posed.each_weight > 0  # as in LIBSVM, weights shape f and not the sigmoid
+    return Platt(family, values, *_sigmoid_for(values[counts], posed.t[counts]))

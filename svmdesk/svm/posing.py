@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike
 from svmdesk.base.arrays import Indices, Matrix, Vector
 from svmdesk.solver.formulas import SQUARED_DISTANCE
 from svmdesk.solver.gram import TILE
+from svmdesk.solver.starts import has_both_signs
 from svmdesk.svm.kernels import KERNELS, NO_HARD_MARGIN, Kernel
 from svmdesk.svm.limits import MOST_POINTS, check_count
 from svmdesk.text import tr
@@ -29,6 +30,24 @@ class Posed(NamedTuple):
     ids: Indices | None  # None for the row numbers
     order: Indices | None  # the caller's row for each variable, if they were rearranged
     y: Vector  # what f is compared with: for two classes, t
+    weights: Vector | None = None  # each α is at most C times its weight; None for ones
+
+    @property
+    def each_weight(self) -> Vector:
+        return np.ones(len(self.t)) if self.weights is None else self.weights
+
+    def weights_at(self, rows: Indices) -> Vector | None:
+        return None if self.weights is None else self.weights[rows]
+
+    @property
+    def shares(self) -> Vector:
+        """Each bound over C. Under a hard margin all that counts is whether a weight is 0."""
+        return np.sign(self.each_weight) if math.isinf(self.C) else self.each_weight
+
+    @property
+    def has_two_classes(self) -> bool:
+        """Among the points that have a say."""
+        return has_both_signs(self.t if self.weights is None else self.t[self.weights > 0])
 
 
 def as_columns(X: ArrayLike) -> Matrix:
@@ -66,7 +85,24 @@ def _identities(ids: ArrayLike, n: int) -> Indices:
     return given.astype(np.int64)
 
 
-def pose(X: ArrayLike, t: ArrayLike, kernel: Kernel, C: float, ids: ArrayLike | None) -> Posed:
+def _weights(weights: ArrayLike, n: int) -> Vector:
+    given = np.asarray(weights)
+    if given.shape != (n,) or given.dtype.kind not in "fiub":
+        raise ValueError(f"weights must be {n} numbers, one per row of X")
+    if len(wrong := np.flatnonzero(~(np.isfinite(given) & (given >= 0)))):
+        row = wrong[0]
+        raise ValueError(f"weights must be finite and at least 0, but row {row} has {given[row]}")
+    return given.astype(float)
+
+
+def pose(
+    X: ArrayLike,
+    t: ArrayLike,
+    kernel: Kernel,
+    C: float,
+    ids: ArrayLike | None,
+    weights: ArrayLike | None = None,
+) -> Posed:
     if not isinstance(kernel, Kernel):
         *others, last = (f"{kind.__name__}()" for kind in KERNELS.values())
         raise ValueError(f"kernel must be {', '.join(others)} or {last}: {kernel!r}")
@@ -78,7 +114,8 @@ def pose(X: ArrayLike, t: ArrayLike, kernel: Kernel, C: float, ids: ArrayLike | 
     n = points.shape[1]
     check_count(n)
     labels, names = _labels(t, n), None if ids is None else _identities(ids, n)
-    return Posed(kernel, float(C), points, labels, names, None, labels)
+    checked = None if weights is None else _weights(weights, n)
+    return Posed(kernel, float(C), points, labels, names, None, labels, checked)
 
 
 def sources_of(old: Posed, new: Posed) -> Indices:
@@ -105,12 +142,13 @@ def _reordered(posed: Posed, order: Indices) -> Posed:
         ids,
         order,
         posed.y[order],
+        posed.weights_at(order),
     )
 
 
 def in_fixed_order(posed: Posed) -> Posed:
     """The same for any order of the same points."""
-    return _reordered(posed, np.lexsort((posed.y, posed.t, *posed.points)))
+    return _reordered(posed, np.lexsort((posed.each_weight, posed.y, posed.t, *posed.points)))
 
 
 def with_neighbours_together(posed: Posed) -> Posed:

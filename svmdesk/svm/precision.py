@@ -80,18 +80,23 @@ class Precision:
     @cached_property
     def _best_constants(self) -> tuple[float, float]:
         """The range of b that is best if w = 0."""
-        positives = int(np.count_nonzero(self.posed.t > 0))
-        y = np.partition(self.posed.y, (positives - 1, positives))
-        return float(y[positives - 1]), float(y[positives])
+        shares = self.posed.shares
+        rising = np.flatnonzero(shares)[self.posed.y[shares > 0].argsort()]
+        y, below = self.posed.y[rising], shares[rising].cumsum()
+        positive = shares[self.posed.t > 0].sum()
+        k = min(int(below.searchsorted(positive * (1 - FINE))), len(y) - 1)
+        is_tie = k + 1 < len(y) and below[k] <= positive * (1 + FINE)
+        return float(y[k]), float(y[k + is_tie])
 
     def _beats_every_constant(self) -> bool:
         """Whether f has a lower primal objective than w = 0, which proves that w is not 0."""
         t, y, solution = self.posed.t, self.posed.y, self.solution
+        shares = self.posed.shares
         slack = np.maximum(t * (y - solution.b - self.sums), 0)
-        saved = float((np.maximum(t * (y - self._best_constants[0]), 0) - slack).sum())
-        doubt = (solution.rounding + 4 * EPS * abs(solution.b)) * np.count_nonzero(
-            solution.state.beta
-        )
+        saved = float((np.maximum(t * (y - self._best_constants[0]), 0) - slack) @ shares)
+        doubt = (solution.rounding + 4 * EPS * abs(solution.b)) * shares[
+            solution.state.beta != 0
+        ].sum()
         return bool(saved - doubt > self.raw_norm * (self.raw_norm / self.box) / 2)
 
     @cached_property

@@ -50,7 +50,8 @@ class Regression:
 
     @property
     def is_bound(self) -> Mask:
-        bound: Mask = np.abs(self.beta) == (self.doubled.cap or self.doubled.C)
+        bound: Mask = self.doubled.is_bound.reshape(-1, 2).any(axis=1)
+        bound &= self.doubled.alpha.reshape(-1, 2).min(axis=1) == 0
         return bound
 
     @cached_property
@@ -78,15 +79,19 @@ class Regression:
         return self.doubled.decision(X)
 
 
-def train_regression(
-    inputs: Posed, target: Vector, epsilon: float, start: object
-) -> Generator[Progress | None, None, Regression]:
+def _doubled(inputs: Posed, target: Vector, epsilon: float) -> Posed:
     t = np.empty((len(target), 2))
     t[:] = _SIDES
     names = None if inputs.ids is None else (2 * inputs.ids[:, None] + np.arange(2)).ravel()
     y = (target[:, None] - epsilon * t).ravel()
-    posed = Posed(
-        inputs.kernel, inputs.C, inputs.points.repeat(2, axis=1), t.ravel(), names, None, y
-    )
+    weights = None if inputs.weights is None else inputs.weights.repeat(2)
+    points = inputs.points.repeat(2, axis=1)
+    return Posed(inputs.kernel, inputs.C, points, t.ravel(), names, None, y, weights)
+
+
+def train_regression(
+    inputs: Posed, target: Vector, epsilon: float, start: object
+) -> Generator[Progress | None, None, Regression]:
+    posed = _doubled(inputs, target, epsilon)
     last = start.doubled if isinstance(start, Regression) else start
     return Regression((yield from train(posed, last)), target, epsilon)

@@ -8,5 +8,6 @@ class Status(StrEnum):
     STATIONARY = "stationary"
     NEEDS_TWO_CLASSES = "needs_two_classes"
     NOT_SEPARABLE = "not_separable"
+    UNUSABLE_NU = "unusable_nu"
     PRECISION_LIMIT = "precision_limit"
     UNFINISHED = "unfinished"  # a moment of a step-through; `solve` never ends in it

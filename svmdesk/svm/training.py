@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 from svmdesk.base.slices import finish
 from svmdesk.solver import driver, recheck
 from svmdesk.solver.driver import Solution
-from svmdesk.solver.starts import fill, has_both_signs
+from svmdesk.solver.starts import fill
 from svmdesk.solver.types import LEAST_NORM_UP_TO, TOLERANCE, State
 from svmdesk.svm.decision import Decision
 from svmdesk.svm.fit import Checkpoint, Fit
@@ -48,13 +48,14 @@ class Progress(NamedTuple):
         return self.checkpoint if len(state.y) == len(posed.t) else None
 
 
-def _box(C: float, state: State, largest: float) -> float:
-    if C * largest <= _USABLE:
+def _box(posed: Posed, state: State, largest: float) -> float:
+    C, heaviest = posed.C, 1.0 if posed.weights is None else float(posed.shares.max())
+    if C * heaviest * largest <= _USABLE:
         return C
     typical = max(float(np.median(state.size)), largest * 1e-12, 1 / _OVERFLOW)
     # A power of two stays the same from one edit to the next.
     usable = _USABLE_IF_HARD if math.isinf(C) else _USABLE
-    return min(C, 2.0 ** math.ceil(math.log2(usable / typical)))
+    return min(C, 2.0 ** math.ceil(math.log2(usable / typical / heaviest)))
 
 
 def _rechecked(checkpoint: Checkpoint, solution: Solution) -> Generator[None, None, Solution]:
@@ -81,7 +82,8 @@ def _judged(checkpoint: Checkpoint, solution: Solution) -> Fit:
     posed, shown = checkpoint.posed, solution.state
     if checkpoint.box < posed.C:
         # A multiplier that stopped at the stand-in for C is not at C, so its slack is a violation.
-        capped = np.abs(shown.beta) == checkpoint.box
+        capped = np.abs(shown.beta) == checkpoint.box * posed.shares
+        capped &= shown.beta != 0
         slack = (posed.t * (shown.g - solution.b)).max(where=capped, initial=0)
         worst = solution.worst_violation + float(slack)
         solution = solution._replace(worst_violation=worst)
@@ -94,14 +96,14 @@ def _judged(checkpoint: Checkpoint, solution: Solution) -> Fit:
 
 def set_up(posed: Posed, start: Checkpoint | None) -> tuple[Checkpoint, bool] | None:
     """Where a solve begins, and whether that is a warm start. None on overflow."""
-    kernel, C, points, t, _, _, y = posed
+    kernel, C, points, t, _, _, y, _ = posed
     space, features = choose_space(kernel.form, points)
     state = State.empty(space.form, features)
-    largest = fill(state, t, y, C)
+    largest = fill(state, t, y, posed.shares, C)
     if not largest < _OVERFLOW:
         return None
-    if (box := _box(C, state, largest)) != C:
-        fill(state, t, y, box)
+    if (box := _box(posed, state, largest)) != C:
+        fill(state, t, y, posed.shares, box)
     is_warm = start is not None and driver.warm_start(
         start.state, state, sources_of(start.posed, posed), box / start.box
     )
@@ -148,8 +150,11 @@ def _hard_margin(posed: Posed, start: Checkpoint | None) -> Generator[Progress |
         fit = end.value
     if fit and fit.status is Status.OPTIMAL:
         return fit
-    conflict = yield from shared_point(posed.kernel.form, posed.points, posed.t)
-    if conflict is not None:
+    rows = np.flatnonzero(posed.each_weight)
+    found = yield from shared_point(posed.kernel.form, posed.points.take(rows, 1), posed.t[rows])
+    if found is not None:
+        conflict = np.zeros(len(posed.t))
+        conflict[rows] = found
         return Fit(Status.NOT_SEPARABLE, posed, _conflict=conflict)
     return fit or (yield from slices)
 
@@ -160,7 +165,7 @@ def train(posed: Posed, start: object = None) -> Generator[Progress | None, None
     A start that is neither a fit nor a checkpoint, such as another task's, is passed over.
     """
     yield from driver.wait_if_large(posed.points)
-    if not has_both_signs(posed.t):
+    if not posed.has_two_classes:
         return Fit(Status.NEEDS_TWO_CLASSES, posed)
     last = start._checkpoint if isinstance(start, Fit) else start
     optimize = _hard_margin if math.isinf(posed.C) else _optimize_repeatably
@@ -175,12 +180,14 @@ def solve(
     *,
     start: Fit | None = None,
     ids: ArrayLike | None = None,
+    weights: ArrayLike | None = None,
 ) -> Fit:
     """Train a support vector machine on (n, d) points X with labels t = ±1.
 
     C = math.inf is the hard margin. `start` is any earlier fit, to which rows are matched by
     `ids` (by default the row number). It affects the time and never the answer's truth.
+    With `weights`, each α is at most C times its point's weight.
     """
     if not (start is None or isinstance(start, Fit)):
         raise ValueError(f"start must be an earlier fit or None, not {type(start).__name__}")
-    return finish(train(pose(X, t, kernel, C, ids), start))
+    return finish(train(pose(X, t, kernel, C, ids, weights), start))

@@ -8,7 +8,16 @@ from typing import Any
 import numpy as np
 
 from svmdesk.base.arrays import Matrix
-from svmdesk.solver.formulas import DOT, GAUSSIAN, POWER, SQUARED_DISTANCE, TANH, Form
+from svmdesk.solver.formulas import (
+    DOT,
+    GAUSSIAN,
+    L1_DISTANCE,
+    LAPLACE,
+    POWER,
+    SQUARED_DISTANCE,
+    TANH,
+    Form,
+)
 from svmdesk.svm.kernels.kernel import Kernel
 from svmdesk.svm.options import Number
 from svmdesk.text import mark, numbers, tr
@@ -107,6 +116,26 @@ class RBF(Kernel):
     @cached_property
     def form(self) -> Form:
         return self._form(GAUSSIAN, self.gamma)
+
+
+@dataclass(frozen=True)
+class Laplacian(Kernel):
+    gamma: float = 0.5
+
+    name, title = "laplacian", mark("Laplacian")
+    formula, latex = "K(x, x′) = exp(−γ‖x − x′‖₁)", r"K(x,x') = \exp(-\gamma \|x - x'\|_1)"
+    python = "pairwise.laplacian_kernel(A, B, gamma=gamma)"
+    measure = L1_DISTANCE
+    ignores_origin = is_local = separates_all = factorizes = True
+    parameters = RBF.parameters
+
+    @property
+    def cutoff(self) -> float:
+        return _NEGLIGIBLE / self.gamma
+
+    @cached_property
+    def form(self) -> Form:
+        return self._form(LAPLACE, self.gamma)
 
 
 @dataclass(frozen=True)
