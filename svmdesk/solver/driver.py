@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from svmdesk.base.arrays import Indices, Matrix, Vector
-from svmdesk.solver import basis, rounds, settle, starts
+from svmdesk.solver import basis, rounds, settle, starts, total
 from svmdesk.solver.formulas import has_explicit_features, is_same_formula
 from svmdesk.solver.gradient import caught_up
 from svmdesk.solver.gram import expand
@@ -24,6 +24,9 @@ _DIRECT_UP_TO, _DIRECT_UP_TO_WITH_FEATURES = 2250, 400
 _GOLDEN = 2654435769  # 2³² over the golden ratio
 _LEAST_STRIDE, _WORK_PER_VALUE = 256, 8  # of the slices that extend a sample's g
 _FIRST_CAPACITY = 72  # of a basis: enough for any polynomial's explicit features
+_LANDMARKS = 16  # points from which one class guesses its outliers
+# The stiffness of total.py, in units of the largest K or, if that is small, of y over the box.
+_STIFFNESS, _LEAST_STIFFNESS = 8.0, 1e-2
 _SAMPLE_GAP = 1e-2  # a sample's own noise is greater
 # About the least work of a cold start: with explicit features, in all and for each variable;
 # without, for each kernel value between a variable and a support vector, besides its d terms.
@@ -89,6 +92,10 @@ def _cold_start(state: State) -> Iterator[State]:
     form, points, n = state.form, state.points, len(state.y)
     if starts_directly(state):
         state.tally["reach"] = n
+        if state.tally[0]["sum"]:
+            landmarks = points[:, :: 1 + n // _LANDMARKS].copy()
+            state.guide[:] = -expand(form, landmarks, np.ones(landmarks.shape[1]), points)
+            starts.spread(state)
         return
     # Multiples of the golden ratio spread evenly over rows in any order, sorted or periodic.
     sample = np.flatnonzero(np.arange(n, dtype=np.uint32) * np.uint32(_GOLDEN) < 2**32 // 3)
@@ -97,7 +104,11 @@ def _cold_start(state: State) -> Iterator[State]:
     )
     for bound in (part.lo, part.hi):
         bound *= n / len(sample)
+    part.tally["total"] = min(part.tally[0]["total"], 2 * part.hi.sum(), -2 * part.lo.sum())
     yield from minimize(part, False, _SAMPLE_GAP)
+    if rise := part.tally[0]["level"] - state.tally[0]["level"]:
+        total.replace_y(state, state.y + np.where(state.hi > 0, rise, -rise))
+        state.tally["level"] += rise
     guide = state.guide
     guide[:] = state.y - part.tally["b"]
     if has_explicit_features(form):
@@ -124,6 +135,18 @@ def minimize(
         yield from _from_warm(state, least_gap, budget)
         return
     yield from _descend(state, least_gap, budget)
+
+
+def minimize_with_total(
+    state: State, is_started: bool, wanted: float, box: float
+) -> Iterator[State]:
+    """`minimize`, with Σ|β| = `wanted` as well. That shifts y: see total.py."""
+    least = _LEAST_STIFFNESS * max(float(state.y.max() - state.y.min()), 1.0) / box
+    state.tally["total"] = wanted
+    state.tally["stiffness"] = max(_STIFFNESS * float(state.size.max()), least)
+    yield from minimize(state, is_started)
+    if total.sweep(state):
+        yield from _descend(state, 0.0, SLICE)
 
 
 def _head_start(state: State, budget: int) -> int:
@@ -154,6 +177,8 @@ def _from_warm(state: State, least_gap: float, budget: int) -> Iterator[State]:
     cold = state.copy()
     cold.rows[BETA:], cold.w[:], cold.tally[:] = 0.0, 0.0, 0
     cold.g[:] = cold.y
+    for kept in ("sum", "total", "stiffness", "level"):
+        cold.tally[kept] = state.tally[kept]
     for reached in minimize(cold, False, least_gap, budget):
         yield state if is_small_edit else reached
         if is_small_edit:

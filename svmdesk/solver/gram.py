@@ -97,6 +97,14 @@ def rows_made(block: Block) -> int:
     return int(block.slot[len(block.beta)])
 
 
+@inner
+def _stiffen(block: Block, j: int) -> None:
+    """Add the curvature of total.py's penalty to j's row."""
+    row, extra = block.rows[block.slot[j]], block.stiffness if block.hi[j] > 0 else -block.stiffness
+    for k in each(len(row)):
+        row[k] += extra * (2.0 * (block.hi[k] > 0) - 1.0)
+
+
 @inline
 def slot_of(block: Block, j: int) -> int:
     """Where in `block.rows` variable j's kernel row is, after computing it if need be."""
@@ -105,6 +113,8 @@ def slot_of(block: Block, j: int) -> int:
         block.slot[j] = block.slot[q]
         block.slot[q] += 1
         kernel_row(block.form, block.points, j, block.points, 0, q, block.rows[block.slot[j]])
+        if block.stiffness:
+            _stiffen(block, j)
     slot: int = block.slot[j]
     return slot
 

@@ -64,6 +64,8 @@ def offset(beta: Vector, g: Vector, lo: Vector, hi: Vector, size: Vector) -> tup
     if count == 0 and i >= 0 and j >= 0:
         i, j = extremes(beta, g, lo, hi, (g[i] + g[j]) / 2)
         b = (g[i] + g[j]) / 2
+    elif count == 0 and j >= 0:  # one class with ν = 1, where the interval has one end
+        b = g[extremes(beta, g, lo, hi, g[j])[1]]
     return b, i, j
 
 

@@ -14,6 +14,7 @@ from svmdesk.solver.lowlevel.arithmetic import dot, largest_magnitude
 from svmdesk.solver.lowlevel.jit import allocating, entry, inline, inner
 from svmdesk.solver.optimality import energy, offset, survey_free
 from svmdesk.solver.pair import pair_step
+from svmdesk.solver.total import absorb, penalize, steer
 from svmdesk.solver.types import (
     EPS,
     FINE,
@@ -55,6 +56,7 @@ _NARROWER_GAP, _LEAST_GAIN = 0.99, 1e-13  # progress, as shares of the gap and o
 _IDLE_ROUNDS, _FREE_PER_EXTRA_ROUND = 8, 8  # allowed before the first stall
 _WORK_AFTER_STALL = 1e5  # that the pair steps do alone after the first
 _MOST_NOISY_STALLS = 2  # fresh tries where rounding exceeds the tolerance
+_MOST_STALLS_WITH_TOTAL = 6  # the level need not converge, as for an indefinite K
 _MOST_DOUBLINGS = 40  # keeps what doubles at each stall within an integer
 
 # g is computed afresh if its rounding matters and its drift is some times that of a fresh g.
@@ -129,6 +131,7 @@ def _is_stuck(problem: Problem, iterate: Iterate, free: int) -> bool:
     """Whether many rounds in a row have improved neither the objective nor the gap."""
     tally, beta, n = iterate.tally[0], iterate.beta, len(iterate.beta)
     objective = dot(beta, problem.y, 0, n) + dot(beta, iterate.g, 0, n)
+    objective -= 2 * tally["level"] * tally["total"]
     tally["idle_rounds"] += 1
     if tally["best_gap"] == 0 or tally["gap"] < _NARROWER_GAP * tally["best_gap"]:
         if tally["best_gap"] == 0:
@@ -151,6 +154,8 @@ def _is_down_to_rounding(problem: Problem, iterate: Iterate, i: int, j: int, gra
     rounding += grain + EPS * (abs(problem.y[i]) + abs(problem.y[j]))
     if rounding > TOLERANCE and tally["stalls"] >= _MOST_NOISY_STALLS:
         # Rounding alone rules out `optimal`, and steps that follow its noise keep the gap wide.
+        return True
+    if tally["stiffness"] and tally["stalls"] >= _MOST_STALLS_WITH_TOTAL:
         return True
     return not tally["gap"] > max(_COARSE, _NEAR_ROUNDING * rounding)
 
@@ -203,11 +208,15 @@ def _round(
     block = gather(problem, iterate, chosen, len(chosen))
     for k in range(basis.length[0]):
         basis.members[k] = k
+    if block.stiffness:
+        penalize(block, iterate)
     work = _solve_block(block, basis, iterate.tally, tolerance, budget, crowded)
     for k in range(basis.length[0]):
         basis.members[k] = chosen[basis.members[k]]
     for k in range(len(chosen)):
         beta[chosen[k]] = block.beta[k]
+    if block.stiffness:
+        absorb(problem, iterate, block)
     restore_sum(problem, beta, g, b)
     return work
 
@@ -226,9 +235,12 @@ def run(state: State, stored: Matrix, least_gap: float, budget: int) -> int:
                 continue
             return UNFINISHED
         free, _, grain = survey_free(beta, g, lo, hi, size)
+        tolerance, pull = max(least_gap, _COARSE if free > MOST_FREE else FINE), -np.inf
+        if tally["stiffness"]:
+            pull, coarser = steer(problem, iterate, tolerance)
+            grain += coarser
         b, i, j = offset(beta, g, lo, hi, size)
-        tally["gap"] = gap = g[i] - g[j] if i >= 0 and j >= 0 else 0.0
-        tolerance = max(least_gap, _COARSE if free > MOST_FREE else FINE)
+        tally["gap"] = gap = max(g[i] - g[j] if i >= 0 and j >= 0 else 0.0, pull)
         done = not gap > tolerance + 2 * grain
         if not done and _is_stuck(problem, iterate, free):
             done = _is_down_to_rounding(problem, iterate, i, j, grain)

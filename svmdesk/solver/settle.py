@@ -176,7 +176,7 @@ def _judge(problem: Problem, iterate: Iterate, centre: Vector) -> Verdict:
     b, i, j = offset(beta, g, lo, hi, size)
     floor, ceiling = g[i] if i >= 0 else -np.inf, g[j] if j >= 0 else np.inf
     away = math.sqrt(dot(centre, centre, 0, len(centre)))
-    excess, mass = abs(exact_sum(beta)), 0.0
+    excess, mass = abs(exact_sum(beta) - problem.sum), 0.0
     for k in range(len(g)):
         mass += abs(beta[k])
     # This takes rounding errors to be independent, so that they add in squares. Where it matters
@@ -185,7 +185,7 @@ def _judge(problem: Problem, iterate: Iterate, centre: Vector) -> Verdict:
         w = iterate.w[0]
         unit = (3 + math.sqrt(len(w) / 2)) * EPS * math.sqrt(dot(w, w, 0, len(w)))
         unit += EPS * 2 * math.sqrt((problem.form.degree - 1) * energy(beta, size))
-        if len(centre):
+        if len(centre) and not problem.sum:
             # A remainder of Σβ makes w depend on the origin: the caller's, or one among the points.
             unit += excess * max(away, math.sqrt(largest_magnitude(size)))
     else:

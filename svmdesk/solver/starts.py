@@ -194,6 +194,13 @@ def seed(whole: State, sample: Indices, sampled: State) -> None:
 
 
 @entry
+def spread(state: State) -> None:
+    """Give a zero iterate its Σβ, on the variables with the greatest `guide`."""
+    problem, iterate = unpack(state)
+    restore_sum(problem, iterate.beta, iterate.guide, 0.0)
+
+
+@entry
 def has_both_signs(t: ReadOnlyVector) -> bool:
     """If not, Σβ = 0 leaves nothing to choose."""
     positives = 0

@@ -22,6 +22,7 @@ class Problem(NamedTuple):
     lo: Vector
     hi: Vector
     size: Vector  # the scale of each variable's kernel values: K(x, x) unless K is indefinite
+    sum: float  # what Σβ must be
 
 
 TALLY = np.dtype(
@@ -41,6 +42,10 @@ TALLY = np.dtype(
         ("best_objective", np.float64),
         ("idle_rounds", np.int64),
         ("stalls", np.int64),  # times that progress ceased with the gap far above rounding
+        ("sum", np.float64),  # what Σβ must be: 0, but for one class
+        ("total", np.float64),  # what Σ|β| must be, if there is a stiffness: see total.py
+        ("stiffness", np.float64),
+        ("level", np.float64),
     ],
     align=True,
 )
@@ -123,7 +128,7 @@ class State(NamedTuple):
 def unpack(state: State) -> tuple[Problem, Iterate]:
     form, points, rows, w, tally = state
     return (
-        Problem(form, points, rows[Y], rows[LO], rows[HI], rows[SIZE]),
+        Problem(form, points, rows[Y], rows[LO], rows[HI], rows[SIZE], tally[0]["sum"]),
         Iterate(rows[BETA], rows[PUSHED], rows[G], rows[G_LOW], rows[GUIDE], w, tally),
     )
 
@@ -142,6 +147,7 @@ class Block(NamedTuple):
     pending: Vector  # changes of β that g has yet to receive
     rows: Matrix
     slot: Indices  # where in `rows` each variable's row is, or −1; last, how many are in use
+    stiffness: float  # 0, but for the ν models: see total.py
 
 
 class Basis(NamedTuple):

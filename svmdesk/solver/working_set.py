@@ -8,7 +8,7 @@ from svmdesk.solver.lowlevel.arithmetic import clip, exact_sum, largest_magnitud
 from svmdesk.solver.lowlevel.bits import NO_KEY, key, take_best
 from svmdesk.solver.lowlevel.jit import allocating, inner
 from svmdesk.solver.optimality import is_free
-from svmdesk.solver.types import Basis, Block, Iterate, Problem
+from svmdesk.solver.types import EPS, Basis, Block, Iterate, Problem
 
 _MOST_EXCESS = 1e-14  # of Σβ over the largest β: what some dozens of roundings leave
 _FIRST_BATCH, _BATCH_GROWTH, _LARGEST_BATCH = 4, 4, 512  # variables that restore Σβ: mostly few
@@ -101,23 +101,39 @@ def gather(problem: Problem, iterate: Iterate, chosen: Indices, rows: int) -> Bl
         lo[m], hi[m], slot[m] = problem.lo[i], problem.hi[i], -1
     slot[q] = 0
     fill_diagonal(problem.form, points, diagonal)
+    stiffness = iterate.tally[0]["stiffness"]
+    for m in range(q if stiffness else 0):
+        diagonal[m], size[m] = diagonal[m] + stiffness, size[m] + stiffness
     return Block(
-        problem.form, points, beta, g, lo, hi, size, diagonal, pending, own[_VECTORS + d :], slot
+        problem.form,
+        points,
+        beta,
+        g,
+        lo,
+        hi,
+        size,
+        diagonal,
+        pending,
+        own[_VECTORS + d :],
+        slot,
+        stiffness,
     )
 
 
 @allocating
 def restore_sum(problem: Problem, beta: Vector, g: Vector, b: float) -> None:
-    """Bring Σβ back to zero, moving the variables that raise the objective least."""
+    """Bring Σβ back to what it must be, moving the variables that raise the objective least."""
     batch = _FIRST_BATCH
     while True:
-        excess = exact_sum(beta)
-        if not abs(excess) > _MOST_EXCESS * largest_magnitude(beta):
+        excess = exact_sum(beta) - problem.sum
+        if not abs(excess) > _MOST_EXCESS * largest_magnitude(beta) + 4 * EPS * problem.sum:
             return
         keys, taken = np.empty(len(g), np.int64), np.zeros(len(g), np.bool_)
         chosen = np.empty(batch, np.int64)
         _rank(problem, beta, g, b, -1.0 if excess > 0 else 1.0, keys)
         count = take_best(keys, batch, taken, chosen, 0)
+        if not count:
+            return
         while count and excess != 0:
             best = 0
             for k in range(count):

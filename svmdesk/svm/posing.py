@@ -118,6 +118,11 @@ def pose(
     return Posed(kernel, float(C), points, labels, names, None, labels, checked)
 
 
+def check_nu(nu: float) -> None:
+    if not 0 < nu <= 1:
+        raise ValueError(f"nu must be above 0 and at most 1, not {nu!r}")
+
+
 def sources_of(old: Posed, new: Posed) -> Indices:
     """For each new variable, the old one with the same id, or −1."""
     n, was = len(new.t), len(old.t)

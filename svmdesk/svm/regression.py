@@ -1,22 +1,26 @@
-"""ε-SVR as the same quadratic program, with two variables for each point.
+"""ε-SVR and ν-SVR as the same quadratic program, with two variables for each point.
 
 One is α, between 0 and C, with y = target − ε. The other is −α*, with y = target + ε.
 """
 
 from collections.abc import Generator
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from svmdesk.base.arrays import Mask, Vector
-from svmdesk.svm.fit import Fit
-from svmdesk.svm.posing import Posed
+from svmdesk.solver import driver
+from svmdesk.solver.total import replace_y
+from svmdesk.svm.fit import Checkpoint, Fit
+from svmdesk.svm.nu import held_to_nu
+from svmdesk.svm.posing import Posed, check_nu
 from svmdesk.svm.status import Status
-from svmdesk.svm.training import Progress, train
+from svmdesk.svm.training import Progress, concluded, optimize_from, repeatably, set_up, train
 
 _SIDES = np.array([1.0, -1.0])
+_NO_TUBE = 1e-9  # a smaller ε is rounding
 
 
 @dataclass(frozen=True, eq=False)
@@ -95,3 +99,44 @@ def train_regression(
     posed = _doubled(inputs, target, epsilon)
     last = start.doubled if isinstance(start, Regression) else start
     return Regression((yield from train(posed, last)), target, epsilon)
+
+
+def _optimize_with_nu(
+    nu: float, epsilon: float, posed: Posed, start: Checkpoint | None
+) -> Generator[Progress | None, None, Fit]:
+    """`posed` has a first guess at ε, and the fit has the ε that makes Σα = ν·C·Σweight."""
+    if not (ready := set_up(posed, start)):
+        return Fit(Status.PRECISION_LIMIT, posed)
+    (_, space, box, state), weight = ready[0], float(posed.shares.sum()) / 2
+    for reached in driver.minimize_with_total(state, ready[1], nu * box * weight, box):
+        yield Progress(ready[0]._replace(state=reached))
+    found = epsilon - float(state.tally[0]["level"])
+    has_tube = found > _NO_TUBE
+    posed = posed._replace(y=posed.y + (epsilon - found * has_tube) * posed.t)
+    replace_y(state, posed.y)
+    checkpoint = Checkpoint(posed, space, box, state)
+    if has_tube:
+        return held_to_nu((yield from concluded(checkpoint)), nu, weight)
+    # With no tube Σα may fall short, and the equality was met only by α and α* that cancel.
+    state.tally["level"], state.tally["stiffness"] = epsilon, 0.0
+    pairs = np.argsort(posed.order) if posed.order is not None else np.arange(len(posed.t))
+    beta = state.beta[pairs].reshape(-1, 2).sum(axis=1)
+    state.beta[pairs] = np.c_[np.maximum(beta, 0), np.minimum(beta, 0)].ravel()
+    return (yield from optimize_from(checkpoint, True))
+
+
+def train_nu_regression(
+    inputs: Posed, target: Vector, nu: float, start: object = None
+) -> Generator[Progress | None, None, Regression]:
+    """ν-SVR, as the ε-SVR with the ε that it finds."""
+    check_nu(nu)
+    last = start if isinstance(start, Regression) else None
+    guess = last.epsilon if last else 0.0
+    posed = _doubled(inputs, target, guess)
+    yield from driver.wait_if_large(posed.points)
+    if not posed.has_two_classes:
+        return Regression(Fit(Status.NEEDS_TWO_CLASSES, posed), target, 0.0)
+    optimize = partial(_optimize_with_nu, nu, guess)
+    fit = yield from repeatably(optimize, posed, last.doubled._checkpoint if last else None)
+    level = float(fit._checkpoint.state.tally[0]["level"]) if fit._checkpoint else guess
+    return Regression(fit, target, guess - level)

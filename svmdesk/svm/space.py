@@ -56,9 +56,11 @@ class Space(NamedTuple):
         return points - self.centre[:, None] if len(self.centre) else points
 
 
-def choose_space(form: Form, points: Matrix) -> tuple[Space, Matrix]:
+def choose_space(form: Form, points: Matrix, may_shift: bool = True) -> tuple[Space, Matrix]:
     """The space for a kernel and (d, n) points, and the points in it."""
     d = len(points)
+    if has_explicit_features(form) and not may_shift:
+        return Space(form, np.zeros(d), None), points
     if has_explicit_features(form):
         centre, centred = np.empty(d), np.empty(points.shape)
         recentre(points, centre, centred)

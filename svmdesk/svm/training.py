@@ -1,7 +1,7 @@
 """Two classes as a quadratic program: y = t, and β = tα between 0 and tC."""
 
 import math
-from collections.abc import Generator
+from collections.abc import Callable, Generator
 from typing import NamedTuple
 
 import numpy as np
@@ -94,11 +94,18 @@ def _judged(checkpoint: Checkpoint, solution: Solution) -> Fit:
     return Fit(status, posed, checkpoint, solution)
 
 
-def set_up(posed: Posed, start: Checkpoint | None) -> tuple[Checkpoint, bool] | None:
-    """Where a solve begins, and whether that is a warm start. None on overflow."""
+def set_up(
+    posed: Posed, start: Checkpoint | None, beta_sum: float = 0.0
+) -> tuple[Checkpoint, bool] | None:
+    """Where a solve begins, and whether that is a warm start. None on overflow.
+
+    Unless Σβ is to be 0, the origin matters.
+    """
     kernel, C, points, t, _, _, y, _ = posed
-    space, features = choose_space(kernel.form, points)
+    space, features = choose_space(kernel.form, points, not beta_sum)
     state = State.empty(space.form, features)
+    if beta_sum:
+        state.tally["sum"] = beta_sum
     largest = fill(state, t, y, posed.shares, C)
     if not largest < _OVERFLOW:
         return None
@@ -120,12 +127,19 @@ def optimize_from(
 ) -> Generator[Progress | None, None, Fit]:
     for state in driver.minimize(checkpoint.state, is_started):
         yield Progress(checkpoint._replace(state=state))
+    return (yield from concluded(checkpoint))
+
+
+def concluded(checkpoint: Checkpoint) -> Generator[None, None, Fit]:
+    """The certified fit of a minimized state."""
     solution = yield from driver.conclude(checkpoint.state, checkpoint.space.centre)
     return _judged(checkpoint, (yield from _rechecked(checkpoint, solution)))
 
 
-def _optimize_repeatably(
-    posed: Posed, start: Checkpoint | None
+def repeatably(
+    optimize: Callable[[Posed, Checkpoint | None], Generator[Progress | None, None, Fit]],
+    posed: Posed,
+    start: Checkpoint | None,
 ) -> Generator[Progress | None, None, Fit]:
     """Where the path would show in the answer, take the same path: from cold, in a fixed order.
 
@@ -133,16 +147,16 @@ def _optimize_repeatably(
     With the linear kernel the choice of least norm is exact, and needs no such help.
     """
     if posed.kernel.is_mercer:
-        fit = yield from _optimize(with_neighbours_together(posed), start)
+        fit = yield from optimize(with_neighbours_together(posed), start)
         repeat = fit._solution and fit._solution.ill_determined and len(posed.t) <= LEAST_NORM_UP_TO
         if not repeat or posed.kernel.is_linear:
             return fit
-    return (yield from _optimize(in_fixed_order(posed), None))
+    return (yield from optimize(in_fixed_order(posed), None))
 
 
 def _hard_margin(posed: Posed, start: Checkpoint | None) -> Generator[Progress | None, None, Fit]:
     """Most scenes are solved in one slice. For the rest, first ask whether there is a solution."""
-    slices = _optimize_repeatably(posed, start)
+    slices = repeatably(_optimize, posed, start)
     fit: Fit | None = None
     try:
         next(slices)
@@ -159,6 +173,11 @@ def _hard_margin(posed: Posed, start: Checkpoint | None) -> Generator[Progress |
     return fit or (yield from slices)
 
 
+def checkpoint_of(start: object) -> Checkpoint | None:
+    last = start._checkpoint if isinstance(start, Fit) else start
+    return last if isinstance(last, Checkpoint) else None
+
+
 def train(posed: Posed, start: object = None) -> Generator[Progress | None, None, Fit]:
     """`solve` in slices of a few milliseconds. To cancel, stop iterating.
 
@@ -167,9 +186,9 @@ def train(posed: Posed, start: object = None) -> Generator[Progress | None, None
     yield from driver.wait_if_large(posed.points)
     if not posed.has_two_classes:
         return Fit(Status.NEEDS_TWO_CLASSES, posed)
-    last = start._checkpoint if isinstance(start, Fit) else start
-    optimize = _hard_margin if math.isinf(posed.C) else _optimize_repeatably
-    return (yield from optimize(posed, last if isinstance(last, Checkpoint) else None))
+    if math.isinf(posed.C):
+        return (yield from _hard_margin(posed, checkpoint_of(start)))
+    return (yield from repeatably(_optimize, posed, checkpoint_of(start)))
 
 
 def solve(
