@@ -20,6 +20,7 @@ def main():
         "views": window.views,
         "tasks": tasks.tasks,
         "tuning": tasks.tuning,
+        "loo": tasks.leave_one_out,
         "process": process.indications,
         "files": files.files,
     }

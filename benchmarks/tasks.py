@@ -6,7 +6,7 @@ from statistics import median
 import numpy as np
 from sklearn.calibration import CalibratedClassifierCV
 from sklearn.datasets import make_blobs
-from sklearn.model_selection import GridSearchCV, StratifiedKFold
+from sklearn.model_selection import GridSearchCV, LeaveOneOut, StratifiedKFold, cross_val_score
 from sklearn.multiclass import OneVsRestClassifier
 from sklearn.svm import SVR
 
@@ -14,6 +14,7 @@ from benchmarks.common import describe, heading, ms, peer, points, ratio, row, t
 from svmdesk import RBF, Linear
 from svmdesk.document import edits
 from svmdesk.document.model import Model
+from svmdesk.document.outlook import LEAVE_ONE_OUT, Search
 from svmdesk.document.points import Points
 from svmdesk.document.presets import GENERATORS
 from svmdesk.document.scene import Scene
@@ -98,3 +99,18 @@ def tuning(seed):
         ours, maps = timed(partial(list, filter(None, tune(scene, blank))))
         gap = np.abs(maps[-1].score.ravel() - search.cv_results_["mean_test_score"]).max()
         row(f"{n:,}", ms(theirs), ms(ours), ratio(theirs / ours), f"{gap:.4f}")
+
+
+def leave_one_out(seed):
+    """The peer's time is that of every 40th fold, times 40."""
+    heading("Leave-one-out on 2,000 points", "Model", "cross_val_score", "Ours", "")
+    X, t = points("moons", 2000, seed)
+    sample = list(LeaveOneOut().split(X))[::40]
+    for kernel in (Linear(), RBF(0.5)):
+        scene = Scene(Points.of(X, t), Model(kernel))
+        scene = edits.set_outlook(scene, search=Search(folds=LEAVE_ONE_OUT))
+        assert solve_scene(scene).status == "optimal", "not exact, so not timed"
+        theirs = 40 * timed(partial(cross_val_score, peer(kernel, 1), X, t, cv=sample))[0]
+        blank = Tuning.blank(scene, [1.0], [0.5])
+        ours, _ = timed(partial(list, tune(scene, blank)))
+        row(describe(kernel, 1), ms(theirs), ms(ours), ratio(theirs / ours))

@@ -25,7 +25,8 @@ from svmdesk.formats.exporting.kinds import EXPORTS
 from svmdesk.formats.importing.choosing import Choices
 from svmdesk.formats.importing.scenes import import_data
 from svmdesk.studies.race import race
-from svmdesk.studies.tuning import Tuning, tune, why_not_tunable
+from svmdesk.studies.tuning import Tuning, tune
+from svmdesk.studies.validation import why_not_tunable
 from svmdesk.svm.kernels import KERNELS, RBF
 from svmdesk.svm.options import Choice, Switch
 from svmdesk.tasks.catalogue import TASKS, configured, solve_scene, task_of

@@ -8,8 +8,10 @@ from pathlib import Path
 from typing import Any, NoReturn
 
 from svmdesk import __version__
+from svmdesk.document.outlook import LEAVE_ONE_OUT
+from svmdesk.readout.measures import SCORES
 from svmdesk.svm.kernels import KERNELS
-from svmdesk.svm.options import HARD, PENALTY, Choice, Switch
+from svmdesk.svm.options import HARD, PENALTY, Choice, Number, Switch
 from svmdesk.tasks.catalogue import OPTIONS, TASKS
 from svmdesk.teaching.catalogue import VIEWS
 from svmdesk.text import mark, numbers, tr
@@ -17,6 +19,7 @@ from svmdesk.text.language import LANGUAGES, set_language, terminals_language
 
 KERNEL_PARAMETERS = list({each.name: 0 for kind in KERNELS.values() for each in kind.parameters})
 TUNED_PARAMETERS = sorted({tuned.name for kind in KERNELS.values() if (tuned := kind().tuned)})
+TUNED_OPTIONS = [name for name, each in OPTIONS.items() if isinstance(each, Number) and each.grid]
 TASK_OPTIONS = [
     option for option in OPTIONS.values() if option not in (PENALTY, HARD)
 ]  # both are -C
@@ -53,6 +56,14 @@ def _grid(text: str) -> list[float]:
     if len(values) > 100:
         raise ArgumentTypeError(tr("give at most 100 values"))
     return values
+
+
+def _folds(text: str) -> int:
+    if text == "loo":
+        return LEAVE_ONE_OUT
+    if not ((count := numbers.typed(text)).is_integer() and count >= 2):
+        raise ArgumentTypeError(tr("give a whole number from 2 up, or loo"))
+    return int(count)
 
 
 def _size(text: str) -> tuple[int, int]:
@@ -166,7 +177,11 @@ def _tune() -> ArgumentParser:
         description=tr("Cross-validate over a grid. For a data file the kernel defaults to rbf."),
     )
     parser.add_argument("--json", action="store_true", help=tr("print strict JSON"))
-    for name in ("C", *TUNED_PARAMETERS):
+    parser.add_argument(
+        "--folds", type=_folds, metavar="N|loo", help=tr("default: 5; loo is leave-one-out")
+    )
+    parser.add_argument("--score", choices=SCORES, help=tr("default: accuracy"))
+    for name in (*TUNED_OPTIONS, *TUNED_PARAMETERS):
         parser.add_argument(
             f"--{name}-grid",
             type=_grid,
@@ -194,6 +209,7 @@ def parse(arguments: list[str]) -> Namespace:
         help=tr("a .svmdesk document or a data file"),
     )
     _add_shared(parser)
+    vars(parser)["_negative_number_matcher"] = re.compile(r"-\.?\d")  # −1/2 is no option
     return parser.parse_args(
         [f"--lang={known.lang}"] * bool(known.lang) + arguments, Namespace(command=command)
     )

@@ -8,7 +8,7 @@ from functools import partial
 
 from svmdesk.base.slices import finish
 from svmdesk.cli import printing
-from svmdesk.cli.arguments import TUNED_PARAMETERS
+from svmdesk.cli.arguments import TUNED_OPTIONS, TUNED_PARAMETERS
 from svmdesk.cli.loading import (
     Refusal,
     about,
@@ -18,6 +18,7 @@ from svmdesk.cli.loading import (
     remark,
     with_model_options,
 )
+from svmdesk.document import edits
 from svmdesk.document.presets import PRESETS
 from svmdesk.formats import files
 from svmdesk.formats.document import document_file
@@ -25,9 +26,10 @@ from svmdesk.formats.exporting.kinds import EXPORTS
 from svmdesk.formats.importing.choosing import ChoiceNeeded
 from svmdesk.studies import tuning
 from svmdesk.studies.trace import tracing
-from svmdesk.svm.options import PENALTY, Number
+from svmdesk.studies.validation import why_not_tunable
+from svmdesk.svm.options import Number
 from svmdesk.svm.status import Status
-from svmdesk.tasks.catalogue import solve_scene
+from svmdesk.tasks.catalogue import solve_scene, task_of
 from svmdesk.tasks.task import Outcome
 from svmdesk.teaching.catalogue import VIEWS
 from svmdesk.text import tr
@@ -87,12 +89,20 @@ def tune(options: Namespace) -> int:
                 kernel=scene.model.kernel.name,
             )
         )
-    blank = tuning.Tuning.blank(scene, _checked_grid(PENALTY, options.C_grid), values)
-    if obstacle := tuning.why_not_tunable(scene):
+    given = {n: v for n in ("score", "folds") if (v := getattr(options, n)) is not None}
+    scene = edits.set_outlook(scene, search=scene.outlook.search._replace(**given))
+    option = task_of(scene).tuned
+    rows = _checked_grid(option, getattr(options, f"{option.name}_grid"))
+    blank = tuning.Tuning.blank(scene, rows, values)
+    unused = [f"{name}_grid" for name in TUNED_OPTIONS if name != option.name]
+    for name in unused + ["score"] * (not blank.measure.label):
+        if getattr(options, name):
+            remark(tr("--{name} has no effect on this task.", name=name.replace("_", "-")))
+    if obstacle := why_not_tunable(scene):
         remark(f"{options.file}: {obstacle}")
         return 1
-    if blank.folds < tuning.FOLDS:
-        remark(tr("Only {n} folds, because there are so few points.", n=blank.folds))
+    if blank.plan.shortfall:
+        remark(blank.plan.shortfall)
     *_, result = filter(None, tuning.tune(scene, blank))
     if options.json:
         printing.print_json(printing.tuning_as_data(result))

@@ -100,16 +100,18 @@ def tuning_as_data(tuning: Tuning) -> dict[str, object]:
     measure = tuning.measure.name
     if cell := tuning.best:
         best = {
-            "C": tuning.C[cell[0]],
+            tuning.option.name: tuning.C[cell[0]],
             name: values[cell[1]],
             measure: float(tuning.score[cell]),
         }
     return {
-        "C": tuning.C,
+        tuning.option.name: tuning.C,
         name: values,
         measure: tuning.score.tolist(),
         "best": best,
         "folds": tuning.folds,
+        "leave_one_out": tuning.plan.leaves_one_out,
+        "error_bound": tuning.bound.tolist(),
         "predicts_one_class": tuning.is_one_class.tolist(),
     }
 
@@ -118,7 +120,7 @@ def tuning_as_text(tuning: Tuning) -> str:
     parameter = tuning.parameter
     table = [
         [
-            "C",
+            tuning.option.title,
             *(
                 f"{parameter.title} = {numbers.exact(v)}" if parameter else ""
                 for v in tuning.values
@@ -131,4 +133,5 @@ def tuning_as_text(tuning: Tuning) -> str:
     ]
     width = max(len(cell) for row in table for cell in row)
     lines = ["  ".join(cell.rjust(width) for cell in row) for row in table]
-    return "\n".join([tuning.title, "", *lines, "", tuning.verdict, tuning.caution]).rstrip()
+    remarks = filter(None, (tuning.verdict, tuning.about_bound, tuning.caution))
+    return "\n".join([tuning.title, "", *lines, "", *remarks])

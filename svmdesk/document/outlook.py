@@ -1,13 +1,14 @@
 """How a scene is looked at."""
 
 from dataclasses import dataclass, field, replace
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import numpy as np
 
 from svmdesk.base.arrays import Matrix
 
 Pair = tuple[float, float]
+ScoreName = Literal["accuracy", "balanced", "auc"]
 
 
 class Extent(NamedTuple):
@@ -44,6 +45,18 @@ class Presenting(NamedTuple):
     table: bool = True
 
 
+LEAVE_ONE_OUT = 0  # in place of a number of folds
+
+
+class Search(NamedTuple):
+    """How the grid and the error curves cross-validate."""
+
+    score: ScoreName = "accuracy"  # where there are classes
+    folds: int = 5
+    ranges: tuple[tuple[str, float, float], ...] = ()  # a parameter's name, its least and greatest
+    along_kernel: bool = False  # the curves vary the kernel's parameter, and not C
+
+
 @dataclass(frozen=True)
 class Outlook:
     """How a scene is looked at. It is saved, but changing it is not an edit."""
@@ -56,6 +69,8 @@ class Outlook:
     derivation: str = ""  # the formula that is unfolded
     hides_answers: bool = False
     problem: Pair | None = None  # the chosen sub-problem, where there are several classes
+    threshold: float = 0.0  # of f, in the ROC view
+    search: Search = field(default_factory=Search)
 
     def shows(self, name: str) -> bool:
         return name == self.view or name in self.overlays

@@ -1,12 +1,15 @@
 """How a task's predictions are judged, and the losses that it can be compared with."""
 
+import math
 from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from svmdesk.base.arrays import Vector
+from svmdesk.document.outlook import ScoreName
 from svmdesk.readout.columns import Column
+from svmdesk.readout.ranking import Ranking
 from svmdesk.text import mark
 
 
@@ -16,6 +19,25 @@ class Measure(NamedTuple):
     caption: str  # of its value over {n} points
     is_error: bool  # the less the better; otherwise it is a share, and the more the better
     of: Callable[[Vector, Vector], float]  # the truth and the predictions
+    label: str = ""  # where it is chosen
+    error_title: str = mark("Mean squared error")  # of the error curves
+    ranks: bool = False  # it is given f, and not the predictions
+
+    def error(self, score: float) -> float:
+        return score if self.is_error else 100 * (1 - score)
+
+
+def _accuracy(truth: Vector, predicted: Vector) -> float:
+    """NaN if there are no predictions."""
+    return float(np.mean(1 - np.sign(predicted - truth) ** 2))
+
+
+def _balanced_accuracy(truth: Vector, predicted: Vector) -> float:
+    return float(np.mean([_accuracy(t, predicted[truth == t]) for t in np.unique(truth)]))
+
+
+def _auc(truth: Vector, f: Vector) -> float:
+    return Ranking.of(truth, f).auc if np.isfinite(f).all() else math.nan
 
 
 ACCURACY = Measure(
@@ -23,8 +45,25 @@ ACCURACY = Measure(
     mark("Cross-validated accuracy, %"),
     "",
     False,
-    lambda truth, predicted: float(np.mean(1 - np.sign(predicted - truth) ** 2)),
+    _accuracy,
+    mark("Accuracy"),
+    mark("Error rate, %"),
 )
+SCORES: dict[ScoreName, Measure] = {
+    "accuracy": ACCURACY,
+    "balanced": Measure(
+        "balanced_accuracy",
+        mark("Cross-validated balanced accuracy, %"),
+        "",
+        False,
+        _balanced_accuracy,
+        mark("Balanced accuracy"),
+        mark("Balanced error rate, %"),
+    ),
+    "auc": Measure(
+        "auc", mark("Cross-validated AUC, %"), "", False, _auc, "AUC", mark("1 − AUC, %"), True
+    ),
+}
 SQUARED_ERROR = Measure(
     "mean_squared_error",
     mark("Cross-validated mean squared error"),

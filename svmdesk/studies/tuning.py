@@ -1,51 +1,87 @@
 """Cross-validation over a grid of C and one kernel parameter."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
 from svmdesk.base.arrays import Mask, Matrix
-from svmdesk.base.slices import quietly
 from svmdesk.document import edits
-from svmdesk.document.points import Points
+from svmdesk.document.outlook import Pair, Search
 from svmdesk.document.scene import Scene
-from svmdesk.readout.measures import Measure
-from svmdesk.svm.options import PENALTY, Number
-from svmdesk.tasks.catalogue import solving, task_of
-from svmdesk.tasks.task import Outcome
+from svmdesk.readout.measures import ACCURACY, Measure
+from svmdesk.studies.validation import Plan, Validator
+from svmdesk.svm.options import Number
+from svmdesk.tasks.catalogue import task_of
 from svmdesk.text import numbers, tr
 
-FOLDS = 5
+
+def range_of(parameter: Number, search: Search) -> Pair:
+    """A range that was chosen for another kernel's parameter of that name may not be valid."""
+    for name, *ends in search.ranges:
+        if name == parameter.name:
+            with suppress(ValueError):
+                low, high = sorted(map(parameter.checked, ends))
+                return low, high
+    return parameter.grid[0], parameter.grid[-1]
+
+
+def spread(parameter: Number, ends: Pair, count: int) -> list[float]:
+    """At most so many short numbers from one end to the other."""
+    low, high = ends
+    inner = (np.geomspace if parameter.is_logarithmic else np.linspace)(low, high, count)[1:-1]
+    digits = 2 if high > 4 * low else 3
+    short = (round(v) if parameter.whole else float(f"{v:.{digits}g}") for v in inner.tolist())
+    return sorted({low, high, *(v for v in short if low < v < high)})
+
+
+def _grid(parameter: Number, search: Search) -> Sequence[float]:
+    grid, ends = parameter.grid, range_of(parameter, search)
+    return grid if ends == (grid[0], grid[-1]) else spread(parameter, ends, len(grid))
+
+
+def with_value(scene: Scene, parameter: Number, value: float) -> Scene:
+    """Set the task's tuned option or the kernel's. Another's is passed over."""
+    kernel = scene.model.kernel
+    if parameter is kernel.tuned:
+        return edits.set_model(scene, kernel=replace(kernel, **{parameter.name: value}))
+    if parameter is task_of(scene).tuned:
+        return edits.set_model(edits.set_option(scene, parameter, float(value)), hard=False)
+    return scene
 
 
 class Tuning(NamedTuple):
-    C: Sequence[float]
+    option: Number  # on the rows: C, or what the task has in its place
+    C: Sequence[float]  # its values
     parameter: Number | None
     values: Sequence[float]  # of that parameter; one dummy if there is none
-    score: Matrix  # [C, value]: the folds' mean; NaN until it is known, or with no fit
-    folds: int
-    measure: Measure
+    plan: Plan
+    score: Matrix  # [C, value]: NaN until it is known, or with no fit
     is_one_class: Mask  # [C, value]: every held-out point got the same answer
+    bound: Matrix  # [C, value]: #SV/N where it bounds the leave-one-out error rate, or else NaN
     done: int = 0  # cells
 
     @staticmethod
     def blank(
         scene: Scene, C: Sequence[float] | None = None, values: Sequence[float] | None = None
     ) -> "Tuning":
-        kernel = scene.model.kernel
-        C, values = C or PENALTY.grid, values or (kernel.tuned.grid if kernel.tuned else (0.0,))
-        score = np.full((len(C), len(values)), np.nan)
-        return Tuning(
-            C,
-            kernel.tuned,
-            values,
-            score,
-            fold_count(scene),
-            task_of(scene).measure,
-            np.zeros(score.shape, bool),
-        )
+        option, parameter = task_of(scene).tuned, scene.model.kernel.tuned
+        C = C or _grid(option, scene.outlook.search)
+        values = values or (_grid(parameter, scene.outlook.search) if parameter else (0.0,))
+        unknown = np.full((len(C), len(values)), np.nan)
+        never = np.zeros(unknown.shape, bool)
+        return Tuning(option, C, parameter, values, Plan.of(scene), unknown, never, unknown)
+
+    @property
+    def measure(self) -> Measure:
+        return self.plan.measure
+
+    @property
+    def folds(self) -> int:
+        return self.plan.folds
 
     @property
     def best(self) -> tuple[int, int] | None:
@@ -74,7 +110,7 @@ class Tuning(NamedTuple):
 
     @property
     def caution(self) -> str:
-        if self.best and self.is_one_class[self.best]:
+        if self.best and self.is_one_class[self.best] and self.measure is ACCURACY:
             return tr(
                 "* It predicts one class for every point, so its accuracy is only that "
                 "class's share."
@@ -84,73 +120,36 @@ class Tuning(NamedTuple):
     @property
     def verdict(self) -> str:
         if not (best := self.best):
-            return ""
-        setting = f"C = {numbers.exact(self.C[best[0]])}"
+            return tr("No setting has a solution.") if self.done == self.score.size else ""
+        setting = f"{self.option.title} = {numbers.exact(self.C[best[0]])}"
         if self.parameter:
             setting += f", {self.parameter.title} = {numbers.exact(self.values[best[1]])}"
         if self.done < self.score.size:
             return tr("Best so far: {setting}.", setting=setting)
         return tr("Best: {setting}.", setting=setting)
 
+    @property
+    def about_bound(self) -> str:
+        if not self.best or np.isnan(bound := self.bound[self.best]):
+            return ""
+        return tr("There the error rate is at most #SV/N = {bound:.1f}%.", bound=100 * bound)
+
     def applied(self, scene: Scene, i: int, j: int) -> Scene:
-        kernel = scene.model.kernel
-        if self.parameter and self.parameter == kernel.tuned:
-            kernel = replace(kernel, **{self.parameter.name: self.values[j]})
-        return edits.set_model(scene, kernel=kernel, C=float(self.C[i]), hard=False)
-
-
-def fold_count(scene: Scene) -> int:
-    """Every fold must hold every class."""
-    if not scene.model.uses_labels:
-        return min(FOLDS, len(scene.points))
-    counts = np.unique(scene.points.t, return_counts=True)[1]
-    return int(min(FOLDS, *counts)) if len(counts) > 1 else 0
-
-
-def why_not_tunable(scene: Scene) -> str:
-    if fold_count(scene) >= 2:
-        return ""
-    if not scene.model.uses_labels:
-        return tr("Cross-validation needs at least two points.")
-    return tr("Cross-validation needs two classes, and two points in every class.")
-
-
-def folds_of(scene: Scene) -> list[tuple[Scene, Points]]:
-    """Each fold's training scene, and the points that it is judged on."""
-    from sklearn.model_selection import KFold, StratifiedKFold
-
-    points, folds = scene.points, []
-    splitter = (StratifiedKFold if scene.model.uses_labels else KFold)(
-        fold_count(scene), shuffle=True, random_state=0
-    )
-    for kept, held in splitter.split(points.values, points.t):
-        part = replace(scene, points=points.only(kept), model=task_of(scene).bare(scene.model))
-        folds.append((edits.standardize(part, scene.model.scaling is not None), points.only(held)))
-    return folds
+        scene = with_value(scene, self.option, self.C[i])
+        return with_value(scene, self.parameter, self.values[j]) if self.parameter else scene
 
 
 def tune(scene: Scene, tuning: Tuning) -> Iterator[Tuning | None]:
     """Fill the map cell by cell. Each fold goes up its column from the solution before."""
     yield tuning
-    folds, points = folds_of(scene), scene.points
     for j in range(len(tuning.values)):
-        starts: list[Outcome | None] = [None] * len(folds)
+        validator = Validator(scene, tuning.plan)
         for i in np.argsort(tuning.C).tolist():
-            scores, answers = [], set[float]()
-            for k, (part, held) in enumerate(folds):
-                starts[k] = outcome = yield from quietly(
-                    solving(tuning.applied(part, i, j), starts[k])
-                )
-                predicted = yield from outcome.predicting(held)
-                answers.update(np.unique(predicted)[:2].tolist())
-                scores.append(tuning.measure.of(scene.model.truth(held), predicted))
-            score, is_one_class = tuning.score.copy(), tuning.is_one_class.copy()
-            score[i, j] = np.mean(scores)
-            is_one_class[i, j] = (
-                scene.model.uses_labels and len(answers) == 1 and answers <= set(points.labels)
+            found = yield from validator.judging(partial(tuning.applied, i=i, j=j))
+            score, bound = tuning.score.copy(), tuning.bound.copy()
+            is_one_class = tuning.is_one_class.copy()
+            score[i, j], is_one_class[i, j], bound[i, j] = found
+            tuning = tuning._replace(
+                score=score, is_one_class=is_one_class, bound=bound, done=tuning.done + 1
             )
-            yield (
-                tuning := tuning._replace(
-                    score=score, is_one_class=is_one_class, done=tuning.done + 1
-                )
-            )
+            yield tuning

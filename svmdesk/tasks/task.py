@@ -3,7 +3,7 @@
 import dataclasses
 import math
 from abc import ABC, abstractmethod
-from collections.abc import Generator, Iterable, Iterator, Mapping
+from collections.abc import Callable, Generator, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, ClassVar, Self
@@ -53,6 +53,7 @@ class Task(ABC):
     uses_labels: ClassVar[bool] = True
     has_target: ClassVar[bool] = False
     measure: ClassVar[Measure] = ACCURACY
+    tuned: ClassVar[Number] = PENALTY  # on the rows of Tune's map
     shows_slack: ClassVar[bool] = False  # unasked
     # What a term of a formula lights on the canvas, by a symbol in it.
     term_overlays: ClassVar[Mapping[str, str]] = {r"\alpha": "rings", r"\xi": "slack"}
@@ -94,6 +95,10 @@ class Task(ABC):
     def bare(self, model: Model) -> Model:
         """Without the options that leave its predictions as they are."""
         return model
+
+    def has_fixed_bounds(self, model: Model) -> bool:
+        """Whether leaving a point out leaves the constraints on the others' α as they are."""
+        return False
 
     def check(self, model: Model) -> None:
         """Raise a ValueError if the options do not go together."""
@@ -305,12 +310,16 @@ class Outcome(ABC):
             )
         return other
 
-    def predicting(self, points: Points) -> Generator[None, None, Vector]:
-        """`predict`, in slices. With no solution the answers are NaN."""
+    def predicting(
+        self, points: Points, answer: Callable[[Matrix], Vector] | None = None
+    ) -> Generator[None, None, Vector]:
+        """`predict` or another `answer`, in slices. With no solution the answers are NaN."""
         inputs, answers = self.scene.model.inputs(points), np.full(len(points), np.nan)
         stride = max(64, _SLICE // (self.scene.training_points.size // 2 + 1))
         for start in range(0, len(inputs) if self.has_solution else 0, stride):
-            answers[start : start + stride] = self.predict(inputs[start : start + stride])
+            answers[start : start + stride] = (answer or self.predict)(
+                inputs[start : start + stride]
+            )
             yield
         return answers
 

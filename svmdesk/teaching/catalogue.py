@@ -18,6 +18,7 @@ from svmdesk.teaching.gram import gram_of
 from svmdesk.teaching.hulls import hulls_and_gap
 from svmdesk.teaching.lift import lift_of
 from svmdesk.teaching.logistic import logistic_surface
+from svmdesk.teaching.roc import roc_of
 from svmdesk.teaching.worked import worked_solution
 from svmdesk.text import mark, tr
 
@@ -147,7 +148,17 @@ _VIEWS = (
     View(
         "probability", mark("Probability"), _has_probabilities, switch=PROBABILITY, tab="evaluate"
     ),
+    View(
+        "roc",
+        mark("ROC"),
+        _two_classes,
+        lambda asked: roc_of(asked.part, asked.field),
+        figure_size=(520, 560),
+        is_tall=True,
+        tab="evaluate",
+    ),
     View("tune", mark("Grid"), figure_size=(620, 500), is_tall=True, tab="tune"),
+    View("curves", mark("Error curves"), figure_size=(620, 500), is_tall=True, tab="tune"),
     View("path", mark("Path of C"), _two_classes, tab="tune"),
     View("smo", mark("SMO"), _two_classes, tab="solver"),
     View("race", mark("Race"), _two_classes, figure_size=(1200, 330), tab="solver"),

@@ -69,7 +69,17 @@ def plain(text: str) -> str:
 
 
 def typed(text: str) -> float:
-    """The number that a person typed, or NaN. A comma is decimal unless it may group digits."""
+    """The number that a person typed, which may be a fraction, or NaN."""
+    above, bar, below = plain(text).partition("/")
+    if not bar:
+        return _decimal(above)
+    divisor = _decimal(below)
+    quotient = _decimal(above) / divisor if 0 < abs(divisor) < math.inf else math.nan
+    return quotient if math.isfinite(quotient) else math.nan
+
+
+def _decimal(text: str) -> float:
+    """A comma is decimal unless it may group digits."""
     text = plain(text)
     whole, comma, rest = text.partition(",")
     if comma and (len(rest) != 3 or whole.lstrip("+-") in ("0", "")):

@@ -14,7 +14,8 @@ from svmdesk.document.model import Model
 from svmdesk.document.points import Points
 from svmdesk.document.presets import PRESETS
 from svmdesk.document.scene import Scene
-from svmdesk.studies.tuning import Tuning, tune, why_not_tunable
+from svmdesk.studies.tuning import Tuning, tune
+from svmdesk.studies.validation import why_not_tunable
 
 
 def scene_of(kernel, n=90, C=1.0):

@@ -11,7 +11,7 @@ import numpy as np
 from msgspec.structs import astuple
 
 from svmdesk.document.model import Model, Scaling
-from svmdesk.document.outlook import Extent, Outlook, Plane, Presenting
+from svmdesk.document.outlook import LEAVE_ONE_OUT, Extent, Outlook, Plane, Presenting, Search
 from svmdesk.document.points import Points
 from svmdesk.document.presets import GENERATORS
 from svmdesk.document.scene import Line, Scene
@@ -31,6 +31,7 @@ from svmdesk.formats.document.schema import (
     StoredRange,
     StoredScaling,
     StoredScene,
+    StoredSearch,
 )
 from svmdesk.formats.files import FileError
 from svmdesk.svm.classes import LABELS
@@ -78,6 +79,8 @@ def _stored(scene: Scene) -> StoredScene:
             outlook.derivation,
             outlook.hides_answers,
             outlook.problem,
+            threshold=outlook.threshold,
+            search=_stored_search(outlook.search),
         ),
         presenting=StoredPresenting(*scene.presenting),
         line=StoredLine(*scene.line) if scene.line else None,
@@ -145,6 +148,19 @@ def _model(stored: StoredModel, width: int) -> Model:
     return model
 
 
+def _stored_search(search: Search) -> StoredSearch | None:
+    if search == Search():
+        return None
+    ranges = {name: (low, high) for name, low, high in search.ranges}
+    return StoredSearch(search.score, search.folds or "loo", ranges, search.along_kernel)
+
+
+def _search(stored: StoredSearch) -> Search:
+    folds = LEAVE_ONE_OUT if stored.folds == "loo" else stored.folds
+    ranges = tuple((name, *ends) for name, ends in sorted(stored.ranges.items()))
+    return Search(stored.score, folds, ranges, stored.along_kernel)
+
+
 def _outlook(stored: StoredOutlook, width: int) -> Outlook:
     extent = Extent(*astuple(stored.range)) if stored.range else None
     if extent and not all(low < high for low, high in extent):
@@ -159,6 +175,8 @@ def _outlook(stored: StoredOutlook, width: int) -> Outlook:
         stored.derivation,
         stored.hides_answers,
         stored.problem,
+        threshold=stored.threshold,
+        search=_search(stored.search or StoredSearch()),
     )
 
 

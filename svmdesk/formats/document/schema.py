@@ -4,6 +4,7 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct, field
 
+from svmdesk.document.outlook import ScoreName
 from svmdesk.document.points import LARGEST
 
 VERSION = 2
@@ -41,6 +42,13 @@ class StoredRange(Strict):
     x2: tuple[Edge, Edge]
 
 
+class StoredSearch(Strict):
+    score: ScoreName = "accuracy"
+    folds: Annotated[int, Meta(ge=2)] | Literal["loo"] = 5
+    ranges: dict[str, tuple[float, float]] = {}
+    along_kernel: bool = False
+
+
 class StoredOutlook(Strict):
     plane: tuple[Natural, Natural] = (0, 1)
     range: StoredRange | None = None
@@ -50,6 +58,8 @@ class StoredOutlook(Strict):
     derivation: str = ""
     hides_answers: bool = False
     problem: tuple[float, float] | None = None
+    threshold: float = 0.0
+    search: StoredSearch | None = None
 
 
 class StoredPresenting(Strict):

@@ -9,7 +9,7 @@ import numpy as np
 
 from svmdesk.base.arrays import Indices, Mask, Matrix, Vector
 from svmdesk.document import edits
-from svmdesk.document.model import MULTICLASS
+from svmdesk.document.model import MULTICLASS, Model
 from svmdesk.document.scene import Scene
 from svmdesk.field.grids import Field, Surface, Viewport
 from svmdesk.field.regions import regions_of
@@ -95,6 +95,9 @@ class SeveralClasses(Task):
         posed = posed_of(scene)
         ensemble = yield from train_ensemble(posed, scene.model[MULTICLASS], start)
         return SeveralClassOutcome(self, scene, ensemble, self.pairs)
+
+    def has_fixed_bounds(self, model: Model) -> bool:
+        return self.pairs.has_fixed_bounds(model)
 
     def columns(self, scene: Scene) -> tuple[Column, ...]:
         solved = (_SIDE, *SOLVED_COLUMNS) if scene.problem else _OVERVIEW

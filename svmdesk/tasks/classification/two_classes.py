@@ -143,6 +143,9 @@ class TwoClasses(Task):
     def bare(self, model: Model) -> Model:
         return model.with_option(PROBABILITY, False)
 
+    def has_fixed_bounds(self, model: Model) -> bool:
+        return True
+
     def columns(self, scene: Scene) -> tuple[Column, ...]:
         *figures, role = SOLVED_COLUMNS
         chance = [_CHANCE] * scene.model[PROBABILITY]

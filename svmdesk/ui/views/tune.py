@@ -1,4 +1,4 @@
-"""The map of cross-validated accuracy over C and a kernel parameter. A click applies a cell."""
+"""The map of a cross-validated score over C and a kernel parameter. A click applies a cell."""
 
 from collections.abc import Hashable, Iterator
 from dataclasses import replace
@@ -9,14 +9,23 @@ from PySide6.QtGui import QColor, QPainter
 from PySide6.QtWidgets import QProgressBar, QWidget
 
 from svmdesk.document.scene import Scene
-from svmdesk.studies.tuning import FOLDS, Tuning, tune, why_not_tunable
+from svmdesk.studies.tuning import Tuning, tune, with_value
+from svmdesk.studies.validation import why_not_tunable
 from svmdesk.tasks.catalogue import task_of
 from svmdesk.text import numbers, tr
 from svmdesk.ui.look import theme
 from svmdesk.ui.look.widgets import CENTRE, LEFT, RIGHT, button
 from svmdesk.ui.painting.drawing import put, shades, write
+from svmdesk.ui.panels.controls.search_form import SearchForm, tunable
 from svmdesk.ui.views.charting import below
 from svmdesk.ui.views.sheet import Sheet
+from svmdesk.workspace.workspace import Workspace
+
+
+def why_not_validated(workspace: Workspace) -> str:
+    if workspace.hides_answers:
+        return tr("The answers are hidden.")
+    return why_not_tunable(workspace.scene.binary or workspace.scene)
 
 
 class Tune(Sheet):
@@ -37,13 +46,13 @@ class Tune(Sheet):
         self.best = button(tr("Use the best"), lambda: self.apply(*self.study.findings.best))
         self.progress = QProgressBar()
         self.progress.setAccessibleName(tr("Progress"))
+        self.form = SearchForm(self.workspace, lambda: self.run_wanted.emit(True))
         self.followed.connect(follow)
-        return [self.run, self.best, self.progress]
+        self.followed.connect(self.form.follow)
+        return [self.run, self.best, self.form.switch, self.progress, self.form]
 
     def obstacle(self) -> str:
-        if self.workspace.hides_answers:
-            return tr("The answers are hidden.")
-        return why_not_tunable(self.tuned)
+        return why_not_validated(self.workspace)
 
     @property
     def tuned(self) -> Scene:
@@ -51,19 +60,19 @@ class Tune(Sheet):
 
     def study_key(self) -> Hashable:
         scene = self.tuned
-        kernel, parameter = scene.model.kernel, scene.model.kernel.tuned
-        fixed = replace(kernel, **{parameter.name: 1}) if parameter else kernel
-        model = replace(
-            task_of(scene).bare(scene.model), kernel=fixed, C=1, hard=False, scaling=None
-        )
-        return None if self.obstacle() else (scene.points, model, scene.model.scaling is None)
+        for parameter in tunable(scene):
+            scene = with_value(scene, parameter, parameter.grid[0])
+        model = replace(task_of(scene).bare(scene.model), scaling=None)
+        search = scene.outlook.search._replace(along_kernel=False)
+        key = scene.points, model, scene.model.scaling is None, search
+        return None if self.obstacle() else key
 
     def work(self) -> Iterator[object]:
         return tune(self.tuned, Tuning.blank(self.tuned))
 
     def cell(self, i: int, j: int) -> QRectF:
         """C rises upwards."""
-        grid, (rows, columns) = self.area.adjusted(52, 22, 0, -92), self.study.findings.score.shape
+        grid, (rows, columns) = self.area.adjusted(52, 22, 0, -104), self.study.findings.score.shape
         width, height = min(120.0, grid.width() / columns), grid.height() / rows
         return QRectF(grid.left() + j * width, grid.bottom() - (i + 1) * height, width, height)
 
@@ -94,7 +103,9 @@ class Tune(Sheet):
                 cell, QColor.fromRgba(int(fills[i, j])) if value == value else colours.stripe
             )
             painter.setPen(colours.on_accent if strength[i, j] > 0.55 else colours.ink)
-            put(painter, cell, CENTRE, tuning.text(i, j) if value == value else "")
+            put(
+                painter, cell, CENTRE, tuning.text(i, j) if j * len(score) + i < tuning.done else ""
+            )
         painter.setOpacity(1)
         for i, C in enumerate(tuning.C):
             row = self.cell(i, 0)
@@ -110,12 +121,12 @@ class Tune(Sheet):
         write(
             painter,
             QRectF(area.left(), area.top(), 14, foot - area.top()),
-            "C",
+            tuning.option.title,
             15,
             bold=True,
             align=LEFT,
         )
-        chosen = [model.C == C and not model.hard for C in tuning.C], [True]
+        chosen = [model[tuning.option] == C and not model.hard for C in tuning.C], [True]
         if parameter := tuning.parameter:
             write(
                 painter,
@@ -156,11 +167,12 @@ class Tune(Sheet):
     def caption(self, tuning: Tuning) -> str:
         if self.is_stale:
             return tr("Out of date: the scene has changed since this map was made.")
-        parts = [tuning.verdict, tuning.caution] if tuning.caution else [tuning.verdict]
-        if tuning.folds < FOLDS:
-            parts.append(tr("Only {n} folds, because there are so few points.", n=tuning.folds))
+        parts = [each for each in (tuning.verdict, tuning.about_bound, tuning.caution) if each]
+        if tuning.plan.leaves_one_out:
+            parts.append(tr("Each of the {n:,} points is left out in turn.", n=tuning.folds))
         else:
-            parts.append(tr("Each cell is the mean of {n} folds.", n=tuning.folds))
+            mean = tr("Each cell is the mean of {n} folds.", n=tuning.folds)
+            parts.append(tuning.plan.shortfall or mean)
         return " ".join(parts + [tr("Click a cell to use it.")] * self.is_interactive)
 
     def apply(self, i: int, j: int) -> None:

@@ -1,4 +1,4 @@
-"""Boundaries to compare with: the pinned one, and another method's."""
+"""Boundaries to compare with: the pinned one, the ROC's threshold, and another method's."""
 
 import numpy as np
 from PySide6.QtCore import QPointF
@@ -7,7 +7,7 @@ from PySide6.QtGui import QPen
 from svmdesk.document.scene import Scene
 from svmdesk.field.grids import Field
 from svmdesk.tasks.catalogue import task_of
-from svmdesk.text import tr
+from svmdesk.text import numbers, tr
 from svmdesk.ui.canvas.stage import Stage
 from svmdesk.ui.look import theme
 from svmdesk.ui.painting.drawing import polyline, tag
@@ -28,6 +28,14 @@ def draw_named(stage: Stage, field: Field | None, name: str, pen: QPen, along: f
     tag(stage.painter, name, place, (1, 0), stage.projection.rect, pen.color(), 13)
 
 
+def threshold_pen() -> QPen:
+    return theme.pen(theme.current().rival, 2.6)
+
+
+def threshold_text(threshold: float) -> str:
+    return f"f = {numbers.exact(float(f'{threshold:.6g}'))}"
+
+
 def _is_the_solution(ghost: Scene, scene: Scene) -> bool:
     ours, theirs, bare = scene.points, ghost.points, task_of(scene).bare
     is_same = np.array_equal(ours.values, theirs.values) and np.array_equal(ours.t, theirs.t)
@@ -45,5 +53,7 @@ def draw(stage: Stage) -> None:
         draw_named(
             stage, space.result.extras.get("pinned"), tr("pinned"), theme.pen(colours.ghost, 4), 0.1
         )
+    if stage.shows("roc") and (roc := space.extra("roc")):
+        draw_named(stage, roc.level, threshold_text(roc.threshold), threshold_pen(), 0.7)
     if rival := space.transient.rival:
         draw_named(stage, space.extra("rival"), rival.name, theme.pen(colours.rival, 3), 0.35)
