@@ -6,7 +6,6 @@ from PySide6.QtWidgets import (
     QComboBox,
     QDialog,
     QDialogButtonBox,
-    QDoubleSpinBox,
     QFormLayout,
     QSpinBox,
     QWidget,
@@ -18,6 +17,7 @@ from svmdesk.document.scene import Scene
 from svmdesk.svm.limits import MOST_POINTS
 from svmdesk.text import tr
 from svmdesk.ui.look.listening import listen
+from svmdesk.ui.panels.controls.number_field import NumberSpinBox
 from svmdesk.workspace.workspace import Workspace
 
 
@@ -31,7 +31,7 @@ class GeneratorDialog(QDialog):
         for name, generator in GENERATORS.items():
             self.shape.addItem(tr(generator.title), name)
         self.count = QSpinBox(minimum=2, maximum=MOST_POINTS, value=200, singleStep=50)
-        self.noise = QDoubleSpinBox(maximum=5.0, singleStep=0.05)
+        self.noise = NumberSpinBox(maximum=5.0, singleStep=0.05)
         self.seed = QSpinBox(maximum=999_999)
         self.shape.activated.connect(lambda: self.start(self.shape.currentData()))
         layout = QFormLayout(self)

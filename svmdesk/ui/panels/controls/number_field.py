@@ -3,8 +3,8 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import QEvent, Qt, Signal
-from PySide6.QtGui import QFocusEvent, QKeyEvent
-from PySide6.QtWidgets import QLabel, QLineEdit
+from PySide6.QtGui import QFocusEvent, QKeyEvent, QValidator
+from PySide6.QtWidgets import QDoubleSpinBox, QLabel, QLineEdit
 
 from svmdesk.document.points import checked_coordinate
 from svmdesk.text import numbers
@@ -18,6 +18,19 @@ _REASON = "QLabel [[ background: {bad}; color: {on_accent}; padding: 5px 8px ]]"
 
 def parse_coordinate(text: str) -> float:
     return checked_coordinate(numbers.typed(text))
+
+
+class NumberSpinBox(Guarded, QDoubleSpinBox):
+    """It reads what any other field does, fractions included."""
+
+    def validate(self, text: str, position: int) -> object:
+        fits = self.minimum() <= numbers.typed(text) <= self.maximum()
+        state = QValidator.State.Acceptable if fits else QValidator.State.Intermediate
+        return state, text, position
+
+    def valueFromText(self, text: str) -> float:
+        value = numbers.typed(text)
+        return value if self.minimum() <= value <= self.maximum() else self.value()
 
 
 class NumberField(Guarded, QLineEdit):
