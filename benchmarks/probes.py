@@ -112,7 +112,7 @@ class Watched(Window):
 
 def drag(path, view=""):
     window = Watched(path, view)
-    if view not in ("tune", "race", "path") or len(window.workspace.scene.points) <= 200:
+    if view not in ("tune", "curves", "race", "path") or len(window.workspace.scene.points) <= 200:
         wait(lambda: not window.dock.is_busy)  # otherwise the drag begins while it is at work
     place, frames = window.grab_support_vector(), window.frames
     latencies, steps = [], []

@@ -197,6 +197,9 @@ def test_tune(run):
     assert result["best"]["accuracy"] == pytest.approx(np.max(expected))
     assert np.shape(strict(run("tune moons.csv --kernel linear --json")[1])["accuracy"]) == (11, 1)
     assert "Best: C = " in run("tune moons.csv --kernel poly --degree-grid 2,3")[1]
+    pooled = strict(run("tune moons.csv --folds loo --score auc --C-grid 1/2 --json")[1])
+    assert pooled["leave_one_out"] and pooled["best"]["auc"] == max(pooled["auc"][0])
+    assert run("tune moons.csv --folds 1")[0] == 2
     assert (run("tune three.csv")[0], run("tune moons.csv --C-grid 0")[0]) == (1, 2)
 
 

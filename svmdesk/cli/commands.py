@@ -26,7 +26,7 @@ from svmdesk.formats.exporting.kinds import EXPORTS
 from svmdesk.formats.importing.choosing import ChoiceNeeded
 from svmdesk.studies import tuning
 from svmdesk.studies.trace import tracing
-from svmdesk.studies.validation import why_not_tunable
+from svmdesk.studies.validation import Plan, why_not_tunable
 from svmdesk.svm.options import Number
 from svmdesk.svm.status import Status
 from svmdesk.tasks.catalogue import solve_scene, task_of
@@ -91,6 +91,8 @@ def tune(options: Namespace) -> int:
         )
     given = {n: v for n in ("score", "folds") if (v := getattr(options, n)) is not None}
     scene = edits.set_outlook(scene, search=scene.outlook.search._replace(**given))
+    if Plan.of(scene).measure.ranks:
+        scene = scene.binary or scene
     option = task_of(scene).tuned
     rows = _checked_grid(option, getattr(options, f"{option.name}_grid"))
     blank = tuning.Tuning.blank(scene, rows, values)

@@ -23,7 +23,7 @@ def parse_coordinate(text: str) -> float:
 class NumberSpinBox(Guarded, QDoubleSpinBox):
     """It reads what any other field does, fractions included."""
 
-    def validate(self, text: str, position: int) -> object:
+    def validate(self, text: str, position: int) -> tuple[QValidator.State, str, int]:
         fits = self.minimum() <= numbers.typed(text) <= self.maximum()
         state = QValidator.State.Acceptable if fits else QValidator.State.Intermediate
         return state, text, position
