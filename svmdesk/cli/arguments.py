@@ -90,7 +90,7 @@ def _add_shared(parser: ArgumentParser) -> None:
     model.add_argument("--standardize", action="store_true", help=tr("train on z-scores"))
     model.add_argument("--task", choices=TASKS)
     for option in TASK_OPTIONS:
-        how: dict[str, Any] = {"type": _number}
+        how: dict[str, Any] = {"type": _number if isinstance(option, Number) else str}
         if isinstance(option, Switch):
             how = {"action": "store_const", "const": True}
         elif isinstance(option, Choice):

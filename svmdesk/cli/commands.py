@@ -36,15 +36,17 @@ from svmdesk.text import tr
 
 
 def _exit_status(outcome: Outcome) -> int:
-    return int(outcome.status in (Status.NEEDS_TWO_CLASSES, Status.NOT_SEPARABLE))
+    return int(
+        outcome.status in (Status.NEEDS_TWO_CLASSES, Status.NOT_SEPARABLE, Status.UNUSABLE_NU)
+    )
 
 
 def solve(options: Namespace) -> int:
     opened, index = load(options)
     suffix = options.save and check_output(options.save, (document_file.SUFFIX, *EXPORTS), opened)
     scene = opened.scenes[index] = with_model_options(opened.scenes[index], options)
-    if options.trace and not scene.binary:
-        raise Refusal(tr("--trace needs two classes."))
+    if options.trace and VIEWS["smo"].obstacle(scene):
+        raise Refusal(tr("--trace needs two classes, and C."))
     outcome = solve_scene(scene)
     if suffix:
         with about(options.save):

@@ -15,6 +15,7 @@ from svmdesk.formats.files import FileError, is_same, source_error
 from svmdesk.formats.importing.choosing import ChoiceNeeded, Choices
 from svmdesk.formats.opening import Opened, open_file
 from svmdesk.svm.kernels import KERNELS
+from svmdesk.svm.options import PENALTY
 from svmdesk.tasks.catalogue import OPTIONS, configured, task_of
 from svmdesk.text import printable, tr
 
@@ -45,6 +46,7 @@ def choices_of(options: Namespace) -> Choices:
 
 
 def with_model_options(scene: Scene, options: Namespace) -> Scene:
+    scene = configured(scene, options.task)  # first, for a task may start with its own kernel
     kernel = scene.model.kernel
     if options.kernel not in (None, kernel.name):
         kernel = KERNELS[options.kernel]()
@@ -58,15 +60,16 @@ def with_model_options(scene: Scene, options: Namespace) -> Scene:
         chosen = {
             each.name: v for each in TASK_OPTIONS if (v := getattr(options, each.name)) is not None
         }
-        scene = configured(
-            edits.set_kernel(scene, replace(kernel, **given)), options.task, **chosen
-        )
+        scene = configured(edits.set_kernel(scene, replace(kernel, **given)), **chosen)
         for name in chosen:
             if OPTIONS[name] not in task_of(scene).options and options.command != "window":
                 remark(tr("--{name} has no effect on this task.", name=name.replace("_", "-")))
         if options.C is not None:
             is_hard = math.isinf(options.C) and options.C > 0
-            scene = configured(scene, hard=is_hard, C=scene.model.C if is_hard else options.C)
+            if PENALTY in task_of(scene).options or not (chosen or options.task):
+                scene = configured(scene, C=scene.model.C if is_hard else options.C, hard=is_hard)
+            else:
+                remark(tr("--{name} has no effect on this task.", name="C").replace("--C", "-C"))
         task_of(scene).check(scene.model)
     except ValueError as error:
         raise Refusal(str(error)) from error

@@ -7,8 +7,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from svmdesk.base.arrays import Matrix, Vector
+from svmdesk.document.class_weights import BALANCED, CLASS_WEIGHT, class_weights, spelled
 from svmdesk.document.model import Scaling
-from svmdesk.document.points import LARGEST, Points
+from svmdesk.document.points import LARGEST, WEIGHTS, Points
 from svmdesk.document.presets import is_example_title
 from svmdesk.document.scene import Line, Scene
 from svmdesk.svm.classes import LABELS, places
@@ -27,7 +28,7 @@ def add(scene: Scene, places: ArrayLike, t: ArrayLike) -> Scene:
 
 
 def _add_points(scene: Scene, points: Points) -> Scene:
-    new = Points.of(points.values, points.t, scene.points.next_id)
+    new = points.renumbered(scene.points.next_id)
     return replace(scene, points=scene.points.merged(new)) if len(new) else scene
 
 
@@ -49,6 +50,13 @@ def relabel(scene: Scene, ids: ArrayLike, t: ArrayLike) -> Scene:
     return replace(scene, points=replace(scene.points, t=labels))
 
 
+def set_weights(scene: Scene, ids: ArrayLike, weights: ArrayLike) -> Scene:
+    """`weights` is one for all, or one for each point of the scene."""
+    points = scene.points
+    new = np.where(points.has(ids), np.clip(weights, *WEIGHTS), points.each_weight)
+    return replace(scene, points=replace(points, weights=new))
+
+
 def flip(scene: Scene, ids: ArrayLike) -> Scene:
     """Among several classes, go on to the next."""
     t, labels = scene.points.t, scene.points.labels
@@ -64,6 +72,9 @@ def swap_classes(scene: Scene) -> Scene:
     """Make the other class +1. Every point keeps its class's name."""
     names, t = scene.class_names, scene.test_points.t
     names = (names[1], names[0], *names[2:]) if scene.has_class_names else names
+    if (setting := scene.model[CLASS_WEIGHT]) not in ("", BALANCED):
+        first, second, *others = class_weights(setting, t).tolist()
+        scene = set_option(scene, CLASS_WEIGHT, spelled([second, first, *others]))
     test = replace(scene.test_points, t=np.where(t > 1, t, -t))
     return replace(flip(scene, scene.points.ids), class_names=names, test_points=test, origin=None)
 
@@ -143,7 +154,7 @@ def hold_out(scene: Scene, share: float, seed: int) -> Scene:
     for label in np.unique(points.t):
         rows = random.permutation(order[points.t[order] == label])
         held[rows[: min(round(share * len(rows)), len(rows) - 1)]] = True
-    test = test.merged(Points.of(points.values[held], points.t[held], test.next_id))
+    test = test.merged(points.only(held).renumbered(test.next_id))
     scene = replace(remove(scene, points.ids[held]), test_points=test, held_out=len(test) - kept)
     return standardize(scene, scene.model.scaling is not None)  # or it would have seen them
 
@@ -166,9 +177,19 @@ def labels_in(scene: Scene, other: Scene) -> Vector | None:
 
 def take_points(scene: Scene, other: Scene) -> Scene:
     """Replace the points and their names. The kernel and C stay."""
-    own, is_same_task = scene.model, scene.model.task == other.model.task
+    own = scene.model
+    is_same_kind = (own.uses_labels, own.target is None) == (
+        other.model.uses_labels,
+        other.model.target is None,
+    )
+    task = own.task if is_same_kind else other.model.task
     model = replace(
-        other.model, kernel=own.kernel, C=own.C, hard=own.hard and is_same_task, options=own.options
+        other.model,
+        task=task,
+        kernel=own.kernel,
+        C=own.C,
+        hard=own.hard and is_same_kind,
+        options=own.options,
     )
     return substitute(scene, replace(other, model=model, title=scene.title))
 
@@ -178,7 +199,7 @@ def substitute(scene: Scene, other: Scene) -> Scene:
     is_own = scene.notes or scene.answer or (scene.title and not is_example_title(scene.title))
     other = replace(
         other,
-        points=Points.of(other.points.values, other.points.t, scene.points.next_id),
+        points=other.points.renumbered(scene.points.next_id),
         title=scene.title if is_own else other.title,
         notes=scene.notes,
         answer=scene.answer,

@@ -15,6 +15,15 @@ from svmdesk.text import tr
 LARGEST = 1e100  # of a coordinate, so that squares and view ranges stay finite
 
 
+WEIGHTS = 1e-6, 1e6  # the least and the greatest, of a point or a class
+
+
+def checked_weight(value: float) -> float:
+    if not WEIGHTS[0] <= value <= WEIGHTS[1]:
+        raise ValueError(tr("A weight must be a number from 1e−6 to 1e6."))
+    return value
+
+
 def checked_coordinate(value: float) -> float:
     if not abs(value) <= LARGEST:
         raise ValueError(tr("A coordinate must be a number between −1e100 and 1e100."))
@@ -29,9 +38,12 @@ class Points:
     )
     t: Vector  # the labels
     next_id: int
+    weights: Vector | None = None  # None where all are 1
 
     def __post_init__(self) -> None:
         check_count(len(self.ids))
+        if self.weights is not None and (self.weights == 1).all():
+            object.__setattr__(self, "weights", None)
         for array in (self.ids, self.values, self.t):
             array.flags.writeable = False
 
@@ -46,6 +58,15 @@ class Points:
             labels,
             end,
         )
+
+    def renumbered(self, first_id: int) -> "Points":
+        return replace(
+            self, ids=np.arange(first_id, first_id + len(self)), next_id=first_id + len(self)
+        )
+
+    @property
+    def each_weight(self) -> Vector:
+        return np.ones(len(self)) if self.weights is None else self.weights
 
     def __len__(self) -> int:
         return len(self.ids)
@@ -62,7 +83,7 @@ class Points:
 
     def at(self, X: Matrix) -> "Points":
         """The same points elsewhere. What follows from their labels is not worked out again."""
-        moved = Points(self.ids, X, self.t, self.next_id)
+        moved = Points(self.ids, X, self.t, self.next_id, self.weights)
         vars(moved).update(vars(self), values=X)
         return moved
 
@@ -87,7 +108,8 @@ class Points:
         return mask[:-1]
 
     def only(self, rows: Mask | Indices) -> "Points":
-        return Points(self.ids[rows], self.values[rows], self.t[rows], self.next_id)
+        weights = None if self.weights is None else self.weights[rows]
+        return Points(self.ids[rows], self.values[rows], self.t[rows], self.next_id, weights)
 
     def sample(self, most: int) -> "Points":
         """At most so many, chosen by a hash of the id, so that an edit changes few of them."""
@@ -102,10 +124,11 @@ class Points:
         ids = np.r_[self.ids, other.ids]
         order = ids.argsort(kind="stable")
         X, t = np.r_[self.values, other.values], np.r_[self.t, other.t]
-        return Points(ids[order], X[order], t[order], max(self.next_id, other.next_id))
+        weights = np.r_[self.each_weight, other.each_weight][order]
+        return Points(ids[order], X[order], t[order], max(self.next_id, other.next_id), weights)
 
     def missing_from(self, other: "Points") -> "Points":
-        """The points that `other` lacks, or has elsewhere or with another label."""
+        """The points that `other` lacks, or has elsewhere or with another label or weight."""
         if not len(other) or self.values.shape[1] != other.values.shape[1]:
             return self
         X, t, absent = other.values, other.t, np.zeros(len(self), bool)
@@ -113,6 +136,8 @@ class Points:
             rows = other.rows(self.ids)
             X, t, absent = X.take(rows, axis=0), t[rows], rows < 0
         moved = np.logical_or.reduce([a != b for a, b in zip(X.T, self.values.T, strict=True)])
+        if self.weights is not other.weights:
+            moved |= self.each_weight != other.each_weight[other.rows(self.ids)]
         return self.only(np.flatnonzero(absent | (t != self.t) | moved))
 
 

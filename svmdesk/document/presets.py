@@ -10,7 +10,7 @@ import numpy as np
 from svmdesk.base.arrays import Matrix, Vector
 from svmdesk.document.model import Model
 from svmdesk.document.points import Points
-from svmdesk.document.scene import Scene
+from svmdesk.document.scene import Origin, Scene
 from svmdesk.svm.classes import LABELS
 from svmdesk.svm.kernels import RBF, Polynomial
 from svmdesk.text import mark, tr
@@ -97,12 +97,14 @@ class PointGenerator(NamedTuple):
     noise: float  # a standard deviation that suits it
     model: Model
 
-    def scene(self, size: int, noise: float, seed: int) -> Scene:
-        t = np.resize([1.0, -1.0] if self.model.uses_labels else [1.0], size)
+    def scene(self, size: int, noise: float, seed: int, ratio: float = 1.0) -> Scene:
+        """There are `ratio` points of −1 for each of +1."""
+        positives = np.floor(np.arange(-1, size) / (1 + ratio))
+        t = np.where((np.diff(positives) > 0) | (not self.model.uses_labels), 1.0, -1.0)
         # Separate streams, so that a larger scene has the smaller one's points.
         along, scatter = np.random.default_rng(seed).spawn(2)
         X = self.curve(t, along.random(size)) + noise * scatter.standard_normal((size, 2))
-        origin = self.title.lower(), noise
+        origin = Origin(self.title.lower(), noise, ratio)
         return Scene(Points.of(X.round(4), t), self.model, tr(self.title), origin=origin)
 
 

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from svmdesk.base.arrays import Indices, Matrix, Vector
+from svmdesk.document.class_weights import BALANCED, CLASS_WEIGHT, weights_of
 from svmdesk.document.model import MULTICLASS, Model, Scaling
 from svmdesk.document.outlook import Extent, Outlook, Pair, Presenting
 from svmdesk.document.points import Points
@@ -25,11 +26,19 @@ class Line(NamedTuple):
     reach: float  # to the +1 margin, in the model's units; positive to the left of start → end
 
 
+class Origin(NamedTuple):
+    """What generated a scene's points."""
+
+    generator: str
+    noise: float
+    ratio: float = 1.0  # points of −1 for each of +1
+
+
 @lru_cache(maxsize=8)
-def _part(points: Points, problem: Pair) -> Points:
+def _part(points: Points, problem: Pair, class_weight: str) -> Points:
     """Remembered, because points are told apart by identity."""
     rows, t = classes.part_for(points.t, problem)
-    return replace(points.only(rows), t=t)
+    return replace(replace(points, weights=weights_of(points, class_weight)).only(rows), t=t)
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,7 +53,7 @@ class Scene:
     column_names: tuple[str, ...] = ("", "")  # one for each, if only an empty one
     outlook: Outlook = field(default_factory=Outlook)
     test_points: Points = _NO_POINTS  # never trained on
-    origin: tuple[str, float] | None = None  # the generator and the noise behind the points
+    origin: Origin | None = None
     answer: str = ""  # to the question in the notes; shown on request
     held_out: int = 0  # how many of the test points, the last ones, were training points
     line: Line | None = None
@@ -56,6 +65,18 @@ class Scene:
     @cached_property
     def training_points(self) -> Matrix:
         return self.model.inputs(self.points)
+
+    @property
+    def balances_each_problem(self) -> bool:
+        """Against the rest, it is a class and the rest that are balanced."""
+        is_split = self.has_several_classes and self.model[MULTICLASS] == "ovr"
+        return is_split and self.model[CLASS_WEIGHT] == BALANCED and len(self.points.labels) > 2
+
+    @cached_property
+    def weights(self) -> Vector | None:
+        """What C is multiplied by for each point, or None if nothing is weighted."""
+        by_class = self.model.uses_labels and not self.balances_each_problem
+        return weights_of(self.points, self.model[CLASS_WEIGHT] if by_class else "")
 
     def places_of(self, points: Points) -> Matrix:
         """(n, 2): where they are in the plane, in the user's units."""
@@ -126,9 +147,18 @@ class Scene:
     def _chosen(self) -> "Scene | None":
         if not (problem := self.problem):
             return None
-        points, test = (_part(each, problem) for each in (self.points, self.test_points))
+        own = BALANCED if self.balances_each_problem else ""
+        shared = "" if own else self.model[CLASS_WEIGHT]
+        points, test = _part(self.points, problem, shared), _part(self.test_points, problem, "")
         names = tuple(map(self.legend_text, problem))
-        return replace(self, points=points, test_points=test, whole=self.points, class_names=names)
+        return replace(
+            self,
+            points=points,
+            test_points=test,
+            whole=self.points,
+            model=self.model.with_option(CLASS_WEIGHT, own),
+            class_names=names,
+        )
 
     def drawn_classes(self, t: Vector) -> Vector:
         """The classes that points with these labels are drawn as."""

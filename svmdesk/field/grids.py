@@ -48,6 +48,7 @@ class Surface(NamedTuple):
     anchors: Matrix = np.empty((0, 2))  # points that the margins must not miss, in user units
     is_decision: bool = True  # if not, it has no curves, and its tint is deepest at its peak
     sigmoid: tuple[float, float] | None = None  # Platt's slope and shift: the tint shows P
+    has_margins: bool = True  # if not, f has no scale of its own, and its zero is drawn inclusively
     tube: float | None = None  # in regression, ε; f is then a curve over x₁
 
 
@@ -181,11 +182,14 @@ def field(surface: Surface, viewport: Viewport, step: float) -> Generator[None, 
     contours = contour_generator(x1, x2, z, line_type="ChunkCombinedNan")
     # Just inside ±1: a peak or a plateau of exactly 1 then has a clean outline.
     margin = 1 - surface.resolution
-    for level in (0.0, margin, -margin, *([-shift / slope] if slope else [])):
+    levels = (
+        (0.0, margin, -margin) if surface.has_margins else (-surface.resolution, math.inf, math.inf)
+    )
+    for level in (*levels, *([-shift / slope] if slope else [])):
         yield
         line = (
             contours.lines(level)[0][0]
-            if surface.function.weights.any() and surface.is_decision
+            if surface.function.weights.any() and surface.is_decision and level < math.inf
             else None
         )
         passes = 5 if step == 1 or planar else 2
@@ -196,6 +200,8 @@ def field(surface: Surface, viewport: Viewport, step: float) -> Generator[None, 
     (boundary, positive, negative, *even), peak = curves, float(np.abs(f).max())
     # With a small C, f never nears ±1; the classes must show all the same.
     tint = _tint(f, min(1.0, peak) if surface.is_decision else peak)
+    if not surface.has_margins:
+        tint = _tint(f / np.where(f > 0, abs(f.max()) or 1, 3 * abs(f.min()) or 1), 1)
     if surface.sigmoid:
         tint = _tint(np.tanh((slope * f + shift) / 2), 1)
     is_exact = (planar and not surface.sigmoid) or step == 1

@@ -1,11 +1,13 @@
 """With several classes: which one is predicted where, and the borders between them."""
 
-from collections.abc import Generator
+from collections.abc import Callable, Generator, Sequence
 from itertools import combinations
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
-from svmdesk.base.arrays import Matrix
+from svmdesk.base.arrays import Matrix, Vector
 from svmdesk.document.model import Scaling
 from svmdesk.field import grids
 from svmdesk.field.grids import Field, Surface, Viewport
@@ -15,8 +17,39 @@ from svmdesk.svm.ensemble import Ensemble
 DISPUTED = 8  # added to a class's place in `Field.tint`
 
 
+SHADES = 12  # of a class's probability; the tint has a set of places for each, after those two
+_COARSE = 3  # nodes that share one
+
+
+def _shades(
+    fs: list[Matrix],
+    winner: NDArray[Any],
+    probabilities: Callable[[Sequence[Vector]], Matrix],
+    step: int,
+) -> Generator[None, None, NDArray[np.uint8]]:
+    """How probable the predicted class is."""
+    shade = np.empty(winner.shape, np.uint8)
+    columns = np.arange(winner.shape[1])
+    for start in range(0, len(winner), 20 * step):
+        rows, sampled = (
+            winner[start : start + 20 * step],
+            np.s_[start : start + 20 * step : step, ::step],
+        )
+        chances = probabilities([f[sampled].ravel() for f in fs]).reshape(
+            *winner[sampled].shape, -1
+        )
+        own = chances[np.arange(len(rows))[:, None] // step, columns // step, rows]
+        shade[start : start + 20 * step] = 2 + np.minimum(np.nan_to_num(own) * SHADES, SHADES - 1)
+        yield
+    return shade
+
+
 def regions_of(
-    ensemble: Ensemble, space: Scaling, viewport: Viewport, exact: bool
+    ensemble: Ensemble,
+    space: Scaling,
+    viewport: Viewport,
+    exact: bool,
+    probabilities: Callable[[Sequence[Vector]], Matrix] | None = None,
 ) -> Generator[None, None, Field]:
     from contourpy import contour_generator
 
@@ -60,5 +93,8 @@ def regions_of(
         for start, stop in np.flatnonzero(edges).reshape(-1, 2):
             borders.append(grids.thinned(line[start : stop + 1], viewport.pixel, 5 if exact else 2))
     places = classes.places(np.array(ensemble.labels)).astype(np.uint8)
-    tint = (places[winner] + DISPUTED * disputed.astype(np.uint8))[::-1]
+    shade = disputed.astype(np.uint8)
+    if probabilities:
+        shade = yield from _shades(fs, winner, probabilities, _COARSE if exact else 1)
+    tint = (places[winner] + DISPUTED * shade)[::-1]
     return Field(viewport, tint, borders, [], [], exact, 0.0, is_by_class=True)

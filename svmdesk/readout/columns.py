@@ -4,6 +4,7 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 from svmdesk.document.outlook import Plane
+from svmdesk.document.points import Points
 from svmdesk.text import mark
 
 _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
@@ -17,6 +18,7 @@ class Style(Enum):
     CLASS = auto()
     ACROSS = auto()
     UP = auto()
+    WEIGHT = auto()
     SOLVED_SIGN = auto()
     MULTIPLIER = auto()
     SCORE = auto()  # an error where it is 0 or less
@@ -35,7 +37,7 @@ class Style(Enum):
 
     @property
     def is_typed(self) -> bool:
-        return self.is_label or self.is_coordinate
+        return self.is_label or self.is_coordinate or self is Style.WEIGHT
 
 
 class Column(NamedTuple):
@@ -74,4 +76,12 @@ def coordinates(plane: Plane) -> tuple[Column, Column]:
             Style.UP,
             latex=f"x_{{{j}}}",
         ),
+    )
+
+
+def weight_column(points: Points) -> tuple[Column, ...]:
+    """It appears once a point has a weight."""
+    meaning = mark("The point's weight, by which its C is multiplied. Double-click to type it.")
+    return (
+        () if points.weights is None else (Column("weight", mark("weight"), meaning, Style.WEIGHT),)
     )

@@ -1,7 +1,8 @@
 """A task's formulas and their derivations, from templates.
 
 In a template a spaced bar parts the terms, «…» is for a soft margin only, PHI is a point in
-feature space, and KERNEL is the kernel's definition.
+feature space, and KERNEL is the kernel's definition. With weights, C becomes each point's own,
+and BOUND and WEIGHT, which are otherwise 1 and nothing, become its weight.
 """
 
 import math
@@ -10,7 +11,7 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from svmdesk.base.arrays import Vector
-from svmdesk.document.model import Model
+from svmdesk.document.scene import Scene
 from svmdesk.readout.summary import Figure
 from svmdesk.svm.fit import Fit
 from svmdesk.text import numbers, tr
@@ -37,7 +38,15 @@ class Formula(NamedTuple):
     derivation: list[Step]
 
 
-def _terms(template: str, model: Model, overlays: Mapping[str, str]) -> list[Term]:
+def _terms(template: str, scene: Scene, overlays: Mapping[str, str]) -> list[Term]:
+    model = scene.model
+    if scene.weights is not None:
+        template = re.sub(
+            r"\bC\b(?!_|\\nu|\\,| = )", "C_n", template.replace(r"C\sum_n", r"\sum_n C_n")
+        )
+    template = template.replace("BOUND", "1" if scene.weights is None else "c_n").replace(
+        "WEIGHT ", "" if scene.weights is None else "c_n "
+    )
     text = re.sub(r"«(.*?)»", "" if model.hard else r"\1", spell(template))
     text = text.replace("PHI", "x_n" if model.kernel.is_linear else r"\phi(x_n)")
     return [
@@ -46,16 +55,22 @@ def _terms(template: str, model: Model, overlays: Mapping[str, str]) -> list[Ter
     ]
 
 
-def formula_of(template: Template, model: Model, overlays: Mapping[str, str]) -> Formula:
+def formula_of(template: Template, scene: Scene, overlays: Mapping[str, str]) -> Formula:
     """A term lights the first of the `overlays` whose symbol it holds."""
     name, title, lines, steps = template
-    derivation = [Step(reason, _terms(line, model, overlays)) for reason, line in steps]
+    derivation = [Step(reason, _terms(line, scene, overlays)) for reason, line in steps]
     kept = [step for step in derivation if step.line]
-    return Formula(name, title, [_terms(line, model, overlays) for line in lines], kept)
+    return Formula(name, title, [_terms(line, scene, overlays) for line in lines], kept)
 
 
-def _signed(value: float) -> str:
+def signed(value: float) -> str:
     return f"{'−' if value < 0 else '+'} {numbers.figure(abs(value))}"
+
+
+def kkt_verdict(fit: Fit) -> str:
+    if fit.status in ("optimal", "stationary"):
+        return tr("hold to 1e−6")
+    return tr("broken by {violation}", violation=numbers.figure(fit.kkt_violation or 0))
 
 
 def present_values(
@@ -66,22 +81,20 @@ def present_values(
     if fit.f is None or fit.xi is None:
         return {}
     half, total = fit.norm_squared / 2, float(fit.alpha @ (fit.t * y))
-    penalty = 0.0 if math.isinf(fit.C) else fit.C * float(fit.xi.sum())
+    penalty = 0.0 if math.isinf(fit.C) else float(fit.bounds @ fit.xi)
     # With α + μ = C the terms in ξ cancel.
     lagrangian = half - float(fit.alpha @ (fit.t * (fit.f - y)))
     primal = figures["primal"]
     values = {
-        "primal": f"{shown(half)} {_signed(penalty)} = {primal.text}" if penalty else primal.text,
+        "primal": f"{shown(half)} {signed(penalty)} = {primal.text}" if penalty else primal.text,
         "lagrangian": f"L = {shown(lagrangian)}",
         "stationarity": f"{figures['balance'].caption} = {figures['balance'].text}",
-        "dual": f"{shown(total)} {_signed(-half)} = {figures['dual'].text}",
-        "kkt": tr("hold to 1e−6"),
+        "dual": f"{shown(total)} {signed(-half)} = {figures['dual'].text}",
+        "kkt": kkt_verdict(fit),
         "decision": tr("{n:,} terms, b = {b}", n=terms, b=figures["b"].text),
     }
     if fit.primal is None:
         values["primal"] = f"{primal.text} {primal.reason}"
-    if fit.status not in ("optimal", "stationary"):
-        values["kkt"] = tr("broken by {violation}", violation=shown(fit.kkt_violation or 0))
     if fit.w is not None:
         values["stationarity"] = f"w = {figures['w'].text},  {values['stationarity']}"
     return values

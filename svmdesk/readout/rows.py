@@ -84,6 +84,8 @@ class Rows:
                 return places(self.points.t) + 1
             case Style.ACROSS | Style.UP:
                 return self.places[:, int(column.style is Style.UP)]
+            case Style.WEIGHT:
+                return self.points.each_weight
             case Style.ROLE:
                 return 2 * self.role + self.is_error
         return self[column.key]

@@ -14,7 +14,7 @@ _MARKERS = "os^Dv*hX"
 
 
 class Script(NamedTuple):
-    """The script has the features X, the truth t, and Z = (X − mean) / scale.
+    """The script has the features X, the truth t, `weights` or None, and Z = (X − mean) / scale.
 
     `fit` defines `predict(points)`. `plot` also has `x1`, `x2` and `nodes`, a grid over the plane.
     Users' text may enter only through `repr`.

@@ -114,7 +114,9 @@ def _interior_point(scene: Scene, stepper: Stepper) -> Iterator[Attempt]:
     A = sparse.vstack([t[None], -sparse.identity(n), sparse.identity(n) / scene.model.C], "csc")[
         : 1 + sides * n
     ]
-    limits = np.r_[0, np.zeros(n), np.ones(n)][: A.shape[0]]
+    limits = np.r_[0, np.zeros(n), np.ones(n) if scene.weights is None else scene.weights][
+        : A.shape[0]
+    ]
     cones = [clarabel.ZeroConeT(1), clarabel.NonnegativeConeT(sides * n)]
 
     def run(cap: int) -> Reached:
@@ -137,7 +139,7 @@ def _from_sklearn(
     X, t = scene.training_points.copy(), scene.points.t.copy()
 
     def run(cap: int) -> Reached:
-        machine = make(max_iter=cap).fit(X, t)
+        machine = make(max_iter=cap).fit(X, t, sample_weight=scene.weights)
         done, b = counts(machine), float(machine.intercept_[0])
         if not hasattr(machine, "dual_coef_"):
             return Reached(done, done < cap, w=machine.coef_[0], b=b)

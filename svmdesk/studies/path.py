@@ -33,6 +33,6 @@ def path_of(scene: Scene) -> Iterator[Path | None]:
     for k, C in enumerate((10**LOG_C).tolist()):
         fit = yield from quietly(training(edits.set_model(scene, C=C, hard=False), fit))
         if fit.status in ("optimal", "stationary"):
-            share[k], bound = fit.alpha / C, np.count_nonzero(fit.is_bound)
+            share[k], bound = fit.alpha / fit.bounds, np.count_nonzero(fit.is_bound)
             figures[:, k] = fit.margin_width or np.nan, np.count_nonzero(fit.alpha) - bound, bound
         yield Path(scene.points, share[: k + 1], *figures[:, : k + 1])

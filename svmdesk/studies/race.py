@@ -54,7 +54,10 @@ def _judged(
     if reached.beta is None:
         assert reached.w is not None and reached.b is not None
         slack = hinge(scene.points.t * (scene.training_points @ reached.w + reached.b))
-        primal = float(reached.w @ reached.w / 2 + scene.model.C * slack.sum())
+        primal = float(
+            reached.w @ reached.w / 2
+            + scene.model.C * (slack if scene.weights is None else scene.weights * slack).sum()
+        )
         return primal, Surface(Decision.plane(reached.w, reached.b), scene.axes_scaling)
     fit = yield from stepper.fit_at(reached.beta)
     function = fit.function

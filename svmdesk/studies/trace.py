@@ -40,6 +40,7 @@ class PairStep(NamedTuple):
     best: float  # how far the unclipped optimum is; infinite without curvature
     violation: float
     gain: float
+    bounds: Vector  # of the two α
 
     @property
     def is_clipped(self) -> bool:
@@ -69,7 +70,8 @@ class Trace(NamedTuple):
         K = kernel_matrix(problem.form, columns, columns)
         curvature, t = float(K[0, 0] + K[1, 1] - 2 * K[0, 1]), self.scene.points.t[[i, j]]
         violation = float(entry["slope"] + curvature * (entry["after"][0] - was_i))
-        C = self.scene.model.penalty
+        weights = self.scene.weights
+        C = self.scene.model.penalty * (np.ones(2) if weights is None else weights[[i, j]])
         (hi_i, hi_j), (lo_i, lo_j) = np.where(t > 0, C, 0), np.where(t > 0, 0, -C)
         return PairStep(
             (i, j),
@@ -80,6 +82,7 @@ class Trace(NamedTuple):
             violation / curvature if curvature > 0 else np.inf,
             violation,
             float(entry["dual"] - self.entries["dual"][step - 1]),
+            C,
         )
 
 
@@ -96,7 +99,11 @@ def _objectives(scene: Scene, beta: Vector, g: Vector, b: float) -> tuple[float,
     elif model.hard:
         primal = half / least**2 if (least := 1 - shortfall.max()) > 1e-9 else np.nan
     else:
-        primal = half + model.C * np.maximum(shortfall, 0).sum()
+        primal = (
+            half
+            + model.C
+            * (np.maximum(shortfall, 0) * (1 if scene.weights is None else scene.weights)).sum()
+        )
     return float(beta @ t) - half, primal
 
 

@@ -60,6 +60,8 @@ def _most_folds(scene: Scene) -> int:
 
 
 def why_not_tunable(scene: Scene) -> str:
+    if not (scene.model.uses_labels or task_of(scene).has_target):
+        return tr("With no labels there is no right answer to cross-validate against.")
     if _most_folds(scene) >= 2:
         if Plan.of(scene).measure.ranks and scene.binary is not scene:
             return tr("AUC is for two classes. Choose another score, or two of the classes.")
@@ -153,7 +155,7 @@ class Validator:
         if _only_support_matters(whole):
             answers, refitted = (yield from _answering(whole, points, measure)), whole.is_needed
             # A point of weight 0 has α = 0 even where it is an error.
-            if (whole.predictions == points.t)[~refitted].all():
+            if self._scene.model.uses_labels and (whole.predictions == points.t)[~refitted].all():
                 bound = float(refitted.mean())
         for row in rows[refitted]:
             outcome = yield from quietly(solving(setting(self._part(rows != row)), whole))

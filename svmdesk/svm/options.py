@@ -23,7 +23,7 @@ class Option(ABC, Generic[Value]):
     meaning: str
     default: Value
     # Of its control. The first row is always on the screen, and the second only when it is needed.
-    place: Literal["first row", "second row", "menu"] = "first row"
+    place: Literal["first row", "second row", "menu", "own"] = "first row"
 
     @abstractmethod
     def checked(self, value: object) -> Value:
@@ -38,11 +38,14 @@ class Number(Option[float]):
     positive: bool = False
     whole: bool = False
     least: float = -math.inf
+    most: float = math.inf
+    step: float = 0.1  # of the slider, unless it is logarithmic
+    is_even: bool = False  # the slider is not logarithmic, although its span is above 0
     grid: tuple[float, ...] = ()  # the values that Tune tries, if it tunes this
 
     @property
     def is_logarithmic(self) -> bool:
-        return self.span[0] > 0 and not self.whole
+        return self.span[0] > 0 and not (self.whole or self.is_even)
 
     def checked(self, value: object) -> float:
         number = (
@@ -52,8 +55,14 @@ class Number(Option[float]):
             if number.is_integer() and 1 <= number <= MOST_DEGREE:
                 return int(number)
             rule = mark("{name} must be a whole number from 1 to {most}.")
-        elif math.isfinite(number) and number >= self.least and (number > 0 or not self.positive):
+        elif (
+            math.isfinite(number)
+            and self.least <= number <= self.most
+            and (number > 0 or not self.positive)
+        ):
             return number
+        elif self.most < math.inf:
+            rule = mark("{name} must be above 0, and at most {most}.")
         elif self.positive:
             rule = mark("{name} must be a number above 0.")
         elif self.least == 0:
@@ -61,7 +70,7 @@ class Number(Option[float]):
         else:
             rule = mark("{name} must be a number.")
         name = self.title if self.title == self.name else f"{self.title} ({self.name})"
-        raise ValueError(tr(rule, name=name, most=MOST_DEGREE))
+        raise ValueError(tr(rule, name=name, most=MOST_DEGREE if self.whole else f"{self.most:g}"))
 
 
 @dataclass(frozen=True, eq=False)

@@ -13,6 +13,7 @@ import numpy as np
 from svmdesk.base.arrays import Indices, Mask, Matrix, Vector
 from svmdesk.base.slices import finish
 from svmdesk.document import edits
+from svmdesk.document.class_weights import CLASS_WEIGHT
 from svmdesk.document.model import Model
 from svmdesk.document.points import Points
 from svmdesk.document.scene import Scene
@@ -43,17 +44,21 @@ def posed_of(scene: Scene) -> Posed:
     """A scene was checked as it was made, so this is quicker than `pose`."""
     model, columns = scene.model, as_columns(scene.training_points)
     t = np.ascontiguousarray(scene.points.t, float)
-    return Posed(model.kernel, float(model.penalty), columns, t, scene.points.ids, None, t)
+    return Posed(
+        model.kernel, float(model.penalty), columns, t, scene.points.ids, None, t, scene.weights
+    )
 
 
 class Task(ABC):
     name: ClassVar[str]  # in documents, and for --task
     title: ClassVar[str]
-    options: ClassVar[tuple[Option[Any], ...]]
+    short_title: ClassVar[str]
+    family: ClassVar[str]  # the task that does the same job by C; an option chooses among its kin
+    options: tuple[Option[Any], ...]
     uses_labels: ClassVar[bool] = True
     has_target: ClassVar[bool] = False
     measure: ClassVar[Measure] = ACCURACY
-    tuned: ClassVar[Number] = PENALTY  # on the rows of Tune's map
+    tuned: Number = PENALTY  # on the rows of Tune's map
     shows_slack: ClassVar[bool] = False  # unasked
     # What a term of a formula lights on the canvas, by a symbol in it.
     term_overlays: ClassVar[Mapping[str, str]] = {r"\alpha": "rings", r"\xi": "slack"}
@@ -131,11 +136,14 @@ class Task(ABC):
             if isinstance(each, Number) and not (each is PENALTY and model.hard)
         ]
         flags = [tr(HARD.title)] * model.hard + [tr("standardized")] * bool(model.scaling)
+        flags += [tr("weighted classes")] * (
+            CLASS_WEIGHT in self.options and bool(model[CLASS_WEIGHT])
+        )
         settings = (f"{symbol} = {numbers.exact(value)}" for symbol, value in values)
         return ", ".join([tr(model.kernel.title), *settings, *flags])
 
-    def formulas(self, model: Model) -> list[Formula]:
-        return [formula_of(each, model, self.term_overlays) for each in self.templates()]
+    def formulas(self, scene: Scene) -> list[Formula]:
+        return [formula_of(each, scene, self.term_overlays) for each in self.templates()]
 
     def surface(self, scene: Scene, function: Decision) -> Surface | None:
         return Surface(function, scene.axes_scaling) if scene.plane_shows_model else None
@@ -241,6 +249,9 @@ class Outcome(ABC):
     def about_point(self, row: int) -> str:
         """Its KKT case. There is a solution."""
         return ""
+
+    def losses(self) -> LossChart | None:
+        return self.task.losses(self.scene)
 
     def slack_shifts(self) -> Matrix | None:
         """(n, 2): from each point to where its slack ends, if slack is a length in the plane."""

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from svmdesk.document.scene import Scene
 from svmdesk.field.grids import Field, Surface, Viewport, field_of
 from svmdesk.readout.notices import off_the_plane
-from svmdesk.svm.options import Switch
+from svmdesk.svm.options import PENALTY, Switch
 from svmdesk.tasks.catalogue import task_of
 from svmdesk.tasks.classification.two_classes import PROBABILITY
 from svmdesk.tasks.task import Outcome
@@ -79,6 +79,17 @@ def _linear(scene: Scene) -> str:
     )
 
 
+def _by_C(scene: Scene) -> str:
+    has_C = PENALTY in task_of(scene).options
+    return _two_classes(scene) or (
+        "" if has_C else tr("This is about C. Choose C-SVC as the model.")
+    )
+
+
+def _linear_by_C(scene: Scene) -> str:
+    return _by_C(scene) or _linear(scene)
+
+
 def _has_formulas(scene: Scene) -> str:
     task = task_of(scene.binary or scene)
     return "" if task.templates() else task.why_not_two_classes
@@ -87,10 +98,6 @@ def _has_formulas(scene: Scene) -> str:
 def _has_losses(scene: Scene) -> str:
     task = task_of(scene.binary or scene)
     return "" if task.losses(scene) else task.why_not_two_classes
-
-
-def _has_probabilities(scene: Scene) -> str:
-    return "" if PROBABILITY in task_of(scene).options else tr("Probabilities are for two classes.")
 
 
 TABS = {
@@ -108,12 +115,12 @@ _VIEWS = (
         lambda asked: asked.part.formula_values(),
         figure_size=(1200, 300),
     ),
-    View("worked", mark("Worked"), _two_classes, lambda asked: worked_solution(asked.part)),
+    View("worked", mark("Worked"), _by_C, lambda asked: worked_solution(asked.part)),
     View("loss", mark("Loss"), _has_losses),
     View(
         "line",
         mark("Your line"),
-        _linear,
+        _linear_by_C,
         painter="own_line",
         figure_size=(500, 400),
         is_tall=True,
@@ -145,9 +152,7 @@ _VIEWS = (
         is_tall=True,
         tab="evaluate",
     ),
-    View(
-        "probability", mark("Probability"), _has_probabilities, switch=PROBABILITY, tab="evaluate"
-    ),
+    View("probability", mark("Probability"), _two_classes, switch=PROBABILITY, tab="evaluate"),
     View(
         "roc",
         mark("ROC"),
@@ -159,9 +164,9 @@ _VIEWS = (
     ),
     View("tune", mark("Grid"), figure_size=(620, 500), is_tall=True, tab="tune"),
     View("curves", mark("Error curves"), figure_size=(620, 500), is_tall=True, tab="tune"),
-    View("path", mark("Path of C"), _two_classes, tab="tune"),
-    View("smo", mark("SMO"), _two_classes, tab="solver"),
-    View("race", mark("Race"), _two_classes, figure_size=(1200, 330), tab="solver"),
+    View("path", mark("Path of C"), _by_C, tab="tune"),
+    View("smo", mark("SMO"), _by_C, tab="solver"),
+    View("race", mark("Race"), _by_C, figure_size=(1200, 330), tab="solver"),
 )
 _OVERLAYS = (
     Overlay("slack", mark("&Slack Segments"), key="S", is_behind_points=True),
@@ -176,7 +181,7 @@ _OVERLAYS = (
     Overlay(
         "logistic",
         mark("&Logistic Regression"),
-        _linear,
+        _linear_by_C,
         lambda asked: asked.field(logistic_surface(asked.part.scene)),
     ),
     Overlay("probe", mark("P&robe the Terms of f"), _in_plane, is_behind_points=True),

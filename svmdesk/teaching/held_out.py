@@ -49,5 +49,7 @@ def held_out(outcome: Outcome) -> Generator[None, None, HeldOut | None]:
 def with_fresh_test_points(scene: Scene, count: int, seed: int) -> Scene:
     """Draw from the generator behind the scene. No seed that its dialog offers is this large."""
     assert scene.origin
-    name, noise = scene.origin
-    return edits.with_test_points(scene, GENERATORS[name].scene(count, noise, 10**9 + seed).points)
+    name, noise, ratio = scene.origin
+    return edits.with_test_points(
+        scene, GENERATORS[name].scene(count, noise, 10**9 + seed, ratio).points
+    )

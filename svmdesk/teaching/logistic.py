@@ -8,6 +8,8 @@ from svmdesk.document.scene import Scene
 from svmdesk.field.grids import Surface
 from svmdesk.solver.logistic import fit_logistic
 from svmdesk.svm.decision import Decision
+from svmdesk.svm.options import PENALTY
+from svmdesk.tasks.catalogue import task_of
 
 
 def logistic_regression(X: Matrix, t: Vector, C: float) -> tuple[Vector, float]:
@@ -21,7 +23,12 @@ def logistic_regression(X: Matrix, t: Vector, C: float) -> tuple[Vector, float]:
 
 
 def logistic_applies(scene: Scene | None) -> bool:
-    if not scene or scene.model.hard:
+    if (
+        not scene
+        or scene.model.hard
+        or scene.weights is not None
+        or PENALTY not in task_of(scene).options
+    ):
         return False
     return (
         scene.model.kernel.is_linear and scene.plane_shows_model and len(scene.points.labels) == 2

@@ -28,7 +28,9 @@ def score_line(scene: Scene, line: Line) -> LineScore:
     slack, primal = hinge(score), float(w @ w / 2)
     violates, errors = slack > 1e-12, int(np.count_nonzero(score <= 0))
     if not scene.model.hard:
-        primal += scene.model.C * float(slack.sum())
+        primal += scene.model.C * float(
+            (slack if scene.weights is None else scene.weights * slack).sum()
+        )
     infeasible = scene.model.hard and violates.any()
     return LineScore(
         w, float(-w @ start), 2 * abs(line.reach), violates, errors, None if infeasible else primal

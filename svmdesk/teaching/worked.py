@@ -37,8 +37,12 @@ def _exactly(outcome: Outcome, support: list[int]) -> tuple[Any, Fraction, Any] 
     t, C = np.array([int(label) for label in fit.t], object), numbers.as_typed(model.C)
     alpha = np.array(
         [
-            C if bound else Fraction(value).limit_denominator(_DENOMINATOR)
-            for value, bound in zip(fit.alpha.tolist(), fit.is_bound, strict=True)
+            C * Fraction(weight).limit_denominator(10**9)
+            if bound
+            else Fraction(value).limit_denominator(_DENOMINATOR)
+            for value, bound, weight in zip(
+                fit.alpha.tolist(), fit.is_bound, fit.weights.tolist(), strict=True
+            )
         ]
     )
     if alpha @ t != 0 or any(alpha[support] == 0):

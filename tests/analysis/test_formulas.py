@@ -62,7 +62,7 @@ def test_formulas_switch_with_the_model_and_can_all_be_typeset():
     def terms(model):
         lines = [
             line
-            for f in TASKS[model.task].formulas(model)
+            for f in TASKS[model.task].formulas(Scene(model=model))
             for line in (*f.lines, *(s.line for s in f.derivation))
         ]
         return {term.latex for line in lines for term in line}

@@ -109,7 +109,7 @@ def test_every_field_of_version_1_is_kept_and_solves_as_it_did(resaved):
     )
     assert (moons.ghost.model, len(moons.ghost.points)) == (Model(Polynomial(3, 0.5, 2), 4), 5)
     assert dict(moons.model.options) == {"probability": True, "epsilon": 0.7, "multiclass": "ovr"}
-    assert (moons.origin, moons.answer) == (("moons", 0.5), "yes")
+    assert (moons.origin, moons.answer) == (("moons", 0.5, 1), "yes")
     assert (iris.problem, iris.outlook.view, iris.outlook.overlays) == ((2, 0), "gram", set())
     assert (sine.model.features, sine.model.target, sine.ghost.model.task) == (
         (0,),

@@ -107,7 +107,7 @@ def test_the_menu_of_a_point_types_coordinates(app):
     menu = QApplication.activePopupWidget()
     assert [action.iconText() for action in menu.actions()][:2] == ["Flip Label", "Delete"]
     QTest.mouseClick(
-        menu, Qt.MouseButton.LeftButton, pos=menu.actionGeometry(menu.actions()[2]).center()
+        menu, Qt.MouseButton.LeftButton, pos=menu.actionGeometry(menu.actions()[4]).center()
     )
     editor = QApplication.activePopupWidget()
     editor.fields[0].setText("2.5")

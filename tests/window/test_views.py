@@ -205,7 +205,7 @@ def test_several_classes_by_number_keys_and_a_change_of_task_is_one_step(app):
     app.key("Down")
     app.settle()
     assert (app.space.binary.figures["width"].text, app.column(5)[-1]) == ("2.137", "—")
-    app.window.commands["regression"].trigger()
+    app.window.commands["task_regression"].trigger()
     app.settle()
     assert app.space.outcome.regression and len(app.column(3)) == 17
     app.key("Ctrl+Z")

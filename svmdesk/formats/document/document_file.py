@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -12,9 +13,9 @@ from msgspec.structs import astuple
 
 from svmdesk.document.model import Model, Scaling
 from svmdesk.document.outlook import LEAVE_ONE_OUT, Extent, Outlook, Plane, Presenting, Search
-from svmdesk.document.points import Points
+from svmdesk.document.points import Points, checked_weight
 from svmdesk.document.presets import GENERATORS
-from svmdesk.document.scene import Line, Scene
+from svmdesk.document.scene import Line, Origin, Scene
 from svmdesk.formats import files
 from svmdesk.formats.document import version1
 from svmdesk.formats.document.schema import (
@@ -58,7 +59,10 @@ def _stored_model(model: Model) -> StoredModel:
 
 
 def _stored_points(points: Points) -> StoredPoints:
-    return list(zip(*points.values.T.tolist(), points.t.astype(int).tolist(), strict=True))
+    weights = [] if points.weights is None else [points.weights.tolist()]
+    return list(
+        zip(*points.values.T.tolist(), points.t.astype(int).tolist(), *weights, strict=True)
+    )
 
 
 def _stored(scene: Scene) -> StoredScene:
@@ -96,7 +100,7 @@ def _stored(scene: Scene) -> StoredScene:
 
 def _points(stored: StoredPoints, width: int) -> Points:
     for number, row in enumerate(stored, 1):
-        if len(row) != width + 1 or row[-1] not in LABELS:
+        if len(row) - width not in (1, 2) or row[width] not in LABELS:
             raise ValueError(
                 tr(
                     "Point {number} needs {width} numbers, and then a class's label.",
@@ -104,8 +108,12 @@ def _points(stored: StoredPoints, width: int) -> Points:
                     width=width,
                 )
             )
-    rows = np.array(stored).reshape(-1, width + 1)
-    return Points.of(rows[:, :-1], rows[:, -1])
+    if all(len(row) == width + 1 for row in stored):
+        rows, weights = np.array(stored).reshape(-1, width + 1), None
+    else:
+        rows = np.array([row[: width + 1] for row in stored])
+        weights = np.array([checked_weight((*row, 1.0)[width + 1]) for row in stored])
+    return replace(Points.of(rows[:, :-1], rows[:, -1]), weights=weights)
 
 
 def _check_columns(columns: Sequence[int], width: int) -> None:
@@ -182,7 +190,7 @@ def _outlook(stored: StoredOutlook, width: int) -> Outlook:
 
 def _scene(stored: StoredScene) -> Scene:
     width, ghost = len(stored.columns), stored.ghost
-    origin = astuple(stored.origin) if stored.origin else None
+    origin = Origin(*astuple(stored.origin)) if stored.origin else None
     if origin and (origin[0] not in GENERATORS or width != 2):
         raise ValueError(tr("There is no generator called {name!r}.", name=origin[0]))
     line = Line(*astuple(stored.line)) if stored.line else None

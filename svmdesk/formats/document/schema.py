@@ -15,7 +15,7 @@ Edge = Annotated[float, Meta(ge=-10 * LARGEST, le=10 * LARGEST)]
 Scale = Annotated[float, Meta(ge=1 / LARGEST, le=10 * LARGEST)]
 Natural = Annotated[int, Meta(ge=0)]
 ClassNames = Annotated[tuple[str, ...], Meta(min_length=2, max_length=8)]
-StoredPoints = list[tuple[Coordinate, ...]]  # each row has the columns, and then the label
+StoredPoints = list[tuple[Coordinate, ...]]  # a row is the columns, the label, and any weight
 
 
 class Strict(Struct, forbid_unknown_fields=True, omit_defaults=True):
@@ -84,6 +84,7 @@ class StoredGhost(Strict):
 class StoredOrigin(Strict):
     generator: str
     noise: Annotated[float, Meta(ge=0, le=LARGEST)]
+    ratio: Annotated[float, Meta(ge=1, le=LARGEST)] = 1.0
 
 
 class StoredScene(Strict, kw_only=True):

@@ -9,6 +9,7 @@ from svmdesk.document.model import Model
 from svmdesk.document.points import Points
 from svmdesk.document.scene import Scene
 from svmdesk.readout.script import Script
+from svmdesk.svm.options import PENALTY
 from svmdesk.svm.status import Status
 from svmdesk.tasks.task import Outcome
 
@@ -24,6 +25,7 @@ plt.rcParams["text.parse_math"] = False
 data = np.array([  # the features, then the {truth}
 {rows}])
 X, t = data[:, :-1], data[:, -1]
+weights = {weights}
 {test}mean, scale = np.array({mean}), np.array({scale})  # {scaling}
 Z = (X - mean) / scale
 {remark}{fit}
@@ -41,7 +43,7 @@ X_test, t_test = test[:, :-1], test[:, -1]
 def _usable_C(outcome: Outcome) -> tuple[float, str]:
     """LIBSVM crawls under a huge C. Return one that gives the same, and a comment if it differs."""
     model, fits = outcome.scene.model, outcome.fits
-    needed = float(f"{10 * max(fit.alpha.max() for fit in fits):.0e}")
+    needed = float(f"{10 * max((fit.alpha / fit.weights).max() for fit in fits):.0e}")
     if any(fit.is_bound.any() for fit in fits) or not (model.hard or 0 < needed < model.C):
         return model.C, ""
     return (
@@ -99,9 +101,9 @@ def as_script(outcome: Outcome) -> bytes:
             tuple(X.mean(axis=0).round().tolist()),
             "a shift leaves f as it is, and spares rounding",
         )
-    script = outcome.script(
-        f"{model.kernel.sklearn_source}, C={C!r}, tol=1e-8, max_iter=20_000_000"
-    )
+    has_C = PENALTY in outcome.task.options
+    settings = f"{model.kernel.sklearn_source}, {f'C={C!r}, ' * has_C}tol=1e-8, max_iter=20_000_000"
+    script, remark = outcome.script(settings), remark * has_C
     test = _TEST.format(rows=_rows(model, scene.test_points, script))
     return _SCRIPT.format(
         imports="from sklearn.metrics import pairwise\n" * ("pairwise." in model.kernel.python)
@@ -109,6 +111,7 @@ def as_script(outcome: Outcome) -> bytes:
         truth="class" if model.target is None else "target",
         rows=_rows(model, scene.points, script),
         test=test if len(scene.test_points) else "",
+        weights="None" if scene.weights is None else f"np.array({scene.weights.tolist()!r})",
         mean=list(mean),
         scale=list(scale),
         scaling=scaling,

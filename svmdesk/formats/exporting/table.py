@@ -22,7 +22,10 @@ CLASSIFIED = (
     ("label", "class", "t", "alpha", "t*f"),
     ("label", "class", "predicted", "support"),
 )
-REGRESSED = ("alpha_net", "residual", "xi", "xi_star")
+UNLABELLED: dict[tuple[str, ...], str] = {
+    ("alpha_net", "residual", "xi", "xi_star"): "regression",
+    ("alpha", "f", "xi", "role"): "one-class",
+}
 _ROLES = {Role.UNKNOWN: "", Role.NONE: "none", Role.FREE: "free", Role.BOUND: "bound"}
 _LATEX_ESCAPES = str.maketrans(
     {character: f"\\{character}" for character in "&%$#_{}"}
@@ -61,6 +64,7 @@ def _delimited(scene: Scene, rows: Rows, order: Indices, separator: str) -> str:
         headings.append("label")
         table.append(map(names.__getitem__, rows.points.t[order].tolist()))
     others = [column for column in rows.columns[1:] if not column.style.is_coordinate]
+    others.sort(key=lambda column: column.style is Style.WEIGHT)  # last, where importing looks
     text = io.StringIO()
     writer = csv.writer(
         text, delimiter=separator, lineterminator="\r\n" if separator == "," else "\n"

@@ -26,8 +26,8 @@ class Choices:
     task: str | None = None
 
     @property
-    def wants_target(self) -> bool:
-        return self.task is not None and TASKS[self.task].has_target
+    def ignores_labels(self) -> bool:
+        return self.task is not None and not TASKS[self.task].uses_labels
 
 
 class ChoiceNeeded(FileError):
@@ -95,7 +95,7 @@ def candidates(table: FileTable) -> tuple[list[FileColumn], list[FileColumn]]:
     return [column for column in columns if column.is_numeric], words
 
 
-def _for_regression(
+def _without_labels(
     table: FileTable, x: FileColumn | None, y: FileColumn | None, label: FileColumn | None
 ) -> Roles:
     if table.is_own_export:
@@ -110,13 +110,13 @@ def _for_regression(
     if wanted in (0, len(numeric)):
         x = x or numeric.pop(0)
         return Roles(x, y or numeric.pop(0), None)
-    text = tr("Choose the input and the target among its columns: {names}.", names=_listing(table))
+    text = tr("Choose two columns for the axes among: {names}.", names=_listing(table))
     raise ChoiceNeeded(text, "--x COLUMN --y COLUMN")
 
 
 def suits_only_regression(table: FileTable) -> bool:
     numeric, words = candidates(table)
-    return table.is_own_regression or (
+    return bool(table.own_task) or (
         len(numeric) == 2 and not words and not any(map(_label_likeness, numeric))
     )
 
@@ -127,8 +127,8 @@ def choose_roles(table: FileTable, choices: Choices) -> Roles:
     )
     if len({id(c) for c in (x, y, label) if c}) < sum(c is not None for c in (x, y, label)):
         raise FileError(tr("The two coordinates and the label must be three different columns."))
-    if choices.wants_target or (choices.task is None and table.is_own_regression):
-        return _for_regression(table, x, y, label)
+    if choices.ignores_labels or (choices.task is None and table.own_task):
+        return _without_labels(table, x, y, label)
     if table.is_own_export and not (x or y or label):
         return Roles(*table.columns[:3])
     numeric, words = ([c for c in group if c not in (x, y, label)] for group in candidates(table))

@@ -37,7 +37,7 @@ def _guess(table: FileTable, choices: Choices) -> Roles:
         return choose_roles(table, choices)
     except ChoiceNeeded:
         numeric, words = candidates(table)
-        if choices.wants_target:
+        if choices.ignores_labels:
             x, y = (str(column.number) for column in [*numeric, *table.columns][:2])
             return choose_roles(table, Choices(choices.x or x, choices.y or y, task=choices.task))
         # A label has few values, and words are likelier to be classes than numbers are.
@@ -75,6 +75,7 @@ class Previewer:
             preview.grid = self._grid
             preview.table = self._table = self._table or find_table(self._grid)
             guess = "regression" if suits_only_regression(self._table) else "classification"
+            guess = self._table.own_task or guess
             preview.choices = choices = replace(choices, task=choices.task or guess)
             roles = _guess(self._table, choices)
             x, y, label = (str(column.number) if column else None for column in roles)

@@ -1,12 +1,13 @@
 """From a data file to a scene. Whatever is left out, the user is told."""
 
 import math
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 
 from svmdesk.base.arrays import Mask, Vector
-from svmdesk.document.points import LARGEST, Points
+from svmdesk.document.points import LARGEST, WEIGHTS, Points
 from svmdesk.document.scene import Scene
 from svmdesk.formats.exporting.table import unguarded
 from svmdesk.formats.files import FileError
@@ -170,9 +171,12 @@ def scene_of(table: FileTable, choices: Choices) -> Imported:
         "" if name.lower().replace("_", "") in (f"x{k}", "xy"[k - 1]) else name
         for k, name in enumerate(names, 1)
     )
-    points = Points.of(X[t != 0], t[t != 0])
+    points, last = Points.of(X[t != 0], t[t != 0]), table.columns[-1]
+    if table.is_own_export and last.name == "weight":
+        weights = np.nan_to_num(_coordinates(table, last, roles, choices.decimal), nan=1.0)
+        points = replace(points, weights=weights[t != 0].clip(*WEIGHTS))
     scene = Scene(points, class_names=class_names, column_names=(across, up))
-    task = choices.task or ("classification" if roles.label else "regression")
+    task = choices.task or ("classification" if roles.label else table.own_task or "regression")
     return Imported(TASKS[task].take_over(scene), remarks)
 
 

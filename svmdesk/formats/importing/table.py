@@ -4,7 +4,7 @@ from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
 
-from svmdesk.formats.exporting.table import CLASSIFIED, REGRESSED
+from svmdesk.formats.exporting.table import CLASSIFIED, UNLABELLED
 from svmdesk.formats.files import FileError
 from svmdesk.formats.importing import cells
 from svmdesk.formats.importing.grid import Grid, too_many_rows
@@ -72,8 +72,9 @@ class FileTable:
     remarks: list[str]
 
     @property
-    def is_own_regression(self) -> bool:
-        return self.is_own_export and self.grid.rows[0][2] != "label"
+    def own_task(self) -> str | None:
+        """Of one of our own files, if it has no labels."""
+        return UNLABELLED.get(tuple(self.grid.rows[0][2:6]))
 
 
 def _width(row: list[str]) -> int:
@@ -155,7 +156,7 @@ def find_table(grid: Grid) -> FileTable:
         raise FileError(tr("It has no rows of numbers."))
     header, start = grid.names or [], 0
     is_own_export = any(
-        tuple(grid.rows[0][2 : 2 + len(own)]) == own for own in (*CLASSIFIED, REGRESSED)
+        tuple(grid.rows[0][2 : 2 + len(own)]) == own for own in (*CLASSIFIED, *UNLABELLED)
     )
     if is_own_export:
         header, start = grid.rows[0], 1
@@ -163,6 +164,8 @@ def find_table(grid: Grid) -> FileTable:
         header, start = _header_and_start(grid)
     kept = [k for k in range(start, len(grid.rows)) if not _is_comment(grid.rows[k])]
     rows, numbers = [grid.rows[k] for k in kept], [grid.numbers[k] for k in kept]
+    if not rows:
+        raise FileError(tr("It has no rows of numbers."))
     if len(rows) > MOST_POINTS:
         raise too_many_rows()
     lengths = Counter(map(len, rows))

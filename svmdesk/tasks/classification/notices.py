@@ -15,6 +15,7 @@ from svmdesk.readout.notices import (
     precision_limit,
     rescaling,
 )
+from svmdesk.readout.nu import unusable_nu
 from svmdesk.svm.fit import Fit
 from svmdesk.svm.platt import Platt
 from svmdesk.svm.status import Status
@@ -83,6 +84,8 @@ def explain_two_classes(scene: Scene, fit: Fit) -> tuple[Notice, ...]:
     match fit.status:
         case Status.NEEDS_TWO_CLASSES:
             return (needs_two_classes(scene),)
+        case Status.UNUSABLE_NU:
+            return (unusable_nu(scene, fit),)
         case Status.UNFINISHED:
             return ()
         case Status.NOT_SEPARABLE:

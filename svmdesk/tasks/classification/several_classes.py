@@ -3,17 +3,18 @@
 from collections.abc import Generator, Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from svmdesk.base.arrays import Indices, Mask, Matrix, Vector
 from svmdesk.document import edits
+from svmdesk.document.class_weights import BALANCED, class_weights
 from svmdesk.document.model import MULTICLASS, Model
 from svmdesk.document.scene import Scene
 from svmdesk.field.grids import Field, Surface, Viewport
 from svmdesk.field.regions import regions_of
-from svmdesk.readout.columns import NUMBER, Column, Style, coordinates
+from svmdesk.readout.columns import NUMBER, Column, Style, coordinates, weight_column
 from svmdesk.readout.legend import LegendKey, Symbol
 from svmdesk.readout.notices import Notice, needs_two_classes, one_answer
 from svmdesk.readout.rows import roles
@@ -21,16 +22,18 @@ from svmdesk.readout.script import COLOURS, Script, plot_classes
 from svmdesk.readout.summary import Slot, Texts, count_of
 from svmdesk.svm.classes import REST, SCHEMES, places
 from svmdesk.svm.ensemble import Ensemble, train_ensemble
+from svmdesk.svm.family import Trainer
 from svmdesk.svm.fit import Fit
-from svmdesk.svm.options import HARD, PENALTY
+from svmdesk.svm.posing import Posed
 from svmdesk.svm.status import Status
 from svmdesk.svm.training import Progress
+from svmdesk.tasks.classification.calibration import Calibrated, calibrate
 from svmdesk.tasks.classification.notices import explain_two_classes
 from svmdesk.tasks.classification.two_classes import (
     LABEL,
+    PROBABILITY,
     SOLVED_COLUMNS,
     TwoClasses,
-    TwoClassOutcome,
     labels_as_json,
 )
 from svmdesk.tasks.task import Outcome, Task, fit_as_json, posed_of
@@ -64,8 +67,18 @@ _OVERVIEW = (
         Style.COUNT,
     ),
 )
+_CHANCE = Column("probability", "P", mark("The probability of the point's own class."))
+_AGAINST_THE_REST = """\
+classes = np.unique(t)
+machines = [{machine}.fit(Z, t == k, sample_weight=weights) for k in classes]
+
+
+def predict(points):
+    fs = [each.decision_function((points - mean) / scale) for each in machines]
+    return classes[np.argmax(fs, axis=0)]
+"""
 _FIT = """\
-machine = {machine}.fit(Z, t)
+machine = {machine}.fit(Z, t, sample_weight=weights)
 
 
 def predict(points):
@@ -81,27 +94,57 @@ def _numbers_of(labels: Vector) -> Vector:
     return (places(labels) + 1).astype(float)
 
 
-class SeveralClasses(Task):
-    options = (PENALTY, HARD, MULTICLASS)
+class _Balancing(NamedTuple):
+    """Weighs a sub-problem's two sides alike."""
 
+    trainer: Trainer
+
+    def __call__(self, posed: Posed, start: object) -> Generator[Progress | None, None, Fit]:
+        weights = class_weights(BALANCED, posed.t)[places(posed.t)]
+        return self.trainer(
+            posed._replace(weights=weights if posed.weights is None else weights * posed.weights),
+            start,
+        )
+
+
+class SeveralClasses(Task):
     def __init__(self, pairs: TwoClasses) -> None:
-        self.pairs = pairs
+        self.pairs, self.options, self.tuned = pairs, (*pairs.options, MULTICLASS), pairs.tuned
+
+    def bare(self, model: Model) -> Model:
+        return self.pairs.bare(model)
 
     @property
     def why_not_two_classes(self) -> str:
         return tr("This view is about two classes. Choose a sub-problem above the canvas.")
 
     def solve(self, scene: Scene, start: object) -> Generator[Progress | None, None, Outcome]:
-        posed = posed_of(scene)
-        ensemble = yield from train_ensemble(posed, scene.model[MULTICLASS], start)
-        return SeveralClassOutcome(self, scene, ensemble, self.pairs)
+        trainer: Trainer = self.pairs.trainer(scene.model)
+        last = start.ensemble if isinstance(start, Calibrated) else start
+        trainer = _Balancing(trainer) if scene.balances_each_problem else trainer
+        ensemble = yield from train_ensemble(
+            posed_of(scene), scene.model[MULTICLASS], last, trainer
+        )
+        is_wanted = scene.model[PROBABILITY] and ensemble.has_solution
+        calibrated = (yield from calibrate(ensemble, trainer, start)) if is_wanted else None
+        return SeveralClassOutcome(self, scene, ensemble, self.pairs, calibrated)
 
     def has_fixed_bounds(self, model: Model) -> bool:
         return self.pairs.has_fixed_bounds(model)
 
     def columns(self, scene: Scene) -> tuple[Column, ...]:
-        solved = (_SIDE, *SOLVED_COLUMNS) if scene.problem else _OVERVIEW
-        return NUMBER, _CLASS, *coordinates(scene.outlook.plane), *solved
+        solved = (
+            (_SIDE, *SOLVED_COLUMNS)
+            if scene.problem
+            else _OVERVIEW + (_CHANCE,) * scene.model[PROBABILITY]
+        )
+        return (
+            NUMBER,
+            _CLASS,
+            *coordinates(scene.outlook.plane),
+            *weight_column(scene.points),
+            *solved,
+        )
 
     def slots(self, scene: Scene) -> dict[str, Slot]:
         if scene.binary:
@@ -152,6 +195,7 @@ class SeveralClasses(Task):
 class SeveralClassOutcome(Outcome):
     ensemble: Ensemble
     pairs: TwoClasses
+    calibrated: Calibrated | None
     stand_in: Fit | None = None  # for the chosen sub-problem's fit
 
     @property
@@ -167,7 +211,7 @@ class SeveralClassOutcome(Outcome):
 
     @property
     def trained(self) -> object:
-        return self.ensemble
+        return self.calibrated or self.ensemble
 
     @property
     def status(self) -> Status:
@@ -175,15 +219,20 @@ class SeveralClassOutcome(Outcome):
 
     @cached_property
     def binary(self) -> Outcome | None:
-        part = self.scene.binary
-        return TwoClassOutcome(self.pairs, part, self.fit) if part else None
+        part, problem = self.scene.binary, self.scene.problem
+        platt = (
+            self.calibrated.platts[problem]
+            if self.calibrated and problem and not self.stand_in
+            else None
+        )
+        return self.pairs.outcome(part, self.fit, platt) if part else None
 
     def showing(self, fit: Fit) -> Outcome:
         return replace(self, stand_in=fit)
 
     @cached_property
-    def _votes(self) -> tuple[Vector, Mask]:
-        """Each point's predicted label, and whether it is disputed. Most of f is known already."""
+    def _fs(self) -> list[Vector]:
+        """Each sub-problem's f at every point. Most of it is known already."""
         Z, fs = self.scene.training_points, []
         for rows, _, fit, _ in self.ensemble.family.members.values():
             f = np.full(len(Z), np.nan)
@@ -192,7 +241,12 @@ class SeveralClassOutcome(Outcome):
                 others = np.flatnonzero(np.isnan(f))
                 f[others] = fit.decision(Z.take(others, axis=0))
             fs.append(f)
-        winner, disputed = self.ensemble.vote(fs)
+        return fs
+
+    @cached_property
+    def _votes(self) -> tuple[Vector, Mask]:
+        """Each point's predicted label, and whether it is disputed."""
+        winner, disputed = self.ensemble.vote(self._fs)
         return np.array(self.ensemble.labels)[winner], disputed
 
     @cached_property
@@ -219,7 +273,13 @@ class SeveralClassOutcome(Outcome):
         if not self.has_solution:
             return np.zeros(len(self.scene.points), np.int64), {}
         predicted, disputed = self._votes
-        return roles(self.is_needed), {
+        chances = {}
+        if self.calibrated:
+            own = places(np.array(self.ensemble.labels)).searchsorted(places(self.scene.points.t))
+            chances["probability"] = self.calibrated.probabilities(self._fs)[
+                np.arange(len(own)), own
+            ]
+        return roles(self.is_needed), chances | {
             "predicted": _numbers_of(predicted),
             "disputed": disputed.astype(float),
             "support": self._support,
@@ -276,7 +336,13 @@ class SeveralClassOutcome(Outcome):
 
     def field(self, viewport: Viewport | None, exact: bool) -> Generator[None, None, Field | None]:
         if viewport and self.has_solution and self.scene.plane_shows_model and not self.binary:
-            return regions_of(self.ensemble, self.scene.axes_scaling, viewport, exact)
+            return regions_of(
+                self.ensemble,
+                self.scene.axes_scaling,
+                viewport,
+                exact,
+                self.calibrated.probabilities if self.calibrated else None,
+            )
         return super().field(viewport, exact)
 
     @property
@@ -292,7 +358,13 @@ class SeveralClassOutcome(Outcome):
     def value_at(self, inputs: Matrix) -> str:
         if self.binary:
             return self.binary.value_at(inputs)
-        return f"→ {self.scene.legend_text(self.predict(inputs)[0])}" if self.has_solution else ""
+        if not self.has_solution:
+            return ""
+        text = f"→ {self.scene.legend_text(self.predict(inputs)[0])}"
+        if self.calibrated:
+            chances = self.calibrated.probabilities([fit.decision(inputs) for fit in self.fits])[0]
+            text += f"    P = ({', '.join(f'{p:.2f}' for p in chances)})"
+        return text
 
     def heading(self) -> Iterator[tuple[str, str]]:
         scene = self.scene
@@ -322,12 +394,17 @@ class SeveralClassOutcome(Outcome):
         }
 
     def points_as_json(self) -> dict[str, list[Any]]:
-        return labels_as_json(self)
+        if not self.calibrated:
+            return labels_as_json(self)
+        names = list(map(self.scene.label_text, self.ensemble.labels))
+        rows = self.calibrated.probabilities(self._fs).tolist()
+        return labels_as_json(self) | {
+            "probabilities": [dict(zip(names, row, strict=True)) for row in rows]
+        }
 
     def script(self, settings: str) -> Script:
-        imports, machine = "from sklearn.svm import SVC", f"SVC({settings})"
-        if self.scene.model[MULTICLASS] == "ovr":
-            imports = f"from sklearn.multiclass import OneVsRestClassifier\n{imports}"
-            machine = f"OneVsRestClassifier({machine})"
+        settings += ', class_weight="balanced"' * self.scene.balances_each_problem
+        kind, machine = self.pairs.machine(self.scene.model, settings)
+        fit = (_FIT if self.ensemble.is_by_vote else _AGAINST_THE_REST).format(machine=machine)
         plot = _PLOT + plot_classes(self.scene, _numbers_of)
-        return Script(imports, _FIT.format(machine=machine), plot, spelled=_numbers_of)
+        return Script(f"from sklearn.svm import {kind}", fit, plot, spelled=_numbers_of)

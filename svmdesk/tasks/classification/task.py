@@ -18,4 +18,4 @@ class Classification(TwoClasses):
 
     @property
     def every_option(self) -> tuple[Option[Any], ...]:
-        return (*self.options, *self._several.options)
+        return self._several.options

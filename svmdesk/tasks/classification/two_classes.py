@@ -8,10 +8,11 @@ from typing import Any, ClassVar
 import numpy as np
 
 from svmdesk.base.arrays import Indices, Matrix, Vector
+from svmdesk.document.class_weights import BALANCED, CLASS_WEIGHT
 from svmdesk.document.model import Model
 from svmdesk.document.scene import Scene
 from svmdesk.field.grids import Surface
-from svmdesk.readout.columns import NUMBER, Column, Style, coordinates
+from svmdesk.readout.columns import NUMBER, Column, Style, coordinates, weight_column
 from svmdesk.readout.formulas import Template, present_values
 from svmdesk.readout.legend import LegendKey, Symbol, ring_keys
 from svmdesk.readout.measures import Loss, LossChart, hinge
@@ -19,9 +20,10 @@ from svmdesk.readout.notices import Notice
 from svmdesk.readout.rows import Role, roles
 from svmdesk.readout.script import Script, plot_classes
 from svmdesk.readout.summary import Slot, in_model_units, usual_slots
+from svmdesk.svm.family import Trainer
 from svmdesk.svm.fit import Fit
 from svmdesk.svm.options import HARD, PENALTY, Option, Switch
-from svmdesk.svm.platt import train_platt
+from svmdesk.svm.platt import Platt, train_platt
 from svmdesk.svm.training import Progress, train
 from svmdesk.tasks.classification.formulas import two_class_templates
 from svmdesk.tasks.classification.notices import about_platt, explain_two_classes
@@ -93,7 +95,7 @@ SOLVED_COLUMNS = (
 _CHANCE = Column("probability", "P(+1)", mark("Platt's probability that the point is +1."))
 
 _FIT = """\
-svc = SVC({settings}).fit(Z, t)
+svc = {machine}.fit(Z, t, sample_weight=weights)
 
 
 def f(points):
@@ -128,28 +130,46 @@ def labels_as_json(outcome: Outcome) -> dict[str, list[Any]]:
 
 
 class TwoClasses(Task):
-    name, title = "classification", mark("Classification")
-    options: ClassVar[tuple[Option[Any], ...]] = (PENALTY, HARD, PROBABILITY)
+    name = family = "classification"
+    title, short_title = mark("Classification (C-SVC)"), "C-SVC"
+    options: tuple[Option[Any], ...] = (PENALTY, HARD, CLASS_WEIGHT, PROBABILITY)
     term_overlays: ClassVar[Mapping[str, str]] = {r"\|w\|": "band", **Task.term_overlays}
 
+    def trainer(self, model: Model) -> Trainer:
+        return train
+
+    def machine(self, model: Model, settings: str) -> tuple[str, str]:
+        """scikit-learn's class, and the source of a call to it."""
+        return "SVC", f"SVC({settings})"
+
+    def outcome(self, scene: Scene, fit: Fit, platt: Platt | None = None) -> "TwoClassOutcome":
+        return TwoClassOutcome(self, scene, fit, platt=platt if fit.has_solution else None)
+
     def solve(self, scene: Scene, start: object) -> Generator[Progress | None, None, Outcome]:
+        posed, trainer = posed_of(scene), self.trainer(scene.model)
         if scene.model[PROBABILITY]:
-            platt = yield from train_platt(posed_of(scene), start)
-            return TwoClassOutcome(
-                self, scene, platt.fit, platt=platt if platt.fit.has_solution else None
-            )
-        return TwoClassOutcome(self, scene, (yield from training(scene, start)))
+            platt = yield from train_platt(posed, start, trainer)
+            return self.outcome(scene, platt.fit, platt)
+        return self.outcome(scene, (yield from trainer(posed, start)))
 
     def bare(self, model: Model) -> Model:
         return model.with_option(PROBABILITY, False)
 
     def has_fixed_bounds(self, model: Model) -> bool:
-        return True
+        return PENALTY in self.options and model[CLASS_WEIGHT] != BALANCED
 
     def columns(self, scene: Scene) -> tuple[Column, ...]:
         *figures, role = SOLVED_COLUMNS
         chance = [_CHANCE] * scene.model[PROBABILITY]
-        return NUMBER, LABEL, *coordinates(scene.outlook.plane), *figures, *chance, role
+        return (
+            NUMBER,
+            LABEL,
+            *coordinates(scene.outlook.plane),
+            *weight_column(scene.points),
+            *figures,
+            *chance,
+            role,
+        )
 
     def slots(self, scene: Scene) -> dict[str, Slot]:
         kernel, width, w, b = scene.model.kernel, tr("Margin width"), "w", "b"
@@ -173,7 +193,7 @@ class TwoClasses(Task):
 
     def legend(self, scene: Scene) -> Iterator[LegendKey]:
         yield LegendKey(Symbol.BOUNDARY, tr("boundary"))
-        if scene.model[PROBABILITY] and not scene.whole:
+        if scene.model[PROBABILITY]:
             yield LegendKey(Symbol.EVEN_ODDS, "P = 0.5")
         yield LegendKey(Symbol.MARGIN, tr("margin"))
         yield from ring_keys()
@@ -201,6 +221,7 @@ class TwoClasses(Task):
 
 @dataclass(frozen=True, eq=False)
 class TwoClassOutcome(Outcome):
+    task: TwoClasses
     own_fit: Fit
 
     @property
@@ -271,6 +292,7 @@ class TwoClassOutcome(Outcome):
         parts = [
             tr("Point {number}:", number=self.scene.row_numbers[row]) + f"  t·f = {shown(score)}"
         ]
+        C = "C" if self.scene.weights is None else "Cₙ"
         if fit.margin_width:
             parts.append(
                 tr(
@@ -281,13 +303,13 @@ class TwoClassOutcome(Outcome):
         if self.scene.model.hard:
             parts.append(f"α = {shown(alpha)}")
         else:
-            parts.append(f"α + μ = {shown(alpha)} + {shown(fit.C - alpha)} = C")
+            parts.append(f"α + μ = {shown(alpha)} + {shown(fit.bounds[row] - alpha)} = {C}")
         if fit.status not in ("optimal", "stationary"):
             case = tr("not at the optimum")
         elif role == Role.BOUND:
             place = tr("inside the margin") if score > 0 else tr("an error")
             xi = rows["xi"][row]
-            case = f"α = C, ξ = {shown(xi)}: {place if xi else tr('on the margin')}"
+            case = f"α = {C}, ξ = {shown(xi)}: {place if xi else tr('on the margin')}"
         elif role == Role.FREE:
             case = tr("free, so exactly on the margin")
         else:
@@ -313,14 +335,17 @@ class TwoClassOutcome(Outcome):
         t, rows = self.scene.points.t, self.rows
         keys = "alpha", "xi", "hinge", *["probability"] * self.scene.model[PROBABILITY]
         own = {"t": t.astype(int).tolist(), "f": (t * rows["score"] + 0.0).tolist()}
+        if self.scene.weights is not None:
+            own["weight"] = self.scene.weights.tolist()
         return labels_as_json(self) | own | {key: rows[key].tolist() for key in keys}
 
     def script(self, settings: str) -> Script:
-        fit = _FIT.format(settings=settings)
+        kind, machine = self.task.machine(self.scene.model, settings)
+        fit = _FIT.format(machine=machine)
         if self.platt:
             fit += _PLATT.format(slope=self.platt.slope, shift=self.platt.shift)
         return Script(
-            "from sklearn.svm import SVC",
+            f"from sklearn.svm import {kind}",
             fit,
             _PLOT + plot_classes(self.scene, np.asarray),
             "svc.support_",

@@ -8,13 +8,21 @@ _BETA = r"(\alpha_n - \alpha_n^*)"
 _ABOVE, _BELOW = r"\varepsilon + \xi_n - r_n", r"\varepsilon + \xi_n^* + r_n"
 
 
-def regression_templates() -> list[Template]:
+def regression_templates(by_nu: bool = False) -> list[Template]:
+    """By ν, ε is a variable with a price, and that bounds the sum of the multipliers."""
+    price = r" | {}+ C\nu N \varepsilon" if by_nu else ""
+    gain = (
+        rf"\sum_n {_BETA} t_n"
+        if by_nu
+        else rf"\sum_n [{_BETA} t_n - \varepsilon (\alpha_n + \alpha_n^*)]"
+    )
+    budget = r", \quad \sum_n (\alpha_n + \alpha_n^*) \le C\nu N" if by_nu else ""
     return [
         (
             "primal",
             tr("Primal"),
             [
-                rf"\min | {_NORM} | {_SLACK}",
+                rf"\min | {_NORM}{price} | {_SLACK}",
                 r"-\varepsilon - \xi_n^* \le r_n \le \varepsilon + \xi_n, \quad r_n = t_n - f(x_n)",
             ],
             [
@@ -33,7 +41,7 @@ def regression_templates() -> list[Template]:
             "lagrangian",
             tr("Lagrangian"),
             [
-                rf"L = | {_NORM} | {_SLACK} | {{}}- \sum_n (\mu_n \xi_n + \mu_n^* \xi_n^*)",
+                rf"L = | {_NORM}{price} | {_SLACK} | {{}}- \sum_n (\mu_n \xi_n + \mu_n^* \xi_n^*)",
                 rf"{{}}- \sum_n \alpha_n [{_ABOVE}] - \sum_n \alpha_n^* [{_BELOW}]",
             ],
             [
@@ -64,9 +72,9 @@ def regression_templates() -> list[Template]:
             "dual",
             tr("Dual"),
             [
-                rf"\max | \sum_n [{_BETA} t_n - \varepsilon (\alpha_n + \alpha_n^*)] | {{}}- "
+                rf"\max | {gain} | {{}}- "
                 rf"{_NORM}",
-                rf"0 \le \alpha_n, \alpha_n^* \le C, \quad \sum_n {_BETA} = 0",
+                rf"0 \le \alpha_n, \alpha_n^* \le C, \quad \sum_n {_BETA} = 0{budget}",
             ],
             [
                 (tr("Put stationarity into L. The term in b vanishes."), rf"b \sum_n {_BETA} = 0"),

@@ -9,10 +9,11 @@ from typing import Any
 import numpy as np
 
 from svmdesk.base.arrays import Indices, Matrix, Vector
+from svmdesk.document import edits
 from svmdesk.document.model import Model
 from svmdesk.document.scene import Scene
 from svmdesk.field.grids import Surface
-from svmdesk.readout.columns import NUMBER, Column, Style, coordinates
+from svmdesk.readout.columns import NUMBER, Column, Style, coordinates, weight_column
 from svmdesk.readout.formulas import Template, present_values
 from svmdesk.readout.legend import LegendKey, Symbol, ring_keys
 from svmdesk.readout.measures import SQUARED_ERROR, Loss, LossChart
@@ -22,7 +23,7 @@ from svmdesk.readout.script import Script
 from svmdesk.readout.summary import Slot, Texts, in_model_units, shown, usual_slots
 from svmdesk.svm.decision import Decision
 from svmdesk.svm.fit import Fit
-from svmdesk.svm.options import PENALTY, Number
+from svmdesk.svm.options import PENALTY, Number, Option
 from svmdesk.svm.regression import Regression, train_regression
 from svmdesk.svm.training import Progress
 from svmdesk.tasks.regression.formulas import regression_templates
@@ -83,7 +84,7 @@ _JSON_KEYS = {
 
 _FIT = """\
 t_mean, t_scale = {mean!r}, {scale!r}
-svr = SVR({settings}, epsilon={epsilon!r}).fit(Z, (t - t_mean) / t_scale)
+svr = {machine}.fit(Z, (t - t_mean) / t_scale, sample_weight=weights)
 
 
 def predict(points):
@@ -103,21 +104,30 @@ def _target_scaling(model: Model) -> tuple[float, float]:
     return mean, scale
 
 
+def scaled_target(scene: Scene) -> Vector:
+    mean, scale = _target_scaling(scene.model)
+    return (scene.model.truth(scene.points) - mean) / scale
+
+
 class SupportVectorRegression(Task):
-    name, title = "regression", mark("Regression")
-    options = (PENALTY, EPSILON)
+    name = family = "regression"
+    title, short_title = mark("Regression (ε-SVR)"), "ε-SVR"
+    options: tuple[Option[Any], ...] = (PENALTY, EPSILON)
     uses_labels, has_target, shows_slack, measure = False, True, True, SQUARED_ERROR
 
     def solve(self, scene: Scene, start: object) -> Generator[Progress | None, None, Outcome]:
-        mean, scale = _target_scaling(scene.model)
-        target = (scene.model.truth(scene.points) - mean) / scale
-        trained = yield from train_regression(posed_of(scene), target, scene.model[EPSILON], start)
+        trained = yield from train_regression(
+            posed_of(scene), scaled_target(scene), scene.model[EPSILON], start
+        )
         return RegressionOutcome(self, scene, trained)
+
+    def has_fixed_bounds(self, model: Model) -> bool:
+        return EPSILON in self.options
 
     def columns(self, scene: Scene) -> tuple[Column, ...]:
         axes = (_INPUT, _TARGET) if scene.plane_shows_model else coordinates(scene.outlook.plane)
         residual = _RESIDUAL._replace(heading="t−f (z)") if scene.model.scaling else _RESIDUAL
-        return NUMBER, *axes, _PULL, residual, *_SLACK
+        return NUMBER, *axes, *weight_column(scene.points), _PULL, residual, *_SLACK
 
     def slots(self, scene: Scene) -> dict[str, Slot]:
         return usual_slots(
@@ -223,7 +233,15 @@ class RegressionOutcome(Outcome):
     @cached_property
     def surface(self) -> Surface | None:
         surface = super().surface
-        return surface and surface._replace(anchors=self.scene.places[self.rows.is_support])
+        return surface and surface._replace(
+            anchors=self.scene.places[self.rows.is_support], tube=self.regression.epsilon
+        )
+
+    def losses(self) -> LossChart | None:
+        return self.task.losses(edits.set_option(self.scene, EPSILON, self.regression.epsilon))
+
+    def machine(self, settings: str) -> tuple[str, str]:
+        return "SVR", f"SVR({settings}, epsilon={self.regression.epsilon!r})"
 
     def slack_shifts(self) -> Matrix | None:
         if not self.scene.plane_shows_model:
@@ -265,8 +283,7 @@ class RegressionOutcome(Outcome):
 
     def script(self, settings: str) -> Script:
         mean, scale = _target_scaling(self.scene.model)
-        fit = _FIT.format(
-            mean=mean, scale=scale, settings=settings, epsilon=self.regression.epsilon
-        )
+        kind, machine = self.machine(settings)
+        fit = _FIT.format(mean=mean, scale=scale, machine=machine)
         measure = "mean squared error", "np.mean((predict({X}) - {t}) ** 2)"
-        return Script("from sklearn.svm import SVR", fit, _PLOT, "svr.support_", measure)
+        return Script(f"from sklearn.svm import {kind}", fit, _PLOT, "svr.support_", measure)

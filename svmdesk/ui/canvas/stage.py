@@ -1,5 +1,6 @@
 """What a layer has to draw from."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -7,13 +8,13 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainter
 
-from svmdesk.base.arrays import Mask, Matrix
+from svmdesk.base.arrays import Indices, Mask, Matrix
 from svmdesk.document.scene import Scene
 from svmdesk.field.grids import Field
 from svmdesk.readout.rows import Rows
 from svmdesk.tasks.task import Outcome
 from svmdesk.ui.painting.drawing import Stamp, stamp_at
-from svmdesk.ui.painting.marks import radius_for
+from svmdesk.ui.painting.marks import radius_for, sizes_for
 from svmdesk.ui.painting.projection import Projection, within
 from svmdesk.workspace.workspace import Workspace
 
@@ -84,9 +85,20 @@ class Stage:
         area = self.exposed.intersected(self.projection.rect).adjusted(-70, -70, 70, 70)
         return within(area, self.pixels)
 
+    def by_size(self, rows: Indices) -> Iterator[tuple[float, Indices]]:
+        """The largest first, so that it hides no other."""
+        if (weights := self.scene.points.weights) is None:
+            yield 1.0, rows
+            return
+        sizes = sizes_for(weights[rows])
+        for size in np.unique(sizes)[::-1].tolist():
+            yield size, rows[sizes == size]
+
     def stamp(self, stamp: Stamp, rows: Mask) -> None:
-        pixels = self.pixels.take(np.flatnonzero(rows & self.in_view), axis=0)
-        stamp_at(self.painter, stamp, pixels, self.vector)
+        """It keeps its distance from a marker that is larger or smaller."""
+        for size, chosen in self.by_size(np.flatnonzero(rows & self.in_view)):
+            sized = stamp._replace(radius=stamp.radius + 1.25 * self.radius * (size - 1))
+            stamp_at(self.painter, sized, self.pixels.take(chosen, axis=0), self.vector)
 
     def dim_if_provisional(self) -> None:
         self.painter.setOpacity(PROVISIONAL_OPACITY if self.provisional else 1.0)

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable
 
+import numpy as np
 from PySide6.QtCore import QLineF, QPointF, Qt
 from PySide6.QtGui import QIcon, QPainter
 
@@ -18,6 +19,12 @@ def radius_for(count: int) -> float:
     """Markers shrink as a scene fills."""
     steps = ((60, 7.0), (300, 5.0), (1000, 4.0), (5000, 3.0))
     return next((radius for most, radius in steps if count <= most), 2.0)
+
+
+def sizes_for(weights: Vector) -> Vector:
+    """A marker's area follows its weight, in steps and within limits."""
+    sizes: Vector = 2 ** (np.rint(2 * np.log2(weights)).clip(-4, 6) / 4)
+    return sizes
 
 
 def marker(painter: QPainter, radius: float, t: float) -> None:

@@ -92,7 +92,7 @@ class StatusBar(QStatusBar):
             self.state.set(tr("The answers are hidden."))
         elif result.outcome:
             status = _status(result)
-            bad = status in (Status.NOT_SEPARABLE, Status.PRECISION_LIMIT)
+            bad = status in (Status.NOT_SEPARABLE, Status.PRECISION_LIMIT, Status.UNUSABLE_NU)
             good = colours.good if status is Status.OPTIMAL else colours.ink
             self.state.set(_outcome(result), colours.bad if bad else good)
         self._show_pointer()

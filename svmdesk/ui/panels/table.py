@@ -8,6 +8,7 @@ from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QResize
 from PySide6.QtWidgets import QFrame, QHeaderView, QTableView
 
 from svmdesk.document import edits
+from svmdesk.document.points import checked_weight
 from svmdesk.document.scene import Scene
 from svmdesk.readout.columns import Style
 from svmdesk.svm.classes import LABELS
@@ -37,11 +38,17 @@ def _parse_class(text: str) -> float:
     return LABELS[int(number) - 1]
 
 
-_PARSERS = {Style.SIGN: _parse_label, Style.CLASS: _parse_class}
+_PARSERS = {
+    Style.SIGN: _parse_label,
+    Style.CLASS: _parse_class,
+    Style.WEIGHT: lambda text: checked_weight(numbers.typed(text)),
+}
 
 
 def _typed(scene: Scene, point: int, style: Style, value: float) -> Scene:
     row = scene.points.rows(point)[0]
+    if style is Style.WEIGHT:
+        return edits.set_weights(scene, [point], value)
     if style.is_label or row < 0:
         return edits.relabel(scene, [point], value)
     place = scene.places[row].copy()
@@ -181,7 +188,9 @@ class Table(Guarded, QTableView):
                 min(max(line, 0), count - 1), bool(event.modifiers() & _MODIFIER.ShiftModifier)
             )
         elif count and key in (_KEY.Key_Return, _KEY.Key_Enter, _KEY.Key_F2):
-            self.edit_cell(line, self._editable[-2])
+            self.edit_cell(
+                line, [each.style for each in self.listing.rows.columns].index(Style.ACROSS)
+            )
         else:
             event.ignore()
 

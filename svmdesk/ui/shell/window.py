@@ -24,6 +24,7 @@ from svmdesk.ui.panels.controls.coordinates import CoordinateEditor
 from svmdesk.ui.panels.controls.generator_dialog import GeneratorDialog
 from svmdesk.ui.panels.controls.model_bar import ModelBar
 from svmdesk.ui.panels.controls.tool_bar import ToolBar
+from svmdesk.ui.panels.controls.weight_bar import WeightBar
 from svmdesk.ui.panels.scene_strip import SceneStrip
 from svmdesk.ui.panels.side_panel import SidePanel
 from svmdesk.ui.panels.status_bar import StatusBar
@@ -81,6 +82,7 @@ class Window(Guarded, QMainWindow):
             commands, commands.menu(EXAMPLES), self.model_bar.standardize, self.model_bar.refit
         )
         self.class_bar = ClassBar(space, commands, self.is_presenting)
+        self.weight_bar = WeightBar(space)
         self.generator: GeneratorDialog | None = None
         self._lay_out()
 
@@ -119,7 +121,15 @@ class Window(Guarded, QMainWindow):
         self.stack.setStyleSheet(
             theme.current().style("QSplitter::handle [[ background: {rule} ]]")
         )
-        above = self.offer, self.strip, self.tool_bar, self.model_bar, self.class_bar, _rule()
+        above = (
+            self.offer,
+            self.strip,
+            self.tool_bar,
+            self.model_bar,
+            self.class_bar,
+            self.weight_bar,
+            _rule(),
+        )
         column(self.content, *above, self.stack, _rule(), self.dock.tabs).setStretch(len(above), 1)
         self.setCentralWidget(self.content)
         self.setStatusBar(self.status)
@@ -225,7 +235,7 @@ class Window(Guarded, QMainWindow):
         editor.show()
 
     def _offer_point_menu(self, point: int, position: QPointF) -> None:
-        menu = self.commands.menu(("flip", "delete"))
+        menu = self.commands.menu(("flip", "delete", "heavier", "lighter"))
         menu.addAction(tr("&Type Coordinates…"), lambda: self.type_coordinates(point, position))
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         menu.popup(position.toPoint())

@@ -62,13 +62,19 @@ class Formulas(Sheet):
         )
 
     def study_key(self) -> Hashable:
-        model = self.workspace.scene.model
-        return None if self.wrong_task() else (model.hard, model.kernel.name, model.task)
+        scene = self.workspace.scene.binary or self.workspace.scene
+        model = scene.model
+        return (
+            None
+            if self.wrong_task()
+            else (model.hard, model.kernel.name, model.task, scene.weights is None)
+        )
 
     def work(self) -> Iterator[object]:
         scene = self.workspace.scene
         return _typesetting(
-            task_of(scene.binary or scene).formulas(scene.model), theme.current().ink.name()
+            task_of(scene.binary or scene).formulas(scene.binary or scene),
+            theme.current().ink.name(),
         )
 
     def _line(self, painter: QPainter, area: QRectF, terms: list[Term]) -> None:

@@ -10,7 +10,6 @@ from PySide6.QtWidgets import QCheckBox, QWidget
 from svmdesk.base.arrays import Matrix, Vector
 from svmdesk.document.outlook import Extent
 from svmdesk.readout.measures import LossChart
-from svmdesk.tasks.catalogue import task_of
 from svmdesk.text import numbers, tr, trn
 from svmdesk.ui.look import theme
 from svmdesk.ui.painting.drawing import tag, write
@@ -38,8 +37,8 @@ class LossView(Sheet):
 
     @property
     def _losses(self) -> LossChart:
-        scene = self.workspace.scene
-        losses = task_of(scene.binary or scene).losses(scene)
+        outcome = self.workspace.binary or self.workspace.outcome
+        losses = outcome.losses() if outcome else None
         assert losses
         return losses
 
@@ -104,9 +103,8 @@ class LossView(Sheet):
         side, solved = charting.columns(area, 2, 1)[1], np.isfinite(self._across)
         y = side.top() + 4
         for pen, loss in zip(pens, losses, strict=True):
-            total = float(
-                (rows["hinge"][solved] if pen is pens[0] else loss.of(self._across[solved])).sum()
-            )
+            values = rows["hinge"][solved] if pen is pens[0] else loss.of(self._across[solved])
+            total = float(values.sum())
             figure = f"{total:,.0f}" if loss.counts else numbers.figure(total)
             y = (
                 charting.key_entry(

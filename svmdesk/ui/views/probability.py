@@ -45,7 +45,7 @@ class Probability(Sheet):
 
     @property
     def _solved(self) -> tuple[Points, Platt] | None:
-        outcome = self.workspace.outcome
+        outcome = self.workspace.binary
         return (outcome.scene.points, outcome.platt) if outcome and outcome.platt else None
 
     def obstacle(self) -> str:

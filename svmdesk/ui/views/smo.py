@@ -188,7 +188,7 @@ class Smo(Sheet):
         self.box.setVisible(self._move() is not None)
         if move := self._move():
             # Where C is far off, the step would be a speck in the whole box.
-            C, used = trace.scene.model.penalty, max(*move.start, *move.end)
+            C, used = float(move.bounds.max()), max(*move.start, *move.end)
             side = C if 12 * used > C else 2 * used
         ends = [
             (0, "0"),
@@ -264,7 +264,7 @@ class Smo(Sheet):
         if not (trace := self.trace):
             return
         if move := self._move():
-            draw_box(painter, self.box, move, trace.scene.model.penalty)
+            draw_box(painter, self.box, move)
         finished = self.workspace.binary if self.is_finished else None
         draw_objectives(painter, self.objectives, trace, self.position, finished)
         heading, text = self.story(trace)

@@ -15,7 +15,7 @@ from svmdesk.ui.painting.plot import Chart
 from svmdesk.ui.views import charting
 
 
-def draw_box(painter: QPainter, chart: Chart, move: PairStep, C: float) -> None:
+def draw_box(painter: QPainter, chart: Chart, move: PairStep) -> None:
     colours = theme.current()
     with charting.charted(painter, chart, "αⱼ", "αᵢ", grid=False) as projection:
         far = 4 * projection.extent.x1[1]
@@ -26,7 +26,7 @@ def draw_box(painter: QPainter, chart: Chart, move: PairStep, C: float) -> None:
 
         painter.setPen(theme.pen(colours.faint))
         painter.setBrush(colours.hovered)
-        painter.drawRect(projection.area(Extent(*[(0, min(C, far))] * 2)))
+        painter.drawRect(projection.area(Extent(*((0, min(C, far)) for C in move.bounds))))
         painter.setPen(theme.pen(colours.faint, 1, (4, 3)))
         painter.drawLine(at(-far), at(far))
         painter.setPen(theme.pen(colours.ink, 1.5))

@@ -1,5 +1,6 @@
 """The selected points and the hovered one."""
 
+import numpy as np
 from PySide6.QtCore import QPointF
 
 from svmdesk.ui.canvas.stage import Stage
@@ -32,9 +33,11 @@ def draw(stage: Stage) -> None:
         here, reach = points.ids == point, stage.ring_radius + 5
         if point == stage.workspace.transient.hovered:
             stage.stamp(Stamp(marks.halo, reach, 0.5), here)
-        stage.stamp(
-            Stamp(marks.marker, stage.radius, stage.scene.drawn_classes(points.t[[row]])[0]), here
+        (size, _), t = (
+            next(stage.by_size(np.array([row]))),
+            stage.scene.drawn_classes(points.t[[row]]),
         )
+        marks.stamp_points(stage.painter, stage.pixels[[row]], t, size * stage.radius, stage.vector)
         if point == stage.workspace.transient.hovered and stage.in_view[row]:
             below = QPointF(*stage.pixels[row]) + QPointF(0, reach + 2)
             tag(stage.painter, f"#{row + 1}", below, (0, 1), stage.projection.rect, size=13)

@@ -22,5 +22,7 @@ def draw(stage: Stage) -> None:
         0.22,
     )
     if not logistic_applies(stage.scene.binary):
-        text = tr("Logistic regression needs two classes, the linear kernel and a finite C.")
+        text = tr(
+            "Logistic regression needs two classes, the linear kernel, a finite C and no weights."
+        )
         tag(stage.painter, text, rect.bottomLeft() + QPointF(4, -26), (1, -1), rect, colour, 13)

@@ -19,7 +19,8 @@ def draw(stage: Stage) -> None:
     if (problem := stage.scene.problem) and REST not in problem:
         takes_part = np.isin(t[rows], problem)
         groups = [(rows[~takes_part], 0.22), (rows[takes_part], 1.0)]
-    for chosen, opacity in groups:
+    for group, opacity in groups:
         stage.painter.setOpacity(opacity)
-        pixels = stage.pixels.take(chosen, axis=0)
-        marks.stamp_points(stage.painter, pixels, t[chosen], stage.radius, stage.vector)
+        for size, chosen in stage.by_size(group):
+            pixels = stage.pixels.take(chosen, axis=0)
+            marks.stamp_points(stage.painter, pixels, t[chosen], size * stage.radius, stage.vector)

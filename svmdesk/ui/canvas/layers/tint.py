@@ -10,7 +10,7 @@ from PySide6.QtGui import QColor, QImage, QPainter, QPainterPath
 from svmdesk.document.outlook import Pair
 from svmdesk.field.grids import Field
 from svmdesk.field.outlines import tint_regions
-from svmdesk.field.regions import DISPUTED
+from svmdesk.field.regions import DISPUTED, SHADES
 from svmdesk.ui.canvas.stage import Stage
 from svmdesk.ui.look import theme
 from svmdesk.ui.painting.drawing import image_of, polygon, shades
@@ -22,9 +22,12 @@ _LEVELS = (np.arange(255) - 127) / 127
 @cache
 def _by_class(colours: theme.Theme) -> NDArray[np.uint32]:
     tints = colours.tints[:DISPUTED]
-    return np.concatenate(
-        [shades(np.array([share]), c, c, colours.disputed) for share in (0, 0.62) for c in tints]
-    )
+    plain = [
+        shades(np.array([share]), c, c, colours.disputed) for share in (0, 0.62) for c in tints
+    ]
+    depths = 0.36 * ((np.arange(SHADES) + 0.5) / SHADES) ** 2
+    by_chance = [shades(depths, c, colours.paper, c) for c in colours.classes[:DISPUTED]]
+    return np.concatenate([*plain, *np.transpose(by_chance)])
 
 
 @cache

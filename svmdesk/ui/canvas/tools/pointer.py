@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QApplication
 from svmdesk.document import edits
 from svmdesk.ui.canvas.tools.base import Tool
 from svmdesk.ui.look import theme
-from svmdesk.ui.painting.marks import radius_for
+from svmdesk.ui.painting.marks import radius_for, sizes_for
 from svmdesk.ui.painting.projection import within
 
 _STACKED = 2.5  # pixels
@@ -35,6 +35,10 @@ class Pointer(Tool):
         """The ids of the nearest point and of those that it hides."""
         points = self.workspace.scene.points
         rows = self.near(position, position, radius_for(len(points)) + 4)
+        if points.weights is not None and not len(rows):  # a heavy point is larger
+            reach = radius_for(len(points)) * sizes_for(points.weights) + 4
+            pixels = self.canvas.projection.to_pixels(self.workspace.scene.places)
+            rows = np.flatnonzero(np.hypot(*(pixels - [position.x(), position.y()]).T) <= reach)[:1]
         if len(rows) > 1:
             centre = self.canvas.projection.point(*self.workspace.scene.places[rows[0]])
             rows = np.sort(self.near(centre, centre, _STACKED))

@@ -33,11 +33,13 @@ class GeneratorDialog(QDialog):
         self.count = QSpinBox(minimum=2, maximum=MOST_POINTS, value=200, singleStep=50)
         self.noise = NumberSpinBox(maximum=5.0, singleStep=0.05)
         self.seed = QSpinBox(maximum=999_999)
+        self.ratio = QSpinBox(minimum=1, maximum=1000, prefix="1 : ")
         self.shape.activated.connect(lambda: self.start(self.shape.currentData()))
         layout = QFormLayout(self)
         layout.addRow(tr("Shape"), self.shape)
         for caption, box in (
             (tr("Points"), self.count),
+            (tr("Class ratio"), self.ratio),
             (tr("Noise"), self.noise),
             (tr("Seed"), self.seed),
         ):
@@ -54,6 +56,7 @@ class GeneratorDialog(QDialog):
         """Load a shape with the model and the noise that suit it."""
         self._merge_key, self._scene = object(), self._workspace.scene
         self.shape.setCurrentIndex(self.shape.findData(name))
+        self.ratio.setEnabled(GENERATORS[name].model.uses_labels)
         self.noise.blockSignals(True)
         self.noise.setValue(GENERATORS[name].noise)
         self.noise.blockSignals(False)
@@ -61,7 +64,9 @@ class GeneratorDialog(QDialog):
 
     def _generated(self) -> Scene:
         generator = GENERATORS[self.shape.currentData()]
-        return generator.scene(self.count.value(), self.noise.value(), self.seed.value())
+        return generator.scene(
+            self.count.value(), self.noise.value(), self.seed.value(), self.ratio.value()
+        )
 
     def _regenerate(self) -> None:
         def edit(scene: Scene) -> Scene:

@@ -8,10 +8,11 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QCheckBox, QComboBox, QHBoxLayout, QPushButton, QWidget
 
 from svmdesk.document import edits
+from svmdesk.document.model import Model
 from svmdesk.document.scene import Scene
 from svmdesk.svm.kernels import KERNELS, NO_HARD_MARGIN, Kernel
 from svmdesk.svm.options import HARD
-from svmdesk.tasks.catalogue import task_of
+from svmdesk.tasks.catalogue import TASKS, task_of
 from svmdesk.text import numbers, tr
 from svmdesk.ui.look.listening import listen
 from svmdesk.ui.look.widgets import label, tooltip
@@ -69,6 +70,14 @@ class ModelBar(QWidget):
         layout.setContentsMargins(10, 4, 10, 5)
         self.setMinimumWidth(1)  # large text must not push the window off the screen
         layout.setSpacing(14)
+        self.task = QComboBox()
+        self.task.setAccessibleName(tr("Model"))
+        for name, task in TASKS.items():
+            self.task.addItem(tr(task.short_title), name)
+        self.task.activated.connect(
+            lambda: workspace.edit(TASKS[self.task.currentData()].take_over)
+        )
+        layout.addWidget(self.task)
         self._kernel_caption = label(tr("Kernel"))
         layout.addWidget(self._kernel_caption)
         layout.addWidget(self.kernel)
@@ -97,6 +106,11 @@ class ModelBar(QWidget):
         self._shown, kernel = state, model.kernel
         self._last_used[kernel.name] = kernel
         self.kernel.setCurrentIndex(self.kernel.findData(kernel.name))
+        # It stays while it has the focus, so as not to vanish from under the hand.
+        self.task.setVisible(
+            model.task != Model.task or (self.task.isVisible() and self.task.hasFocus())
+        )
+        self.task.setCurrentIndex(self.task.findData(model.task))
         self.kernel.setToolTip(kernel.formula)
         self.options.follow()
         self.C.setEnabled(not model.hard)

@@ -31,13 +31,13 @@ def notch_of(parameter: Number, value: float) -> int:
     value = min(max(value, parameter.span[0]), parameter.span[1])
     if parameter.is_logarithmic:
         return round(_NOTCHES_PER_DECADE * math.log10(value))
-    return round(value * (1 if parameter.whole else 10))
+    return round(value / (1 if parameter.whole else parameter.step))
 
 
 def value_at(parameter: Number, notch: int) -> float:
     if parameter.is_logarithmic:
         return float(f"{10 ** (notch / _NOTCHES_PER_DECADE):.2g}")
-    return notch if parameter.whole else notch / 10
+    return notch if parameter.whole else round(notch * parameter.step, 6)
 
 
 class _Slider(Guarded, QSlider):
@@ -83,11 +83,11 @@ class ParameterControl(QWidget):
         )
         self.field.accepted.connect(self._set)
         self.setToolTip(tooltip(tr(parameter.meaning)))
-        symbol = label(parameter.title)
-        symbol.setFont(theme.ui_font(16, bold=True))
+        self.symbol = label(parameter.title)
+        self.symbol.setFont(theme.ui_font(16, bold=True))
         layout = QHBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
-        for widget in (symbol, self.slider, self.field):
+        for widget in (self.symbol, self.slider, self.field):
             layout.addWidget(widget)
         self.setMaximumWidth(theme.scaled(330))
 

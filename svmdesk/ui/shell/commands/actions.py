@@ -5,6 +5,7 @@ from PySide6.QtGui import QAction, QActionGroup, QKeySequence, QShortcut
 from PySide6.QtWidgets import QMenu
 
 from svmdesk.svm.classes import LABELS
+from svmdesk.tasks.catalogue import TASKS
 from svmdesk.text import tr
 from svmdesk.ui.look.listening import listen
 from svmdesk.ui.look.widgets import tooltip
@@ -54,7 +55,7 @@ class Actions(dict[str, QAction]):
         self["recent"].setMenuRole(QAction.MenuRole.NoRole)
         for name, t in zip(CLASSES, LABELS, strict=True):
             self[name].setIcon(class_icon(t))
-        for exclusive in (CLASSES, ("point", "brush", "erase")):
+        for exclusive in (CLASSES, ("point", "brush", "erase"), [f"task_{name}" for name in TASKS]):
             group = QActionGroup(self._content)
             for name in exclusive:
                 group.addAction(self[name])

@@ -5,13 +5,11 @@ from typing import NamedTuple
 
 from PySide6.QtGui import QAction, QKeySequence
 
-from svmdesk.document.model import Model
 from svmdesk.svm.classes import LABELS
-from svmdesk.tasks.catalogue import OPTIONS, TASKS
+from svmdesk.tasks.catalogue import OPTIONS
 
 STANDARD = QKeySequence.StandardKey
 CLASSES = tuple(f"class_{k + 1}" for k in range(len(LABELS)))
-OTHER_TASKS = [name for name in TASKS if name != Model.task]
 SWITCHES = [name for name, option in OPTIONS.items() if option.place == "menu"]
 
 

@@ -7,7 +7,7 @@ import numpy as np
 from PySide6.QtWidgets import QApplication
 
 from svmdesk.document import edits
-from svmdesk.document.model import Model
+from svmdesk.document.class_weights import BALANCED, CLASS_WEIGHT
 from svmdesk.document.presets import GENERATORS, PRESETS, Preset
 from svmdesk.formats.exporting.table import as_clipboard_text
 from svmdesk.svm.classes import LABELS
@@ -15,7 +15,7 @@ from svmdesk.svm.options import Option
 from svmdesk.tasks.catalogue import OPTIONS, TASKS, task_of
 from svmdesk.tasks.task import Outcome
 from svmdesk.text import numbers, tr
-from svmdesk.ui.shell.commands.command import OTHER_TASKS, STANDARD, SWITCHES, Command
+from svmdesk.ui.shell.commands.command import STANDARD, SWITCHES, Command
 from svmdesk.ui.shell.commands.hosts import EditHost
 from svmdesk.workspace.workspace import Workspace
 
@@ -46,6 +46,14 @@ def _keep_only_support(space: Workspace) -> None:
     outcome = space.outcome
     if not (outcome and space.is_current and outcome.status in ("optimal", "stationary")):
         space.complain(tr("There is no solution yet that says which points have α = 0."))
+        return
+    if not task_of(outcome.scene).has_fixed_bounds(outcome.scene.model):
+        space.complain(
+            tr(
+                "With ν or balanced classes, removing any point changes the others' bounds, and "
+                "so f."
+            )
+        )
         return
     idle = outcome.scene.points.ids[~outcome.is_needed]
     space.edit(lambda scene: edits.remove(scene, idle))
@@ -121,18 +129,40 @@ def model(window: EditHost) -> Iterator[Command]:
     def is_chosen(name: str) -> bool:
         return space.scene.model.task == name
 
-    def switch_task(name: str) -> None:
-        space.edit(TASKS[Model.task if is_chosen(name) else name].take_over)
-
     def switch(option: Option[bool]) -> None:
         space.edit(lambda scene: edits.set_option(scene, option, not scene.model[option]))
 
-    for name in OTHER_TASKS:
+    def weigh_classes() -> None:
+        setting = "" if space.scene.model[CLASS_WEIGHT] else BALANCED
+        space.edit(lambda scene: edits.set_option(scene, CLASS_WEIGHT, setting))
+
+    def weigh_points(factor: float) -> None:
+        space.edit(
+            lambda scene: edits.set_weights(
+                scene, space.selection, factor * scene.points.each_weight
+            )
+        )
+
+    for name, task in TASKS.items():
         yield Command(
-            name,
-            tr(TASKS[name].title),
-            partial(switch_task, name),
+            f"task_{name}",
+            tr(task.title),
+            partial(space.edit, task.take_over),
             checked=partial(is_chosen, name),
+        )
+    yield Command(
+        "class_weight",
+        tr(CLASS_WEIGHT.title),
+        weigh_classes,
+        enabled=lambda: CLASS_WEIGHT in task_of(space.scene).options,
+        checked=lambda: space.scene.model[CLASS_WEIGHT],
+    )
+    for name, text, factor, key in (
+        ("heavier", tr("Double the Weight"), 2.0, ">"),
+        ("lighter", tr("Halve the Weight"), 0.5, "<"),
+    ):
+        yield Command(
+            name, text, partial(weigh_points, factor), (key,), lambda: len(space.selection)
         )
     for name in SWITCHES:
         yield Command(

@@ -3,11 +3,12 @@
 from svmdesk.document.presets import GENERATORS, PRESETS
 from svmdesk.formats.document.lessons import LESSONS
 from svmdesk.formats.exporting.kinds import EXPORTS
+from svmdesk.tasks.catalogue import TASKS
 from svmdesk.teaching.catalogue import OVERLAYS, TABS, VIEWS
 from svmdesk.text import tr
 from svmdesk.ui.look import appearance
 from svmdesk.ui.shell import presenting
-from svmdesk.ui.shell.commands.command import CLASSES, OTHER_TASKS, SWITCHES
+from svmdesk.ui.shell.commands.command import CLASSES, SWITCHES
 
 MenuItem = str | tuple[str, tuple[str, ...]]
 
@@ -45,14 +46,15 @@ def menus() -> dict[str, tuple[MenuItem, ...]]:
         tr("&Edit"): (
             *("undo", "redo", "", "copy", "copy_image", "copy_view", "paste", ""),
             *("select_all", "next_point", "previous_point", ""),
-            *("place", "coordinates", "flip", "delete", "clear", ""),
+            *("place", "coordinates", "flip", "heavier", "lighter", "delete", "clear", ""),
             (tr("C&lass to Place"), CLASSES),
             *("point", "brush", "erase", "snap"),
         ),
         tr("&Data"): (
             *EXAMPLES,
             "",
-            *OTHER_TASKS,
+            (tr("&Model"), tuple(f"task_{name}" for name in TASKS)),
+            "class_weight",
             *SWITCHES,
             "",
             "only_support",

@@ -144,9 +144,13 @@ class Chooser(QDialog):
             (str(c), str(c.number)) for c in (preview.table.columns if preview.table else ())
         ]
         for key in ("x", "y", "label"):
-            is_used = key != "label" or not choices.wants_target
+            is_used = key != "label" or not choices.ignores_labels
             self._offer(key, columns if is_used else (), getattr(choices, key))
-        tasks = [(tr(task.title), name) for name, task in TASKS.items()]
+        tasks = [
+            (tr(task.title), name)
+            for name, task in TASKS.items()
+            if task.family in (name, choices.task)
+        ]
         self._offer("task", tasks if columns else (), choices.task)
         every = [(tr("keep every class"), None)] if 2 < len(labels) <= len(LABELS) else []
         self._offer("positive", [*every, *labels], choices.positive)

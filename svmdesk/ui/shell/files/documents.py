@@ -12,7 +12,6 @@ from PySide6.QtCore import QMimeData, QObject, Qt
 from PySide6.QtWidgets import QApplication, QFileDialog, QMenu, QMessageBox, QWidget
 
 from svmdesk.document import edits
-from svmdesk.document.model import Model
 from svmdesk.document.points import Points
 from svmdesk.document.scene import Scene
 from svmdesk.formats import files
@@ -21,6 +20,7 @@ from svmdesk.formats.files import FileError
 from svmdesk.formats.importing.choosing import ChoiceNeeded, Choices
 from svmdesk.formats.importing.scenes import Imported, import_data
 from svmdesk.formats.opening import Opened, open_file, title_for
+from svmdesk.tasks.catalogue import TASKS
 from svmdesk.text import tr
 from svmdesk.ui.look.listening import listen
 from svmdesk.ui.look.preferences import Preferences
@@ -220,7 +220,7 @@ class Documents(QObject):
 
     def _for_task(self, choices: Choices) -> Choices:
         task = self._workspace.scene.model.task
-        return replace(choices, task=None if task == Model.task else task)
+        return replace(choices, task=None if TASKS[task].uses_labels else task)
 
     def _import(
         self,
