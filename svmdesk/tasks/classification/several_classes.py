@@ -94,7 +94,8 @@ def _numbers_of(labels: Vector) -> Vector:
     return (places(labels) + 1).astype(float)
 
 
-class _Balancing(NamedTuple):
+@dataclass(frozen=True)
+class _Balancing:
     """Weighs a sub-problem's two sides alike."""
 
     trainer: Trainer
