@@ -33,7 +33,7 @@ from svmdesk.tasks.catalogue import TASKS, configured, solve_scene, task_of
 from svmdesk.teaching.catalogue import OVERLAYS, VIEWS
 
 X, T = moons(36)
-THREE = np.where(X[:, 0] > 1.5, 2, T)
+THREE = np.where(X[:, 0] > 1.2, 2, T)
 
 
 def scenes():
@@ -124,7 +124,7 @@ def test_its_tables_import_again(name):
 def test_it_is_tuned_and_raced_or_says_why_not(scene, monkeypatch):
     monkeypatch.setattr("svmdesk.studies.race.BUDGET", 0.003)
     if not (VIEWS["tune"].obstacle(scene) or why_not_tunable(scene)):
-        *_, tuning = filter(None, tune(scene, Tuning.blank(scene, [0.5])))
+        *_, tuning = filter(None, tune(scene, Tuning.blank(scene, [0.9 if scene.binary else 0.3])))
         assert np.isfinite(tuning.score).all() and tuning.verdict
     if not VIEWS["race"].obstacle(scene) and scene.model.kernel.is_mercer:
         *_, runs = filter(None, race(scene))

@@ -10,7 +10,10 @@ from scipy.optimize import minimize
 from sklearn.svm import SVC, NuSVC, NuSVR, OneClassSVM
 
 from svmdesk.cli import main
+from svmdesk.document import edits
 from svmdesk.document.presets import GENERATORS
+from svmdesk.formats.importing.choosing import Choices
+from svmdesk.formats.importing.scenes import import_data
 from svmdesk.svm.coupling import coupled
 
 X, T = moons(90)
@@ -25,9 +28,11 @@ TIGHT = {"gamma": 0.5, "tol": 1e-9}
 def solve(tmp_path, capsys):
     def solve(line, labels=NAMES, weights=None):
         rows = [("x1", "x2", "label"), *zip(*X.T.tolist(), labels.tolist(), strict=True)]
-        if weights is not None:
-            rows = [(*row, weight) for row, weight in zip(rows, ["weight", *weights], strict=True)]
         (path := tmp_path / "data.csv").write_text("\n".join(",".join(map(str, r)) for r in rows))
+        if weights is not None:
+            scene = import_data(path.read_bytes(), Choices()).scene
+            scene = edits.set_weights(scene, np.arange(len(X)), weights)
+            (path := tmp_path / "data.svmdesk").write_bytes(encode([scene]))
         status = main(["solve", str(path), "--json", "--kernel", "rbf", *line.split()])
         out, error = capsys.readouterr()
         return status, json.loads(out) if out else error

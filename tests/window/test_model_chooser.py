@@ -39,7 +39,7 @@ def test_a_heavier_point_is_larger_and_pulls_harder(unbalanced):
     peer = SVC(C=scene.model.C, kernel=kernel.name, tol=1e-9, **kernel.values)
     peer.fit(scene.points.values, scene.points.t, sample_weight=weights)
     theirs = peer.decision_function(scene.points.values)
-    np.testing.assert_allclose(app.space.outcome.rows["f"], theirs, atol=2e-5)
+    np.testing.assert_allclose(app.space.outcome.fit.f, theirs, atol=2e-5)
     assert np.array_equal(decode(encode([scene]))[0].points.weights, weights)
 
 
