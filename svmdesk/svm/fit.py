@@ -202,7 +202,7 @@ class Fit:
 
     @property
     def _cannot_rise(self) -> Mask:
-        return self.is_bound | (self.weights == 0)
+        return np.logical_or(self.is_bound, self.weights == 0)
 
     @cached_property
     def xi(self) -> Vector | None:

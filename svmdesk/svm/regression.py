@@ -54,7 +54,7 @@ class Regression:
 
     @property
     def is_bound(self) -> Mask:
-        bound: Mask = self.doubled.is_bound.reshape(-1, 2).any(axis=1)
+        bound: Mask = self.doubled.is_bound[::2] | self.doubled.is_bound[1::2]
         bound &= self.doubled.alpha.reshape(-1, 2).min(axis=1) == 0
         return bound
 

@@ -1,4 +1,4 @@
-"""Weights, the ν models, one class and the Laplacian, against scikit-learn and their definitions."""
+"""Weights, the ν models, one class and the Laplacian, against scikit-learn and the theory."""
 
 import math
 
