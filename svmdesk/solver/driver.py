@@ -26,7 +26,8 @@ _LEAST_STRIDE, _WORK_PER_VALUE = 256, 8  # of the slices that extend a sample's 
 _FIRST_CAPACITY = 72  # of a basis: enough for any polynomial's explicit features
 _LANDMARKS = 16  # points from which one class guesses its outliers
 # The stiffness of total.py, in units of the largest K or, if that is small, of y over the box.
-_STIFFNESS, _LEAST_STIFFNESS = 8.0, 1e-2
+_STIFFNESS, _LEAST_STIFFNESS = 64.0, 1e-2
+_FILLING_WORK = 2e5  # of pair steps, before an exact step: at first they only fill the total
 _SAMPLE_GAP = 1e-2  # a sample's own noise is greater
 # About the least work of a cold start: with explicit features, in all and for each variable;
 # without, for each kernel value between a variable and a support vector, besides its d terms.
@@ -92,6 +93,8 @@ def _cold_start(state: State) -> Iterator[State]:
     form, points, n = state.form, state.points, len(state.y)
     if starts_directly(state):
         state.tally["reach"] = n
+        if state.tally[0]["stiffness"]:
+            state.tally["credit"] = -_FILLING_WORK
         if state.tally[0]["sum"]:
             landmarks = points[:, :: 1 + n // _LANDMARKS].copy()
             state.guide[:] = -expand(form, landmarks, np.ones(landmarks.shape[1]), points)

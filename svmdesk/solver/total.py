@@ -20,6 +20,7 @@ from svmdesk.solver.optimality import energy, extremes, is_free
 from svmdesk.solver.types import EPS, Block, Iterate, Problem, State, unpack
 
 _CRUMB_SHARE, _CRUMB_CHANGE = 1e-10, 1e-9  # of the largest β, and in g
+_LAST_REACH = 16  # once a block of all variables is solved, few of them have yet to move
 
 
 @inner
@@ -98,6 +99,8 @@ def absorb(problem: Problem, iterate: Iterate, block: Block) -> None:
     i, j = extremes(block.beta, block.g, block.lo, block.hi, iterate.tally[0]["b"])
     if i < 0 or j < 0 or block.g[i] - block.g[j] < abs(pull):
         _raise_level(problem, iterate, pull)
+        if len(block.g) == len(problem.y):
+            iterate.tally[0]["reach"] = _LAST_REACH
 
 
 @entry

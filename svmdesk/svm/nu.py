@@ -16,7 +16,15 @@ from svmdesk.solver.types import TOLERANCE
 from svmdesk.svm.fit import Checkpoint, Fit
 from svmdesk.svm.posing import Posed
 from svmdesk.svm.status import Status
-from svmdesk.svm.training import Progress, checkpoint_of, optimize_from, repeatably, set_up, train
+from svmdesk.svm.training import (
+    Progress,
+    checkpoint_of,
+    concluded,
+    optimize_from,
+    repeatably,
+    set_up,
+    train,
+)
 
 # Of C·K: beyond the first ρ may be 0, and beyond the second it is lost in rounding.
 _DOUBTFUL, _HOPELESS = 1e7, 1e11
@@ -124,7 +132,9 @@ def _optimize(
         if rho > _SMALL:
             break
     state.tally["stiffness"] = 0.0  # from here on it is a C-SVC, and is certified as one
-    return held_to_nu((yield from optimize_from(checkpoint, True)), nu, float(weights.sum()))
+    # For an indefinite K it may be a saddle of that problem, which further steps would leave.
+    slices = optimize_from(checkpoint, True) if posed.kernel.is_mercer else concluded(checkpoint)
+    return held_to_nu((yield from slices), nu, float(weights.sum()))
 
 
 def train_nu(
