@@ -202,7 +202,8 @@ class Fit:
 
     @property
     def _cannot_rise(self) -> Mask:
-        return np.logical_or(self.is_bound, self.weights == 0)
+        stopped: Mask = self.is_bound | (self.weights == 0)
+        return stopped
 
     @cached_property
     def xi(self) -> Vector | None:
