@@ -22,11 +22,12 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
     from svmdesk.cli.commands import COMMANDS
     from svmdesk.cli.loading import Refusal
+    from svmdesk.document.feature_map import MapError
 
     try:
         status = COMMANDS[options.command](options)
         sys.stdout.flush()
-    except Refusal as refusal:
+    except (Refusal, MapError) as refusal:
         print(f"svmdesk: {refusal}", file=sys.stderr)
         return 2
     except OSError as error:

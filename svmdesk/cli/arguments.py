@@ -9,6 +9,7 @@ from typing import Any, NoReturn
 
 from svmdesk import __version__
 from svmdesk.document.outlook import LEAVE_ONE_OUT
+from svmdesk.document.points import checked_coordinate
 from svmdesk.readout.measures import SCORES
 from svmdesk.svm.kernels import KERNELS
 from svmdesk.svm.options import HARD, PENALTY, Choice, Number, Switch
@@ -66,6 +67,13 @@ def _folds(text: str) -> int:
     return int(count)
 
 
+def _coordinates(text: str) -> list[float]:
+    try:
+        return [checked_coordinate(_number(v)) for v in numbers.plain(text).strip("()").split(",")]
+    except ValueError as error:
+        raise ArgumentTypeError(str(error)) from error
+
+
 def _size(text: str) -> tuple[int, int]:
     if not (found := re.fullmatch(r"(\d{1,6})[x×](\d{1,6})", text)):
         raise ArgumentTypeError(tr("give it as WIDTHxHEIGHT, such as 1600x1200"))
@@ -88,6 +96,16 @@ def _add_shared(parser: ArgumentParser) -> None:
         )
         model.add_argument(f"--{name}", type=_number, help=", ".join(owners))
     model.add_argument("--standardize", action="store_true", help=tr("train on z-scores"))
+    model.add_argument(
+        "--map", metavar="'x1, x2, x1*x2'", help=tr("train on these expressions of the features")
+    )
+    model.add_argument(
+        "--predict",
+        type=_coordinates,
+        action="append",
+        metavar="X1,X2",
+        help=tr("ask about this point; may be repeated"),
+    )
     model.add_argument("--task", choices=TASKS)
     for option in TASK_OPTIONS:
         how: dict[str, Any] = {"type": _number if isinstance(option, Number) else str}
@@ -198,6 +216,9 @@ def parse(arguments: list[str]) -> Namespace:
     known, arguments = early.parse_known_args(arguments)
     set_language(known.lang or terminals_language())
     vars(argparse)["_"] = tr
+    for k in reversed(range(len(arguments) - 1)):  # or -1,2 would be taken for an option
+        if arguments[k] in ("--predict", "--map") and not arguments[k + 1].startswith("--"):
+            arguments[k : k + 2] = ["=".join(arguments[k : k + 2])]
     parsers = {"solve": _solve, "render": _render, "tune": _tune}
     command = arguments.pop(0) if arguments and arguments[0] in parsers else "window"
     parser = parsers.get(command, _window)()

@@ -6,10 +6,12 @@ from argparse import Namespace
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
+from functools import reduce
 from pathlib import Path
 
 from svmdesk.cli.arguments import KERNEL_PARAMETERS, TASK_OPTIONS
 from svmdesk.document import edits
+from svmdesk.document.feature_map import FeatureMap
 from svmdesk.document.scene import Scene
 from svmdesk.formats.files import FileError, is_same, source_error
 from svmdesk.formats.importing.choosing import ChoiceNeeded, Choices
@@ -71,9 +73,22 @@ def with_model_options(scene: Scene, options: Namespace) -> Scene:
             else:
                 remark(tr("--{name} has no effect on this task.", name="C").replace("--C", "-C"))
         task_of(scene).check(scene.model)
+        if options.map is not None:
+            typed = FeatureMap.parse(options.map) if options.map else None
+            scene = edits.set_model(scene, feature_map=typed)
     except ValueError as error:
         raise Refusal(str(error)) from error
-    return edits.standardize(scene) if options.standardize and not scene.model.scaling else scene
+    scene = _with_queries(scene, options.predict) if options.predict else scene
+    scene = edits.standardize(scene) if options.standardize and not scene.model.scaling else scene
+    if scene.map_fault and options.command != "window":
+        raise Refusal(scene.map_fault)
+    return scene
+
+
+def _with_queries(scene: Scene, queries: list[list[float]]) -> Scene:
+    if {*map(len, queries)} != {count := len(scene.model.features)}:
+        raise Refusal(tr("--predict needs one number for each feature: {n} here.", n=count))
+    return reduce(edits.ask_about, queries, replace(scene, queries=()))
 
 
 def scene_index(opened: Opened, options: Namespace) -> int:

@@ -12,6 +12,7 @@ from svmdesk.readout.columns import Style
 from svmdesk.studies.trace import Trace
 from svmdesk.studies.tuning import Tuning
 from svmdesk.tasks.task import Outcome
+from svmdesk.teaching.queries import Answer, answer_to
 from svmdesk.text import numbers, tr
 from svmdesk.text.language import columns_of
 
@@ -22,6 +23,10 @@ def explanations(outcome: Outcome, only_urgent: bool = False) -> Iterator[str]:
             yield f"{notice.text} {tr(notice.remedy.advice)}" if notice.remedy else notice.text
 
 
+def _answers(outcome: Outcome) -> list[Answer]:
+    return [answer_to(outcome, query) for query in outcome.scene.queries]
+
+
 def as_text(outcome: Outcome) -> str:
     heading = list(outcome.heading())
     if outcome.fit.has_solution:
@@ -29,6 +34,7 @@ def as_text(outcome: Outcome) -> str:
             (each.caption, f"{each.text} {each.reason}".strip())
             for each in outcome.figures.values()
         ]
+    heading += [(f"? {each.place}", each.text) for each in _answers(outcome)]
     width = max(columns_of(caption) for caption, _ in heading)
     parts = [
         "\n".join(
@@ -54,7 +60,7 @@ def as_data(outcome: Outcome) -> dict[str, object]:
     is_labelled = scene.model.uses_labels or any(scene.class_names)
     columns = {
         "x1": scene.places[:, 0].tolist(),
-        "x2": scene.places[:, 1].tolist(),
+        "x2": scene.points.columns(scene.outlook.plane)[:, 1].tolist(),
         "label": [names[t] if is_labelled else None for t in scene.points.t.tolist()],
         **outcome.points_as_json(),
     }
@@ -62,6 +68,10 @@ def as_data(outcome: Outcome) -> dict[str, object]:
         "status": str(outcome.status),
         **outcome.as_json(),
         "standardize": scene.model.scaling and scene.model.scaling._asdict(),
+        "map": scene.model.feature_map and scene.model.feature_map.text,
+        "queries": [
+            {"x": each.x, "f": each.f, "prediction": each.prediction} for each in _answers(outcome)
+        ],
         "explanations": list(explanations(outcome)),
         "points": [
             dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)

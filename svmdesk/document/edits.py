@@ -41,7 +41,7 @@ def move(scene: Scene, ids: ArrayLike, places: ArrayLike) -> Scene:
     rows, moved = scene.points.rows(ids), scene.points.values.copy()
     if not len(moved):
         return scene
-    moved[rows[rows >= 0, None], scene.outlook.plane] = _within_limits(places)[rows >= 0]
+    moved[rows[rows >= 0, None], scene.axes] = _within_limits(places)[rows >= 0, : len(scene.axes)]
     return replace(scene, points=scene.points.at(moved))
 
 
@@ -108,6 +108,31 @@ def standardize(scene: Scene, on: bool = True) -> Scene:
 
 def set_outlook(scene: Scene, **settings: Any) -> Scene:
     return replace(scene, outlook=replace(scene.outlook, **settings))
+
+
+def toggle_one_feature(scene: Scene) -> Scene:
+    """Train on the horizontal axis alone, or on every column again. No column is lost."""
+    every = tuple(range(len(scene.column_names)))
+    scene = set_model(scene, features=every if scene.is_on_a_line else scene.outlook.plane[:1])
+    return set_outlook(scene, extent=None, equal_axes=None)
+
+
+def ask_at(scene: Scene, place: ArrayLike) -> Scene:
+    """Leave a “?” marker at a place in the plane."""
+    query = tuple(scene.points_at(_within_limits(place)).values[0].tolist())
+    return replace(scene, queries=(*scene.queries, query))
+
+
+def ask_about(scene: Scene, features: ArrayLike) -> Scene:
+    """Leave a “?” marker where the features have these values. Other columns have their mean."""
+    values = scene.points.columns(tuple(range(len(scene.column_names))))
+    query = values.sum(axis=0) / max(len(values), 1)
+    query[list(scene.model.features)] = features
+    return replace(scene, queries=(*scene.queries, tuple(query.tolist())))
+
+
+def without_query(scene: Scene, index: int) -> Scene:
+    return replace(scene, queries=scene.queries[:index] + scene.queries[index + 1 :])
 
 
 def set_line(scene: Scene, line: Line) -> Scene:
@@ -191,6 +216,7 @@ def take_points(scene: Scene, other: Scene) -> Scene:
         hard=own.hard and is_same_kind,
         options=own.options,
     )
+    model = replace(model, feature_map=own.feature_map if own.columns == model.columns else None)
     return substitute(scene, replace(other, model=model, title=scene.title))
 
 

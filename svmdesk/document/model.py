@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from svmdesk.base.arrays import Matrix, Vector
+from svmdesk.document.feature_map import FeatureMap
 from svmdesk.document.points import Points
 from svmdesk.svm.classes import SCHEMES
 from svmdesk.svm.kernels import Kernel, Linear
@@ -51,6 +52,28 @@ class Scaling(NamedTuple):
         return Z * self.scale + self.mean
 
 
+class Embedding(NamedTuple):
+    """How a place in the plane becomes the model's inputs."""
+
+    scaling: Scaling  # of the two axes
+    features: int = 2  # how many of the axes are features, from the horizontal one on
+    feature_map: FeatureMap | None = None
+
+    @property
+    def is_plain(self) -> bool:
+        """Whether the inputs are just the two axes, scaled."""
+        return self.features == 2 and not self.feature_map
+
+    @property
+    def can_break(self) -> bool:
+        return bool(self.feature_map and self.feature_map.can_break)
+
+    def inputs(self, places: Matrix) -> Matrix:
+        """(n, 2) → (n, d), with NaN where the map is undefined."""
+        Z = self.scaling.forward(places)[:, : self.features]
+        return self.feature_map.of(Z) if self.feature_map else Z
+
+
 @dataclass(frozen=True)
 class Model:
     kernel: Kernel = field(default_factory=Linear)
@@ -62,6 +85,7 @@ class Model:
     target: int | None = None  # a column, which is then no feature
     uses_labels: bool = True  # if not, the points keep theirs for when it does again
     options: frozenset[tuple[str, Any]] = frozenset()  # the others, unless at their defaults
+    feature_map: FeatureMap | None = None  # of the features, after their scaling
 
     def __getitem__(self, option: Option[Value]) -> Value:
         value: Value = vars(self).get(
@@ -93,9 +117,10 @@ class Model:
         return Scaling(mean, scale)
 
     def inputs(self, points: Points) -> Matrix:
-        """The features as the kernel gets them."""
+        """The features as the kernel gets them. NaN stands where the map is undefined."""
         features = points.columns(self.features)
-        return self.scaling_of(self.features).forward(features) if self.scaling else features
+        Z = self.scaling_of(self.features).forward(features) if self.scaling else features
+        return self.feature_map.of(Z) if self.feature_map else Z
 
     def truth(self, points: Points) -> Vector:
         """What ought to be predicted, in the user's units."""

@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from svmdesk.base.arrays import Matrix, Vector
+from svmdesk.document.feature_map import FeatureMap
 from svmdesk.document.model import Model
 from svmdesk.document.points import Points
 from svmdesk.document.scene import Origin, Scene
@@ -60,6 +61,11 @@ PRESETS = {
     "rings_rbf": Preset(mark("Rings, RBF"), "rings", Model(RBF(0.5))),
     "blobs": Preset(mark("Blobs"), "blobs", Model(C=1e11)),
     "xor": Preset(mark("XOR"), "xor", Model(Polynomial(2), hard=True)),
+    "parabola": Preset(
+        mark("One feature, lifted"),
+        "line",
+        Model(hard=True, features=(0,), feature_map=FeatureMap.parse("x1, x1^2")),
+    ),
     "iris": Preset(mark("Iris, three classes"), "iris", Model()),
     "sine": Preset(mark("Noisy sine, regression"), "sine", _SVR),
 }

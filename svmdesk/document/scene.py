@@ -9,11 +9,11 @@ from numpy.typing import ArrayLike
 
 from svmdesk.base.arrays import Indices, Matrix, Vector
 from svmdesk.document.class_weights import BALANCED, CLASS_WEIGHT, weights_of
-from svmdesk.document.model import MULTICLASS, Model, Scaling
+from svmdesk.document.model import MULTICLASS, Embedding, Model, Scaling
 from svmdesk.document.outlook import Extent, Outlook, Pair, Presenting
 from svmdesk.document.points import Points
 from svmdesk.svm import classes
-from svmdesk.text import numbers, printable, tr
+from svmdesk.text import mark, numbers, printable, tr
 
 _NO_POINTS = Points.of()
 
@@ -59,6 +59,7 @@ class Scene:
     line: Line | None = None
     ghost: "Scene | None" = None  # whose boundary is pinned
     presenting: Presenting = field(default_factory=Presenting)
+    queries: tuple[tuple[float, ...], ...] = ()  # the “?” markers, each with every column
     whole: Points | None = None  # in a sub-problem, all the points
     identity: object = field(default_factory=object)  # the same through every edit
 
@@ -78,9 +79,45 @@ class Scene:
         by_class = self.model.uses_labels and not self.balances_each_problem
         return weights_of(self.points, self.model[CLASS_WEIGHT] if by_class else "")
 
+    @cached_property
+    def map_fault(self) -> str:
+        """Why the feature map leaves nothing to train on, if it does."""
+        typed, count = self.model.feature_map, len(self.model.features)
+        if not typed:
+            return ""
+        if typed.needs > count:
+            text = mark("The map uses x{used}, but the last feature is x{count}.")
+            return tr(text, used=typed.needs, count=count)
+        for points, text in (
+            (self.points, mark("{part} is undefined or too large at point {number}, {place}.")),
+            (self.test_points, mark("{part} is undefined or too large at a test point, {place}.")),
+        ):
+            for row, k in np.argwhere(np.isnan(self.model.inputs(points)))[:1]:
+                place = ", ".join(map(numbers.exact, points.columns(self.model.features)[row]))
+                fault = tr(text, part=typed.names[k], number=row + 1, place=f"({place})")
+                return (
+                    f"{fault} {tr('The map is given z-scores.')}" if self.model.scaling else fault
+                )
+        return ""
+
+    @property
+    def is_on_a_line(self) -> bool:
+        """Whether there is one feature and no target, so that the vertical axis is free for f."""
+        return self.model.columns == self.outlook.plane[:1]
+
+    @property
+    def axes(self) -> tuple[int, ...]:
+        """The columns that a place gives."""
+        return self.outlook.plane[:1] if self.is_on_a_line else self.outlook.plane
+
     def places_of(self, points: Points) -> Matrix:
         """(n, 2): where they are in the plane, in the user's units."""
-        return points.columns(self.outlook.plane)
+        places = points.columns(self.outlook.plane)
+        return places * [1, 0] + 0.0 if self.is_on_a_line else places
+
+    @property
+    def query_places(self) -> Matrix:
+        return self.places_of(Points.of(self.queries, np.ones(len(self.queries))))
 
     @cached_property
     def places(self) -> Matrix:
@@ -88,7 +125,13 @@ class Scene:
 
     @property
     def extent(self) -> Extent:
-        return self.outlook.extent or Extent.around(self.places)
+        return self.outlook.extent or self.fitting_extent
+
+    @property
+    def fitting_extent(self) -> Extent:
+        """Around the points and the “?” markers."""
+        extent = Extent.around(np.r_[self.places, self.query_places])
+        return extent._replace(x2=(-3.0, 5.0)) if self.is_on_a_line else extent
 
     @property
     def axes_scaling(self) -> Scaling:
@@ -97,14 +140,24 @@ class Scene:
     @property
     def plane_shows_model(self) -> bool:
         """Whether the axes are just the model's columns, so that f can be drawn."""
-        return self.model.columns == self.outlook.plane
+        return self.model.columns == self.axes
+
+    @property
+    def embedding(self) -> Embedding:
+        """It holds where the plane shows the model."""
+        return Embedding(self.axes_scaling, len(self.model.features), self.model.feature_map)
+
+    @property
+    def plane_is_input_space(self) -> bool:
+        """Whether the kernel gets the plane as it is, so that a linear one's w lies in it."""
+        return self.plane_shows_model and self.embedding.is_plain
 
     def points_at(self, places: Matrix, t: ArrayLike = 1.0) -> Points:
         """New points there. In any other column they have its mean."""
         values = np.zeros((len(places), len(self.column_names)))
-        if values.shape[1] > 2 and len(self.points):
+        if values.shape[1] > len(self.axes) and len(self.points):
             values[:] = self.points.values.mean(axis=0)
-        values[:, self.outlook.plane] = places
+        values[:, self.axes] = places[:, : len(self.axes)]
         return Points.of(values, np.broadcast_to(t, len(places)), self.points.next_id)
 
     @property

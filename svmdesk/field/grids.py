@@ -1,7 +1,7 @@
 """f over the visible plane: a tint, and the curves f = 0 and f = ±1."""
 
 import math
-from collections.abc import Generator
+from collections.abc import Generator, Iterator
 from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import NamedTuple
@@ -10,8 +10,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from svmdesk.base.arrays import Mask, Matrix, Vector
-from svmdesk.document.model import Scaling
+from svmdesk.document.model import Embedding, Scaling
 from svmdesk.document.outlook import Extent
+from svmdesk.field.breaks import blank_breaks, is_broken
 from svmdesk.svm.decision import Decision
 
 DRAFT_STEP = 6  # pixels between nodes while the scene is changing
@@ -43,13 +44,31 @@ class Surface(NamedTuple):
     """A function to draw."""
 
     function: Decision
-    space: Scaling  # of the two axes
+    space: Embedding
     resolution: float = 0.0  # of f
     anchors: Matrix = np.empty((0, 2))  # points that the margins must not miss, in user units
     is_decision: bool = True  # if not, it has no curves, and its tint is deepest at its peak
     sigmoid: tuple[float, float] | None = None  # Platt's slope and shift: the tint shows P
     has_margins: bool = True  # if not, f has no scale of its own, and its zero is drawn inclusively
     tube: float | None = None  # in regression, ε; f is then a curve over x₁
+
+    def at(self, places: Matrix) -> Vector:
+        """f at (n, 2) places, in the model's units. It is NaN where the map is undefined."""
+        inputs = self.space.inputs(places)
+        with np.errstate(over="ignore", invalid="ignore"):
+            f = bounded(self.function.at(np.nan_to_num(inputs).T), keeps_nan=False)
+        return np.where(np.isnan(inputs).any(axis=1), np.nan, f)
+
+    @property
+    def cost(self) -> float:
+        """Roughly the nanoseconds that a node of the grid takes."""
+        if self.space.is_plain or self.space.features == 1:
+            return self.function.grid_cost()
+        return 300 + 2.0 * len(self.function.weights)
+
+
+def bounded(f: Matrix, keeps_nan: bool) -> Matrix:
+    return np.nan_to_num(f, copy=False, nan=np.nan if keeps_nan else 0, posinf=1e300, neginf=-1e300)
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,6 +85,7 @@ class Field:
     is_tube: bool = False  # the margins are the edges of a tube round a curve
     even: list[Matrix] | None = None  # where P = 0.5
     f: Matrix | None = None  # at the tint's nodes, with rows from the bottom
+    graph: tuple[Matrix, ...] = ()  # with one feature, the curve of f
 
 
 def _with_anchors(nodes: Vector, anchors: Vector) -> Vector:
@@ -73,10 +93,47 @@ def _with_anchors(nodes: Vector, anchors: Vector) -> Vector:
 
 
 def evaluate(surface: Surface, x1: Vector, x2: Vector) -> Generator[None, None, Matrix]:
-    (mean1, mean2), (scale1, scale2) = surface.space
-    f = np.empty((len(x2), len(x1)))
-    yield from surface.function.on_grid((x1 - mean1) / scale1, (x2 - mean2) / scale2, f)
+    """f at the nodes: finite, but for NaN where a map is undefined or breaks."""
+    space, f = surface.space, np.empty((len(x2), len(x1)))
+    if space.is_plain:
+        (mean1, mean2), (scale1, scale2) = space.scaling
+        yield from surface.function.on_grid((x1 - mean1) / scale1, (x2 - mean2) / scale2, f)
+        return bounded(f, keeps_nan=False) if surface.function.can_overflow else f
+    nodes = np.dstack(np.meshgrid(x1, x2 if space.features > 1 else x2[:1]))
+    values = f[: len(nodes)]
+    stride = max(1, int(5e6 / (surface.cost * len(x1))))
+    for start in range(0, len(nodes), stride):
+        part = nodes[start : start + stride]
+        values[start : start + stride] = surface.at(part.reshape(-1, 2)).reshape(part.shape[:2])
+        yield
+    if space.can_break:
+        blank_breaks(surface.at, nodes, values)
+    f[len(nodes) :] = values[0]
     return f
+
+
+def unbroken(surface: Surface, x: Vector) -> list[Matrix]:
+    """With one feature: the runs of these places over which f is continuous."""
+    places = np.c_[x, np.zeros(len(x))]
+    if not surface.space.feature_map:
+        return [places]
+    cuts = np.flatnonzero(is_broken(surface.at, places[:-1], places[1:])) + 1
+    return [run for run in np.split(places, cuts) if len(run) > 1]
+
+
+def _graph(
+    surface: Surface, viewport: Viewport, exact: bool, shift: float = 0.0
+) -> Iterator[Matrix]:
+    """The curve of f + shift over the horizontal axis, in the user's units if it is a target's."""
+    x = viewport.nodes(0.5 if exact else 3)[0]
+    x = _with_anchors(x, surface.anchors[:1000, 0]) if exact else x
+    (_, mean), (_, scale) = Scaling.identity(2) if surface.tube is None else surface.space.scaling
+    low, high = viewport.extent.x2
+    far = 20 * (high - low)  # beyond it a painter would choke, and a pixel does not notice
+    for run in unbroken(surface, x):
+        with np.errstate(over="ignore"):
+            f = ((surface.at(run) + shift) * scale + mean).clip(low - far, high + far)
+        yield thinned(np.c_[run[:, 0], f], viewport.pixel, 4)
 
 
 def _unresolved(
@@ -119,7 +176,7 @@ def _split(line: Matrix) -> list[Matrix]:
 
 
 def _tint(f: Matrix, deepest: float) -> NDArray[np.uint8]:
-    strength = np.clip(f[::-1] / (deepest or 1.0), -1, 1)
+    strength = np.nan_to_num(np.clip(f[::-1] / (deepest or 1.0), -1, 1), copy=False)
     return (127.5 + 127 * strength).astype(np.uint8)
 
 
@@ -136,26 +193,15 @@ def field_of(
         return None
     if surface.tube is not None:
         return _curve(surface, surface.tube, viewport, exact)
-    step = 1 if exact else draft_step(surface.function.grid_cost(), viewport)
-    return (yield from field(surface, viewport, step))
+    step = 1 if exact else draft_step(surface.cost, viewport)
+    drawn = yield from field(surface, viewport, step)
+    if surface.space.features > 1:
+        return drawn
+    return replace(drawn, graph=tuple(_graph(surface, viewport, exact)))
 
 
 def _curve(surface: Surface, tube: float, viewport: Viewport, exact: bool) -> Field:
-    x = viewport.nodes(0.5 if exact else 3)[0]
-    x = _with_anchors(x, surface.anchors[:1000, 0]) if exact else x
-    (mean1, mean2), (scale1, scale2) = surface.space
-    low, high = viewport.extent.x2
-    with np.errstate(over="ignore", invalid="ignore"):
-        f = np.nan_to_num(surface.function.at((x[None] - mean1) / scale1) * scale2 + mean2)
-    far = 20 * (high - low)  # beyond it a painter would choke, and a pixel does not notice
-    curves = [
-        [
-            thinned(
-                np.c_[x, (f + side * tube * scale2).clip(low - far, high + far)], viewport.pixel, 4
-            )
-        ]
-        for side in (0, 1, -1)
-    ]
+    curves = [list(_graph(surface, viewport, exact, side * tube)) for side in (0, 1, -1)]
     blank = np.full((2, 2), 127, np.uint8)
     return Field(viewport, blank, curves[0], curves[1], curves[2], exact, 0.0, is_tube=True)
 
@@ -164,7 +210,7 @@ def field(surface: Surface, viewport: Viewport, step: float) -> Generator[None, 
     """Sample f every `step` pixels. At a step of 1 every curve is within a pixel of the truth."""
     from contourpy import contour_generator
 
-    planar = surface.function.is_planar  # interpolation is exact
+    planar = surface.function.is_planar and surface.space.is_plain  # interpolation is exact
     step = 2 * DRAFT_STEP if planar and not surface.sigmoid else step
     even1, even2 = x1, x2 = viewport.nodes(step)
     pixel, (slope, shift) = viewport.pixel, surface.sigmoid or (0.0, 0.0)
@@ -174,8 +220,6 @@ def field(surface: Surface, viewport: Viewport, step: float) -> Generator[None, 
     with np.errstate(over="ignore", invalid="ignore"):
         f = yield from evaluate(surface, x1, x2)
     unresolved = yield from _unresolved(surface, x1, x2, f)
-    if surface.function.can_overflow:
-        f = np.nan_to_num(f, copy=False, posinf=1e300, neginf=-1e300)
 
     curves = []
     z = f if unresolved is None else np.ma.masked_array(f, unresolved)
@@ -197,7 +241,10 @@ def field(surface: Surface, viewport: Viewport, step: float) -> Generator[None, 
     if step == 1:
         rows, columns = x2.searchsorted(even2), x1.searchsorted(even1)
         f = f[np.ix_(rows[::2], columns[::2])]
-    (boundary, positive, negative, *even), peak = curves, float(np.abs(f).max())
+    (boundary, positive, negative, *even), peak = (
+        curves,
+        float(np.fmax.reduce(abs(f), None, initial=0)),
+    )
     # With a small C, f never nears ±1; the classes must show all the same.
     tint = _tint(f, min(1.0, peak) if surface.is_decision else peak)
     if not surface.has_margins:

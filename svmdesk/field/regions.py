@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from svmdesk.base.arrays import Matrix, Vector
-from svmdesk.document.model import Scaling
+from svmdesk.document.model import Embedding
 from svmdesk.field import grids
 from svmdesk.field.grids import Field, Surface, Viewport
 from svmdesk.svm import classes
@@ -18,6 +18,7 @@ DISPUTED = 8  # added to a class's place in `Field.tint`
 
 
 SHADES = 12  # of a class's probability; the tint has a set of places for each, after those two
+UNDEFINED = DISPUTED * (2 + SHADES)  # in `Field.tint`, where the map is
 _COARSE = 3  # nodes that share one
 
 
@@ -46,7 +47,7 @@ def _shades(
 
 def regions_of(
     ensemble: Ensemble,
-    space: Scaling,
+    space: Embedding,
     viewport: Viewport,
     exact: bool,
     probabilities: Callable[[Sequence[Vector]], Matrix] | None = None,
@@ -54,22 +55,17 @@ def regions_of(
     from contourpy import contour_generator
 
     surfaces = [Surface(fit.function, space) for fit in ensemble.fits.values() if fit.function]
-    cost = sum(surface.function.grid_cost() + 20 for surface in surfaces)
+    cost = sum(surface.cost + 20 for surface in surfaces)
     step = 1 if exact else grids.draft_step(cost, viewport)
     x1, x2 = viewport.nodes(step)
     fs = []
     for surface in surfaces:
         with np.errstate(over="ignore", invalid="ignore"):
-            fs.append(
-                np.nan_to_num(
-                    (yield from grids.evaluate(surface, x1, x2)),
-                    copy=False,
-                    posinf=1e300,
-                    neginf=-1e300,
-                )
-            )
+            fs.append((yield from grids.evaluate(surface, x1, x2)))
         yield
-    winner, disputed = ensemble.vote(fs)
+    undefined = np.isnan(fs).any(axis=0) if space.feature_map else np.False_
+    known = [np.where(undefined, 0, f) for f in fs] if undefined.any() else fs
+    winner, disputed = ensemble.vote(known)
     corners = np.array([winner[:-1, :-1], winner[1:, :-1], winner[:-1, 1:], winner[1:, 1:]])
     is_mixed, borders = (corners != corners[0]).any(axis=0), list[Matrix]()
     # A border is where one vote turns, or two scores cross, and that changes the winner.
@@ -95,6 +91,6 @@ def regions_of(
     places = classes.places(np.array(ensemble.labels)).astype(np.uint8)
     shade = disputed.astype(np.uint8)
     if probabilities:
-        shade = yield from _shades(fs, winner, probabilities, _COARSE if exact else 1)
-    tint = (places[winner] + DISPUTED * shade)[::-1]
+        shade = yield from _shades(known, winner, probabilities, _COARSE if exact else 1)
+    tint = np.where(undefined, UNDEFINED, places[winner] + DISPUTED * shade)[::-1]
     return Field(viewport, tint, borders, [], [], exact, 0.0, is_by_class=True)

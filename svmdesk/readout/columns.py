@@ -3,8 +3,8 @@
 from enum import Enum, auto
 from typing import NamedTuple
 
-from svmdesk.document.outlook import Plane
 from svmdesk.document.points import Points
+from svmdesk.document.scene import Scene
 from svmdesk.text import mark
 
 _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
@@ -59,8 +59,8 @@ def subscript(number: int) -> str:
     return str(number).translate(_SUBSCRIPTS)
 
 
-def coordinates(plane: Plane) -> tuple[Column, Column]:
-    i, j = plane.across + 1, plane.up + 1
+def coordinates(scene: Scene) -> tuple[Column, ...]:
+    i, j = (k + 1 for k in scene.outlook.plane)
     return (
         Column(
             "x1",
@@ -76,7 +76,7 @@ def coordinates(plane: Plane) -> tuple[Column, Column]:
             Style.UP,
             latex=f"x_{{{j}}}",
         ),
-    )
+    )[: len(scene.axes)]
 
 
 def weight_column(points: Points) -> tuple[Column, ...]:

@@ -48,10 +48,15 @@ def _terms(template: str, scene: Scene, overlays: Mapping[str, str]) -> list[Ter
         "WEIGHT ", "" if scene.weights is None else "c_n "
     )
     text = re.sub(r"«(.*?)»", "" if model.hard else r"\1", spell(template))
-    text = text.replace("PHI", "x_n" if model.kernel.is_linear else r"\phi(x_n)")
+    point, kernel = "x_n" if model.kernel.is_linear else r"\phi(x_n)", model.kernel.latex
+    if model.feature_map:  # φ is the typed map, and ψ the kernel's own
+        point = r"\phi(x_n)" if model.kernel.is_linear else r"\psi(\phi(x_n))"
+        name, definition = kernel.split("=", 1)
+        kernel = f"{name}=" + re.sub(r"\bx\b'?", r"\\phi(\g<0>)", definition)
+    text = text.replace("PHI", point)
     return [
         Term(part.strip(), next((name for sign, name in overlays.items() if sign in part), ""))
-        for part in filter(str.strip, text.replace("KERNEL", model.kernel.latex).split(" | "))
+        for part in filter(str.strip, text.replace("KERNEL", kernel).split(" | "))
     ]
 
 

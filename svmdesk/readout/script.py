@@ -10,6 +10,7 @@ from svmdesk.document.scene import Scene
 from svmdesk.svm.classes import places
 
 COLOURS = ["#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#c9bb1e", "#4b3a78"]
+SCALED = "(points - mean) / scale"
 _MARKERS = "os^Dv*hX"
 
 
@@ -17,6 +18,7 @@ class Script(NamedTuple):
     """The script has the features X, the truth t, `weights` or None, and Z = (X − mean) / scale.
 
     `fit` defines `predict(points)`. `plot` also has `x1`, `x2` and `nodes`, a grid over the plane.
+    `fit` scales points by the very words of SCALED, to which a feature map is then applied.
     Users' text may enter only through `repr`.
     """
 

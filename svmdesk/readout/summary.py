@@ -133,6 +133,9 @@ def _why_missing(key: str, scene: Scene, fit: Fit | None, is_hidden: bool) -> tu
 def figures_in(
     slots: Mapping[str, Slot], texts: Texts, scene: Scene, fit: Fit | None, is_hidden: bool = False
 ) -> dict[str, Figure]:
+    if (typed := scene.model.feature_map) and "w" in slots:
+        meaning = tr("w is in the space of the map {formula}.", formula=typed.formula)
+        slots = {**slots, "w": slots["w"]._replace(caption=tr("w (map's space)"), meaning=meaning)}
     return {
         key: Figure(slot, text)
         if (text := texts.get(key))

@@ -58,14 +58,14 @@ def _judged(
             reached.w @ reached.w / 2
             + scene.model.C * (slack if scene.weights is None else scene.weights * slack).sum()
         )
-        return primal, Surface(Decision.plane(reached.w, reached.b), scene.axes_scaling)
+        return primal, Surface(Decision.plane(reached.w, reached.b), scene.embedding)
     fit = yield from stepper.fit_at(reached.beta)
     function = fit.function
     assert function and fit.b is not None
     if reached.b is not None:
         function = replace(function, offset=function.offset - fit.b + reached.b)
     dual = float(reached.beta @ scene.points.t) - fit.norm_squared / 2
-    return dual, Surface(function, scene.axes_scaling)
+    return dual, Surface(function, scene.embedding)
 
 
 def _timed(attempt: Attempt) -> tuple[float, Reached | None]:

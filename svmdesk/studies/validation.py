@@ -109,7 +109,10 @@ class Validator:
 
     def _part(self, kept: Mask | Indices) -> Scene:
         part = replace(self._scene, points=self._scene.points.only(kept))
-        return edits.standardize(part) if part.model.scaling else part
+        if not part.model.scaling:
+            return part
+        # Under the fold's own scaling a map may be undefined, also at a point that is left out.
+        return edits.standardize(edits.with_test_points(part, self._scene.points))
 
     def _split(self) -> list[tuple[Scene, Points]]:
         """Each fold's training scene, and the points that it is judged on."""
@@ -134,6 +137,8 @@ class Validator:
         else:
             judged = []
             for k, (part, held) in enumerate(self._folds):
+                if part.map_fault:
+                    return Validated(math.nan, False, bound)
                 outcome = yield from self._solving(k, setting(part))
                 judged.append((held, (yield from _answering(outcome, held, measure))))
         score = np.mean([measure.of(scene.model.truth(held), said) for held, said in judged])
@@ -158,7 +163,9 @@ class Validator:
             if self._scene.model.uses_labels and (whole.predictions == points.t)[~refitted].all():
                 bound = float(refitted.mean())
         for row in rows[refitted]:
-            outcome = yield from quietly(solving(setting(self._part(rows != row)), whole))
+            if (part := self._part(rows != row)).map_fault:
+                break
+            outcome = yield from quietly(solving(setting(part), whole))
             answers[row] = (yield from _answering(outcome, points.only(row[None]), measure))[0]
             if not outcome.has_solution:
                 break

@@ -7,6 +7,7 @@ from typing import Any
 from svmdesk.base.slices import finish
 from svmdesk.document import edits
 from svmdesk.document.class_weights import BALANCED, CLASS_WEIGHT, spelled
+from svmdesk.document.feature_map import MapError
 from svmdesk.document.points import checked_weight
 from svmdesk.document.scene import Scene
 from svmdesk.svm.classes import LABELS
@@ -81,6 +82,8 @@ def solving(
     scene: Scene, start: Outcome | Checkpoint | None = None
 ) -> Generator[Progress | None, None, Outcome]:
     """In slices. A start from another task is passed over."""
+    if scene.map_fault:
+        raise MapError(scene.map_fault)
     return task_of(scene).solve(scene, start.trained if isinstance(start, Outcome) else start)
 
 

@@ -110,7 +110,7 @@ class OneClass(Task):
         )
 
     def columns(self, scene: Scene) -> tuple[Column, ...]:
-        return NUMBER, *coordinates(scene.outlook.plane), *weight_column(scene.points), *_SOLVED
+        return NUMBER, *coordinates(scene), *weight_column(scene.points), *_SOLVED
 
     def slots(self, scene: Scene) -> dict[str, Slot]:
         return {

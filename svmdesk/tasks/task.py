@@ -117,6 +117,8 @@ class Task(ABC):
         model, plane = scene.model, scene.outlook.plane
         if model.task == self.name:
             return scene
+        if scene.is_on_a_line and self.has_target:
+            scene = edits.set_outlook(scene, extent=None)
         target = (plane.up if model.target is None else model.target) if self.has_target else None
         scene = edits.set_model(
             scene,
@@ -139,6 +141,7 @@ class Task(ABC):
         flags += [tr("weighted classes")] * (
             CLASS_WEIGHT in self.options and bool(model[CLASS_WEIGHT])
         )
+        flags += [model.feature_map.formula] if model.feature_map else []
         settings = (f"{symbol} = {numbers.exact(value)}" for symbol, value in values)
         return ", ".join([tr(model.kernel.title), *settings, *flags])
 
@@ -146,7 +149,7 @@ class Task(ABC):
         return [formula_of(each, scene, self.term_overlays) for each in self.templates()]
 
     def surface(self, scene: Scene, function: Decision) -> Surface | None:
-        return Surface(function, scene.axes_scaling) if scene.plane_shows_model else None
+        return Surface(function, scene.embedding) if scene.plane_shows_model else None
 
     def blank_figures(self, scene: Scene, is_hidden: bool) -> dict[str, Figure]:
         return figures_in(self.slots(scene), {}, scene, None, is_hidden)
@@ -304,7 +307,7 @@ class Outcome(ABC):
     @cached_property
     def conflict_hulls(self) -> Hulls | None:
         """Where they explain why there is no hard margin."""
-        is_in_plane = self.fit.kernel.is_linear and self.scene.plane_shows_model
+        is_in_plane = self.fit.kernel.is_linear and self.scene.plane_is_input_space
         return class_hulls(self.scene) if self.fit.conflict is not None and is_in_plane else None
 
     def read_out(self) -> Self:

@@ -16,7 +16,7 @@ from svmdesk.tasks.classification.two_classes import PROBABILITY
 from svmdesk.tasks.task import Outcome
 from svmdesk.teaching.gram import gram_of
 from svmdesk.teaching.hulls import hulls_and_gap
-from svmdesk.teaching.lift import lift_of
+from svmdesk.teaching.lift import lift_of, lifts_into_map
 from svmdesk.teaching.logistic import logistic_surface
 from svmdesk.teaching.roc import roc_of
 from svmdesk.teaching.worked import worked_solution
@@ -73,8 +73,20 @@ def _in_plane(scene: Scene) -> str:
     return _two_classes(scene) or next((notice.text for notice in off_the_plane(scene)), "")
 
 
+def _unmapped(scene: Scene) -> str:
+    if scene.plane_is_input_space or _in_plane(scene):
+        return _in_plane(scene)
+    return tr("This needs two features and no feature map, so that w lies in the plane.")
+
+
+def _liftable(scene: Scene) -> str:
+    if scene.is_on_a_line and not lifts_into_map(scene.model):
+        return tr("To lift one feature, use the linear kernel and a map such as x1, x1^2.")
+    return _in_plane(scene)
+
+
 def _linear(scene: Scene) -> str:
-    return _in_plane(scene) or (
+    return _unmapped(scene) or (
         "" if scene.model.kernel.is_linear else tr("This needs the linear kernel.")
     )
 
@@ -129,7 +141,7 @@ _VIEWS = (
     View(
         "lift",
         mark("3-D lift"),
-        _in_plane,
+        _liftable,
         lambda asked: lift_of(asked.part),
         figure_size=(620, 560),
         is_tall=True,
@@ -174,7 +186,7 @@ _OVERLAYS = (
     Overlay(
         "hulls",
         mark("&Convex Hulls"),
-        _in_plane,
+        _unmapped,
         lambda asked: hulls_and_gap(asked.part.scene),
         is_behind_points=True,
     ),

@@ -31,6 +31,8 @@ def _solved_ghost(ghost: Scene) -> list[Outcome]:
 def _ghost_field(request: Request, ghost: Scene) -> Generator[object, None, Field | None]:
     solved, plane = _solved_ghost(ghost), request.outcome.scene.outlook.plane
     scene = edits.set_outlook(replace(ghost, model=task_of(ghost).bare(ghost.model)), plane=plane)
+    if scene.map_fault or scene.is_on_a_line != request.outcome.scene.is_on_a_line:
+        return None
     if not solved and (request.exact or len(ghost.points) <= _QUICK_GHOST):
         solved.append((yield from solving(scene)))
     if not solved:

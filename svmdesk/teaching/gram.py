@@ -44,7 +44,7 @@ def gram_of(scene: Scene) -> Gram | None:
 def kernel_surface(scene: Scene, point: int) -> Surface | None:
     """K(x, ·) for the point with this id."""
     row, model = scene.points.rows(point)[0], scene.model
-    if row < 0 or model.features != scene.outlook.plane:
+    if row < 0 or model.features != scene.axes:
         return None
     function = Decision.kernel_at(model.kernel.form, scene.training_points[row])
-    return Surface(function, scene.axes_scaling, is_decision=False)
+    return Surface(function, scene.embedding, is_decision=False)

@@ -1,14 +1,16 @@
-"""The points in three dimensions: in the quadratic kernel's feature space, or on z = f(x)."""
+"""The points in three dimensions: in a map's or the quadratic kernel's space, or on z = f(x)."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from svmdesk.base.arrays import Mask, Matrix, Vector
 from svmdesk.base.slices import finish
+from svmdesk.document.model import Model
 from svmdesk.document.outlook import Extent
 from svmdesk.document.points import Points
-from svmdesk.field.grids import evaluate
+from svmdesk.field.grids import evaluate, unbroken
 from svmdesk.svm.kernels import Polynomial
 from svmdesk.tasks.task import Outcome
 
@@ -22,12 +24,21 @@ class Lift(NamedTuple):
     points: Points
     is_support: Mask
     floor: Matrix  # (n, 2): where each point rises from, as shares of the box
-    lifted: Matrix  # (n, 3)
+    lifted: Matrix  # (n, 3), or (n, 2) in the space of a map with two components
     box: Matrix  # (2, 3): the least and the greatest along each axis
     normal: Vector  # f = normal·z + offset at a lifted z
     offset: float
     mesh: Matrix | None = None  # (rows, columns, 3), where the lift is the surface z = f(x)
     cuts: tuple[list[Matrix], ...] = ()  # of that surface by each of LEVELS, as (m, 3) lines
+    names: Sequence[str] = ("x₁", "x₂", "f")  # of the axes
+    formula: str = ""  # of the typed map, if this is its space
+    trail: Sequence[Matrix] = ()  # where the map takes the line of a single feature
+
+
+def lifts_into_map(model: Model) -> bool:
+    """Only with the linear kernel is the solution flat in the map's own space."""
+    typed = model.feature_map
+    return bool(typed and len(typed.components) in (2, 3) and model.kernel.is_linear)
 
 
 def _roomy(low: Vector, high: Vector) -> Matrix:
@@ -48,16 +59,34 @@ def lift_of(outcome: Outcome) -> Lift | None:
     low, high = np.array(Extent.around(places)).T
     plane = _roomy((low + places.min(axis=0)) / 2, (high + places.max(axis=0)) / 2)
     common = points, fit.alpha[rows] > 0, (places - plane[0]) / (plane[1] - plane[0])
-    if (features := fit.kernel.in_three_dimensions(scene.training_points)) is not None:
+    if (typed := scene.model.feature_map) and lifts_into_map(scene.model) and fit.w is not None:
+        lifted = scene.training_points[rows]
+        low, high = lifted.min(axis=0), lifted.max(axis=0)
+        room = np.where(low < high, 0, 1 + np.abs(high))  # round a constant component
+        runs = (
+            unbroken(surface, np.linspace(plane[0, 0], plane[1, 0], 200))
+            if scene.is_on_a_line
+            else []
+        )
+        trail = [surface.space.inputs(run) for run in runs]
+        lift = Lift(*common, lifted, _roomy(low - room, high + room), fit.w, fit.b)
+        return lift._replace(names=typed.names, formula=typed.formula, trail=trail)
+    if scene.is_on_a_line:
+        return None
+    if (
+        not typed
+        and (features := fit.kernel.in_three_dimensions(scene.training_points)) is not None
+    ):
         normal = fit.kernel.form.gamma**2 * (fit.alpha * fit.t) @ features * (not fit.is_constant)
         lifted = features[rows]
-        return Lift(*common, lifted, _roomy(lifted.min(axis=0), lifted.max(axis=0)), normal, fit.b)
+        box = _roomy(lifted.min(axis=0), lifted.max(axis=0))
+        return Lift(*common, lifted, box, normal, fit.b, names=("x₁²", "√2 x₁x₂", "x₂²"))
     x1, x2 = np.linspace(plane[0], plane[1], _CELLS * _FINE + 1).T
-    f = np.nan_to_num(finish(evaluate(surface, x1, x2)), posinf=1e300, neginf=-1e300)
+    f = finish(evaluate(surface, x1, x2))
     lifted = np.column_stack([places, fit.f[rows]])
     # Far from the points a polynomial would dwarf them, so the box need not hold all of f.
     reach = 1.5 * max(1.0, float(np.abs(lifted[:, 2]).max()))
-    heights = np.r_[lifted[:, 2], -1, 1, np.clip([f.min(), f.max()], -reach, reach)]
+    heights = np.r_[lifted[:, 2], -1, 1, np.nan_to_num(f).clip(-reach, reach).ravel()]
     box = np.c_[plane, _roomy(heights.min(keepdims=True), heights.max(keepdims=True))]
     contours, near = contour_generator(x1, x2, f), 1 - surface.resolution
     cuts = tuple(

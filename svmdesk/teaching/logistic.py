@@ -42,4 +42,4 @@ def logistic_surface(scene: Scene) -> Surface | None:
     X = scene.training_points
     w, b = logistic_regression(X, scene.points.t, scene.model.C)
     flat = np.abs(w) @ np.ptp(X, axis=0) < 1e-12
-    return Surface(Decision.plane(0 * w if flat else w, b), scene.axes_scaling)
+    return Surface(Decision.plane(0 * w if flat else w, b), scene.embedding)

@@ -31,6 +31,11 @@ def _exactly(outcome: Outcome, support: list[int]) -> tuple[Any, Fraction, Any] 
     fit, model = outcome.fit, outcome.scene.model
     if model.scaling or fit.b is None:
         return None
+    if (
+        model.feature_map
+        and (outcome.scene.training_points.round(6) != outcome.scene.training_points).any()
+    ):
+        return None  # the map's values are rounded already
     X = np.array(
         [[numbers.as_typed(v) for v in row] for row in outcome.scene.training_points.tolist()]
     )
@@ -88,10 +93,15 @@ def worked_solution(outcome: Outcome) -> Worked | None:
     def name(symbol: str, row: int) -> str:
         return symbol + subscript(outcome.scene.row_numbers[row])
 
+    is_mapped = outcome.scene.model.feature_map is not None
+
+    def point(row: int) -> str:
+        return f"φ({name('x', row)})" if is_mapped else name("x", row)
+
     listed = range(len(X)) if len(X) <= 6 else support
     values = [f"{name('α', n)} {equals if alpha[n] else '='} {_text(alpha[n])}," for n in listed]
     places = [
-        f"{name('x', n)} = {_place(X[n], exact)}, {name('t', n)} = {numbers.label(t[n])};"
+        f"{point(n)} = {_place(X[n], exact)}, {name('t', n)} = {numbers.label(t[n])};"
         for n in support
     ]
     lines = [
@@ -106,7 +116,11 @@ def worked_solution(outcome: Outcome) -> Worked | None:
         result = (
             f"{equals} ({', '.join(map(_text, w))})" if exact else f"≈ {outcome.figures['w'].text}"
         )
-        lines.append(WorkedLine(tr("Normal"), [f"w = Σ α t x {equals}", *terms, result]))
+        lines.append(
+            WorkedLine(
+                tr("Normal"), [f"w = Σ α t {'φ(x)' if is_mapped else 'x'} {equals}", *terms, result]
+            )
+        )
 
     free, bias = (
         [n for n in support if not fit.is_bound[n]],
@@ -123,7 +137,7 @@ def worked_solution(outcome: Outcome) -> Worked | None:
                 ]
             )
         else:
-            rule = f"wᵀ{name('x', s)}"
+            rule = f"wᵀ{point(s)}"
             terms = _sum(
                 [
                     (1, f"{_text(w[k], True)}·{_place(X[s, k : k + 1], exact)}")
@@ -154,7 +168,7 @@ _LATEX = (
 )
 _SYMBOLS = str.maketrans(
     {"α": r"\alpha ", "Σ": r"\sum", "‖": r"\|", "²": "^2", "ᵀ": r"^\top ", "·": r" \cdot "}
-    | {"−": "-", "≈": r"\approx", "≤": r"\le"}
+    | {"−": "-", "≈": r"\approx", "≤": r"\le", "φ": r"\phi"}
 )
 
 

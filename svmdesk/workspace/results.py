@@ -33,6 +33,7 @@ class Phase(Enum):
     SOLVING = auto()  # the field is of an unfinished solve, and there is no outcome
     STOPPED = auto()  # the same, and the user has cancelled it
     FAILED = auto()
+    UNDEFINED = auto()  # the feature map is, at a point, so there is nothing to solve
     DRAFT = auto()  # solved, with a coarse field
     EXACT = auto()
 

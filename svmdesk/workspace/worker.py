@@ -134,6 +134,9 @@ class Worker:
 
     def _solve(self, job: Job) -> Result | None:
         """Solve the job's scene, or give way to a newer one. A new viewport is just adopted."""
+        if job.scene.map_fault:
+            self._deliver(Result(job, Phase.UNDEFINED))
+            return None
         scene, began, slices = job.scene, time.perf_counter(), solving(job.scene, self._start)
         next_report, progress, waited, seconds = _PROGRESS_EVERY, None, 0.0, 0.0
         while not self._closing:

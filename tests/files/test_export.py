@@ -88,7 +88,7 @@ def test_in_latex_text_stays_text():
 )
 def test_the_script_gives_our_decision_values(scene, tmp_path):
     (path := tmp_path / "scene.py").write_bytes(exported(scene, ".py"))
-    theirs = runpy.run_path(str(path))["f"](scene.points.values)
+    theirs = runpy.run_path(str(path))["f"](scene.points.columns(scene.model.features))
     np.testing.assert_allclose(theirs, solve_scene(scene).fit.f, atol=1e-4)
 
 

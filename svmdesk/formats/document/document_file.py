@@ -11,6 +11,7 @@ import msgspec
 import numpy as np
 from msgspec.structs import astuple
 
+from svmdesk.document.feature_map import FeatureMap
 from svmdesk.document.model import Model, Scaling
 from svmdesk.document.outlook import LEAVE_ONE_OUT, Extent, Outlook, Plane, Presenting, Search
 from svmdesk.document.points import Points, checked_weight
@@ -55,6 +56,7 @@ def _stored_model(model: Model) -> StoredModel:
         model.features,
         model.target,
         StoredScaling(*model.scaling) if model.scaling else None,
+        map=model.feature_map.text if model.feature_map else msgspec.UNSET,
     )
 
 
@@ -95,6 +97,7 @@ def _stored(scene: Scene) -> StoredScene:
         test_points=_stored_points(scene.test_points),
         held_out=scene.held_out,
         origin=StoredOrigin(*scene.origin) if scene.origin else None,
+        queries=list(scene.queries),
     )
 
 
@@ -145,6 +148,7 @@ def _model(stored: StoredModel, width: int) -> Model:
         features=others if stored.features is None else stored.features,
         target=target,
         uses_labels=task.uses_labels,
+        feature_map=FeatureMap.parse(stored.map) if stored.map else None,
     )
     for name, value in stored.options.items():
         model = model.with_option(OPTIONS[name], OPTIONS[name].checked(value))
@@ -196,6 +200,8 @@ def _scene(stored: StoredScene) -> Scene:
     line = Line(*astuple(stored.line)) if stored.line else None
     if line and (line.start == line.end or line.reach == 0):
         raise ValueError(tr("A line needs two different points and a margin."))
+    if any(len(query) != width for query in stored.queries):
+        raise ValueError(tr("A point to ask about needs {n} numbers.", n=width))
     return Scene(
         _points(stored.points, width),
         _model(stored.model, width),
@@ -213,6 +219,7 @@ def _scene(stored: StoredScene) -> Scene:
         if ghost
         else None,
         Presenting(*astuple(stored.presenting)),
+        queries=tuple(stored.queries),
     )
 
 

@@ -2,7 +2,7 @@
 
 from typing import Annotated, Literal
 
-from msgspec import Meta, Struct, field
+from msgspec import UNSET, Meta, Struct, UnsetType, field
 
 from svmdesk.document.outlook import ScoreName
 from svmdesk.document.points import LARGEST
@@ -35,6 +35,7 @@ class StoredModel(Strict, omit_defaults=False):
     features: tuple[Natural, ...] | None = None  # None: every column but the target
     target: Natural | None = None
     standardize: StoredScaling | None = None
+    map: str | UnsetType = UNSET
 
 
 class StoredRange(Strict):
@@ -102,6 +103,7 @@ class StoredScene(Strict, kw_only=True):
     test_points: StoredPoints = []
     held_out: Natural = 0
     origin: StoredOrigin | None = None
+    queries: StoredPoints = []  # with no label
 
 
 class Heading(Struct):

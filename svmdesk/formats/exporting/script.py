@@ -1,14 +1,16 @@
 """A short scikit-learn script that reproduces a scene. Users' text enters only through `repr`."""
 
+import re
 import textwrap
 from collections.abc import Iterator
 
 import numpy as np
 
+from svmdesk.document.feature_map import CONSTANTS, FUNCTIONS
 from svmdesk.document.model import Model
 from svmdesk.document.points import Points
 from svmdesk.document.scene import Scene
-from svmdesk.readout.script import Script
+from svmdesk.readout.script import SCALED, Script
 from svmdesk.svm.options import PENALTY
 from svmdesk.svm.status import Status
 from svmdesk.tasks.task import Outcome
@@ -27,7 +29,7 @@ data = np.array([  # the features, then the {truth}
 X, t = data[:, :-1], data[:, -1]
 weights = {weights}
 {test}mean, scale = np.array({mean}), np.array({scale})  # {scaling}
-Z = (X - mean) / scale
+{inputs}
 {remark}{fit}
 
 if __name__ == "__main__":
@@ -38,6 +40,26 @@ test = np.array([  # never trained on
 {rows}])
 X_test, t_test = test[:, :-1], test[:, -1]
 """
+_MAP = '''
+
+def phi(scaled):
+    """The feature map."""
+    {features}, = scaled.T
+    return np.column_stack(np.broadcast_arrays(x1, {components})[1:])
+
+
+Z = phi((X - mean) / scale)'''
+
+
+def _inputs(model: Model) -> str:
+    """The map is written from its tree, and not from its text."""
+    if not model.feature_map:
+        return "Z = (X - mean) / scale"
+    names = "|".join([*FUNCTIONS, *CONSTANTS])
+    return _MAP.format(
+        features=", ".join(f"x{k + 1}" for k in range(len(model.features))),
+        components=re.sub(rf"\b({names})\b", r"np.\1", ", ".join(model.feature_map.sources)),
+    )
 
 
 def _usable_C(outcome: Outcome) -> tuple[float, str]:
@@ -75,9 +97,18 @@ def _main(scene: Scene, script: Script) -> Iterator[str]:
         yield f'print("test {measure}:", {value.format(X="X_test", t="t_test")})'
     if not scene.plane_shows_model:
         return
+    if scene.embedding.can_break:
+        yield "# There is no plot: this map may have poles, where contours would be false."
+        return
     x1, x2 = ((*span, 200) for span in scene.extent)
     yield f"x1, x2 = np.meshgrid(np.linspace{x1}, np.linspace{x2})"
-    yield "nodes = np.c_[x1.ravel(), x2.ravel()]"
+    if scene.is_on_a_line:
+        yield "nodes, X = x1.reshape(-1, 1), np.c_[X, 0 * X]  # the points lie on a line"
+        yield from ["test = test * [1, 0]"] * is_tested
+        yield from ["plt.plot(x1[0], f(x1[:1].T))"] * ("def f(" in script.fit)
+        yield f"plt.ylim{scene.extent.x2}"
+    else:
+        yield "nodes = np.c_[x1.ravel(), x2.ravel()]"
     yield script.plot.rstrip()
     if is_tested:
         yield 'plt.scatter(test[:, 0], test[:, 1], facecolors="none", edgecolors="grey")'
@@ -85,6 +116,7 @@ def _main(scene: Scene, script: Script) -> Iterator[str]:
         scene.suits_equal_axes() if scene.outlook.equal_axes is None else scene.outlook.equal_axes
     )
     across, up = (scene.column_names[k] or f"x{k + 1}" for k in scene.outlook.plane)
+    up = "f" if scene.is_on_a_line else up
     aspect = scene.axes_scaling.scale[0] / scene.axes_scaling.scale[1] if equal else "auto"
     yield f"plt.gca().set(title={scene.title!r}, xlabel={across!r}, ylabel={up!r})"
     yield f"plt.gca().set_aspect({aspect!r})"
@@ -96,7 +128,11 @@ def as_script(outcome: Outcome) -> bytes:
     scene, model = outcome.scene, outcome.scene.model
     (C, remark), (mean, scale) = _usable_C(outcome), model.scaling_of(model.features)
     scaling, X = "standardization" if model.scaling else "no standardization", scene.training_points
-    if not model.scaling and model.kernel.ignores_origin and abs(X).max() > _FAR:
+    if (
+        not (model.scaling or model.feature_map)
+        and model.kernel.ignores_origin
+        and abs(X).max() > _FAR
+    ):
         mean, scaling = (
             tuple(X.mean(axis=0).round().tolist()),
             "a shift leaves f as it is, and spares rounding",
@@ -117,6 +153,7 @@ def as_script(outcome: Outcome) -> bytes:
         scaling=scaling,
         remark=remark
         + "".join(f"# This may differ from svmdesk: {why}.\n" for why in _differences(outcome)),
-        fit=script.fit,
+        inputs=_inputs(model),
+        fit=script.fit.replace(SCALED, f"phi({SCALED})") if model.feature_map else script.fit,
         main=textwrap.indent("\n".join(_main(scene, script)), "    "),
     ).encode()

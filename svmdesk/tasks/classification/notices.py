@@ -26,7 +26,11 @@ def _not_separable(scene: Scene, fit: Fit) -> Notice:
     assert fit.conflict is not None
     rows = np.flatnonzero(fit.conflict)
     listed = ", ".join(map(str, scene.row_numbers[rows[:12]])) + (", …" if len(rows) > 12 else "")
-    if len(rows) == 2 and not np.ptp(scene.training_points[rows], axis=0).any():
+    if scene.model.feature_map:
+        text = mark(
+            "No hard margin exists: after this map, the kernel cannot separate points {points}."
+        )
+    elif len(rows) == 2 and not np.ptp(scene.training_points[rows], axis=0).any():
         text = mark(
             "No hard margin exists: points {points} are in the same place with opposite labels, "
             "and no kernel can separate them."

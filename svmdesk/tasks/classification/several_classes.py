@@ -142,7 +142,7 @@ class SeveralClasses(Task):
         return (
             NUMBER,
             _CLASS,
-            *coordinates(scene.outlook.plane),
+            *coordinates(scene),
             *weight_column(scene.points),
             *solved,
         )
@@ -339,7 +339,7 @@ class SeveralClassOutcome(Outcome):
         if viewport and self.has_solution and self.scene.plane_shows_model and not self.binary:
             return regions_of(
                 self.ensemble,
-                self.scene.axes_scaling,
+                self.scene.embedding,
                 viewport,
                 exact,
                 self.calibrated.probabilities if self.calibrated else None,

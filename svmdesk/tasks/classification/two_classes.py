@@ -164,7 +164,7 @@ class TwoClasses(Task):
         return (
             NUMBER,
             LABEL,
-            *coordinates(scene.outlook.plane),
+            *coordinates(scene),
             *weight_column(scene.points),
             *figures,
             *chance,
@@ -173,7 +173,7 @@ class TwoClasses(Task):
 
     def slots(self, scene: Scene) -> dict[str, Slot]:
         kernel, width, w, b = scene.model.kernel, tr("Margin width"), "w", "b"
-        if kernel.is_linear:
+        if kernel.is_linear and not scene.model.feature_map:
             width, w, b = (in_model_units(caption, scene) for caption in (width, w, b))
         elif kernel.is_mercer:
             width = tr("Width in feature space")
@@ -272,7 +272,7 @@ class TwoClassOutcome(Outcome):
         )
 
     def slack_shifts(self) -> Matrix | None:
-        if (w := self.fit.w) is None or not w.any() or not self.scene.plane_shows_model:
+        if (w := self.fit.w) is None or not w.any() or not self.scene.plane_is_input_space:
             return None
         return np.outer(self.rows["xi"] * self.fit.t, w / (w @ w) * self.scene.axes_scaling.scale)
 

@@ -125,7 +125,7 @@ class SupportVectorRegression(Task):
         return EPSILON in self.options
 
     def columns(self, scene: Scene) -> tuple[Column, ...]:
-        axes = (_INPUT, _TARGET) if scene.plane_shows_model else coordinates(scene.outlook.plane)
+        axes = (_INPUT, _TARGET) if scene.plane_shows_model else coordinates(scene)
         residual = _RESIDUAL._replace(heading="t−f (z)") if scene.model.scaling else _RESIDUAL
         return NUMBER, *axes, *weight_column(scene.points), _PULL, residual, *_SLACK
 

@@ -7,6 +7,7 @@ from PySide6.QtCore import QEvent, QObject, QRect, QSize, Qt, QTimer
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QPushButton, QWidget
 
+from svmdesk.document import edits
 from svmdesk.text import tr
 from svmdesk.ui.canvas.canvas import Canvas
 from svmdesk.ui.look import theme
@@ -71,6 +72,9 @@ class Banner(Guarded, QWidget):
         notices = workspace.outcome.notices if workspace.outcome else ()
         if workspace.complaint:
             self._show(workspace.complaint, tr("Dismiss"), partial(workspace.complain, ""))
+        elif fault := workspace.scene.map_fault:
+            remove = partial(edits.set_model, feature_map=None)
+            self._show(fault, tr("Remove the map"), partial(workspace.edit, remove))
         elif result and result.phase is Phase.FAILED:
             self._show(failure_text(result.error), tr("Solve again"), workspace.solve)
         elif result and result.phase is Phase.STOPPED:

@@ -83,7 +83,7 @@ class CanvasPlot(Plot):
         if view.extent is None or view.equal_axes is None:
             # Decided once, so that the view never moves by itself during an edit.
             equal = scene.suits_equal_axes() if view.equal_axes is None else view.equal_axes
-            extent = view.extent or Extent.around(scene.places)
+            extent = scene.extent
             self.workspace.set_outlook(extent=extent, equal_axes=equal)
             return
         across, up = scene.axes_scaling.scale
@@ -117,7 +117,7 @@ class CanvasPlot(Plot):
             self.workspace.set_viewport(Viewport(extent, size.width(), size.height()))
 
     def fit_to_points(self) -> None:
-        self.workspace.set_outlook(extent=Extent.around(self.workspace.scene.places))
+        self.workspace.set_outlook(extent=self.workspace.scene.fitting_extent)
 
     def pan(self, by: QPointF) -> None:
         projection = self.projection

@@ -37,7 +37,8 @@ def _value_at(outcome: Outcome, place: Vector) -> str:
     scene = outcome.scene
     if not (outcome.fit.has_solution and scene.plane_shows_model):
         return ""
-    return outcome.value_at(scene.model.inputs(scene.points_at(place[None])))
+    inputs = scene.embedding.inputs(place[None])
+    return tr("the map is undefined here") if np.isnan(inputs).any() else outcome.value_at(inputs)
 
 
 class StatusBar(QStatusBar):
@@ -84,7 +85,7 @@ class StatusBar(QStatusBar):
                 time=numbers.duration(result.seconds),
             )
             self.state.set(text)
-        elif result and result.phase in (Phase.STOPPED, Phase.FAILED):
+        elif result and result.phase in (Phase.STOPPED, Phase.FAILED, Phase.UNDEFINED):
             self.state.set(tr("Not solved"), colours.bad)
         elif result is None or solving or self._repainter.is_provisional:
             self.state.set(tr("Solving… the boundary is provisional"))
@@ -111,7 +112,7 @@ class StatusBar(QStatusBar):
                 for (low, high), count in zip(window, pixels, strict=True)
             ]
             parts = [tick_text(round(v / s) * s, s) for v, s in zip(place, steps, strict=True)]
-            text = f"x = ({', '.join(parts)})"
+            text = f"x = ({', '.join(parts[: len(workspace.scene.axes)])})"
             if workspace.outcome and workspace.is_current and not workspace.gesture:
                 with np.errstate(all="ignore"):
                     text += f"    {_value_at(workspace.outcome, place)}".rstrip()

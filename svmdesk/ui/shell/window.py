@@ -20,8 +20,9 @@ from svmdesk.ui.look.preferences import Preferences
 from svmdesk.ui.look.widgets import column
 from svmdesk.ui.painting.repainter import Repainter
 from svmdesk.ui.panels.controls.class_bar import ClassBar
-from svmdesk.ui.panels.controls.coordinates import CoordinateEditor
+from svmdesk.ui.panels.controls.coordinates import CoordinateEditor, QueryEditor
 from svmdesk.ui.panels.controls.generator_dialog import GeneratorDialog
+from svmdesk.ui.panels.controls.map_bar import MapBar
 from svmdesk.ui.panels.controls.model_bar import ModelBar
 from svmdesk.ui.panels.controls.tool_bar import ToolBar
 from svmdesk.ui.panels.controls.weight_bar import WeightBar
@@ -73,6 +74,7 @@ class Window(Guarded, QMainWindow):
         self.banner = Banner(self.canvas)
         self.side = SidePanel(space, self.repainter)
         self.model_bar = ModelBar(space)
+        self.map_bar = MapBar(space, self.content)
         self.status = StatusBar(space, self.worker, self.repainter)
         self.dock = Dock(space, self.repainter, self.side)
         self.exports = Exports(self.canvas, self.dock, self.files)
@@ -92,6 +94,8 @@ class Window(Guarded, QMainWindow):
         self.side.table.menu_wanted.connect(self._offer_point_menu)
         self.side.copy_button.clicked.connect(commands["copy"].trigger)
         self.model_bar.typing_finished.connect(self.canvas.setFocus)
+        self.model_bar.map_wanted.connect(self.map_bar.open)
+        self.map_bar.typing_finished.connect(self.canvas.setFocus)
         self.strip.title.returnPressed.connect(self.canvas.setFocus)
         self.canvas.set_snapping(self.preferences.flag("snap"))
         self.side.only_support.setChecked(self.preferences.flag("only_support"))
@@ -126,6 +130,7 @@ class Window(Guarded, QMainWindow):
             self.strip,
             self.tool_bar,
             self.model_bar,
+            self.map_bar,
             self.class_bar,
             self.weight_bar,
             _rule(),
@@ -232,6 +237,11 @@ class Window(Guarded, QMainWindow):
     def type_coordinates(self, point: int, position: QPointF) -> None:
         editor = CoordinateEditor(self.workspace, point, self)
         editor.move(position.toPoint())
+        editor.show()
+
+    def type_query(self) -> None:
+        editor = QueryEditor(self.workspace, self)
+        editor.move(self.canvas.on_screen(self.canvas.projection.rect.topLeft()).toPoint())
         editor.show()
 
     def _offer_point_menu(self, point: int, position: QPointF) -> None:

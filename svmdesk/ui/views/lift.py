@@ -33,6 +33,7 @@ from svmdesk.ui.painting.drawing import (
 )
 from svmdesk.ui.views.camera import Camera
 from svmdesk.ui.views.charting import below, nearest
+from svmdesk.ui.views.flat_lift import draw_flat
 from svmdesk.ui.views.sheet import Sheet
 
 _FOOT = 62
@@ -67,10 +68,13 @@ class LiftView(Sheet):
 
     def controls(self) -> list[QWidget]:
         def use_quadratic() -> None:
-            self.workspace.edit(lambda scene: edits.set_kernel(scene, QUADRATIC))
+            self.workspace.edit(
+                lambda scene: edits.set_model(scene, kernel=QUADRATIC, feature_map=None)
+            )
             self.rising.start()
 
         self.quadratic = button(tr("Use the kernel (xᵀx′)²"), use_quadratic)
+        self.followed.connect(lambda: self.quadratic.setHidden(self.workspace.scene.is_on_a_line))
         self.followed.connect(
             lambda: self.quadratic.setEnabled(self.workspace.scene.model.kernel != QUADRATIC)
         )
@@ -89,14 +93,25 @@ class LiftView(Sheet):
 
     def paint(self, painter: QPainter, area: QRectF) -> None:
         lift: Lift = self.workspace.extra(self.name)
-        camera = Camera(area.adjusted(0, 0, 0, -_FOOT), self.turn, self.tilt)
+        room, sides = area.adjusted(0, 0, 0, -_FOOT), self.workspace.scene.sides
+        if len(lift.names) == 2:
+            self.pixels = draw_flat(painter, room, lift, self.risen, sides, self.is_vector)
+            count = len(self.pixels)
+            self._draw_points(painter, lift, np.arange(count), np.full(count, 0.4))
+        else:
+            self._draw_space(painter, Camera(room, self.turn, self.tilt), lift)
+        lit = lift.points.has(self.workspace.pointed_at)
+        stamp_at(painter, Stamp(marks.halo, 12.0, 1.0), self.pixels[lit], self.is_vector)
+        write(painter, below(area, area.bottom() - _FOOT + 4), self.caption(lift), 14)
+
+    def _draw_space(self, painter: QPainter, camera: Camera, lift: Lift) -> None:
         middle, half = lift.box.mean(axis=0), np.ptp(lift.box, axis=0) / 2
 
         def cubed(z: Matrix) -> Matrix:
             cube: Matrix = (z - middle) / half
             return cube
 
-        names = ("x₁²", "√2 x₁x₂", "x₂²") if lift.mesh is None else ("x₁", "x₂", "f")
+        names = [name if len(name) < 15 else f"{name[:13]}…" for name in lift.names]
         camera.draw_box(
             painter, lift.box, names if self.risen > 0.5 or lift.mesh is not None else None
         )
@@ -130,9 +145,6 @@ class LiftView(Sheet):
             for line in lines:
                 polyline(painter, pen, camera.project(cubed(line))[0], self.is_vector)
         painter.setOpacity(1)
-        lit = lift.points.has(self.workspace.pointed_at)
-        stamp_at(painter, Stamp(marks.halo, 12.0, 1.0), self.pixels[lit], self.is_vector)
-        write(painter, below(area, area.bottom() - _FOOT + 4), self.caption(lift), 14)
 
     def _cells(self, mesh: Matrix, cube: Matrix, ground: float) -> tuple[Matrix, Matrix, Indices]:
         """The surface's quadrilaterals within the box, f on each, and the layer that it is in."""
@@ -201,6 +213,8 @@ class LiftView(Sheet):
                 "This is not the feature space: it is the surface z = f(x), cut by the planes 0 "
                 "and ±1."
             )
+        elif lift.formula:
+            text = tr("The space of the map {formula}, where f = 0 is flat.", formula=lift.formula)
         elif len(chosen) == 2:
             pair = scene.training_points[scene.points.rows(chosen)]
             ends, dot = QUADRATIC.in_three_dimensions(pair), float(pair[0] @ pair[1])
@@ -219,7 +233,8 @@ class LiftView(Sheet):
                 text += " " + tr("Select two points to check the kernel trick.")
         if len(lift.points) < len(scene.points):
             text += " " + tr("A sample of {n:,} points.", n=len(lift.points))
-        return f"{text} {tr('Drag to turn it.')}" if self.is_interactive else text
+        turns = self.is_interactive and len(lift.names) == 3
+        return f"{text} {tr('Drag to turn it.')}" if turns else text
 
     def _point_near(self, position: QPointF | None) -> int | None:
         lift = self.workspace.extra(self.name)

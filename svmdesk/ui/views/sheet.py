@@ -65,7 +65,7 @@ class Sheet(Plot):
         )
 
     def wrong_task(self) -> str:
-        return self.declared.obstacle(self.workspace.scene)
+        return self.workspace.scene.map_fault or self.declared.obstacle(self.workspace.scene)
 
     def study_key(self) -> Hashable:
         """What the study depends on, or None if there is nothing to study."""

@@ -16,10 +16,10 @@ def draw(stage: Stage) -> None:
     painter.setPen(theme.current().muted)
     corners = (_FLAG.AlignRight | _FLAG.AlignBottom, _FLAG.AlignLeft | _FLAG.AlignTop)
     for name, symbol, corner in zip(
-        [stage.scene.column_names[k] for k in stage.scene.outlook.plane],
-        [tr(c.heading) for c in stage.rows.columns if c.style.is_coordinate],
+        [*(stage.scene.column_names[k] for k in stage.scene.axes), ""],
+        [*(tr(c.heading) for c in stage.rows.columns if c.style.is_coordinate), "f"],
         corners,
-        strict=True,
+        strict=False,  # with one feature, f is on the vertical axis
     ):
         text = painter.fontMetrics().elidedText(
             f"{symbol}: {printable(name)}" if name else symbol, Qt.TextElideMode.ElideRight, 320

@@ -14,6 +14,8 @@ def draw(stage: Stage) -> None:
     solved, field, painter = stage.binary, stage.field, stage.painter
     if not (solved and field and field.boundary) or (w := solved.fit.w) is None or not w.any():
         return
+    if not solved.scene.plane_is_input_space:
+        return
     projection, rect = stage.projection, stage.projection.rect
     first, last = field.boundary[0][[0, -1]]
     if (last - first) @ [-w[1], w[0]] < 0:

@@ -19,7 +19,9 @@ def draw(stage: Stage) -> None:
         or not solved.scene.plane_shows_model
     ):
         return
-    x = solved.scene.axes_scaling.forward(stage.projection.to_data(pointer)[None])
+    x = solved.scene.embedding.inputs(stage.projection.to_data(pointer)[None])
+    if np.isnan(x).any():
+        return
     rows, terms = solved.fit.terms(x[0])
     largest, colours = np.abs(terms).max(initial=0), theme.current()
     if not np.isfinite(largest):

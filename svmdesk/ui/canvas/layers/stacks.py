@@ -6,7 +6,6 @@ import numpy as np
 from PySide6.QtCore import QPointF
 
 from svmdesk.base.arrays import Indices
-from svmdesk.document.outlook import Plane
 from svmdesk.document.points import Points
 from svmdesk.ui.canvas.stage import Stage
 from svmdesk.ui.look import theme
@@ -18,9 +17,11 @@ _MOST_COUNTS = 16
 
 
 @lru_cache(maxsize=2)
-def _stacks(points: Points, plane: Plane, pixel: tuple[float, float]) -> tuple[Indices, Indices]:
+def _stacks(
+    points: Points, axes: tuple[int, ...], pixel: tuple[float, float]
+) -> tuple[Indices, Indices]:
     """The first row of each stack, and its height."""
-    X = points.columns(plane)
+    X = np.pad(points.columns(axes), ((0, 0), (0, 2 - len(axes))))
     if len(X) <= _FEW:
         X = np.rint(X / pixel / 2)
     ordered = np.sort(X[:, 0] + X[:, 1] * np.pi)  # a quick way to rule most points out
@@ -31,16 +32,14 @@ def _stacks(points: Points, plane: Plane, pixel: tuple[float, float]) -> tuple[I
 
 
 def _visible(stage: Stage) -> tuple[Indices, Indices]:
-    rows, counts = _stacks(
-        stage.scene.points, stage.scene.outlook.plane, tuple(stage.projection.pixel)
-    )
+    rows, counts = _stacks(stage.scene.points, stage.scene.axes, tuple(stage.projection.pixel))
     in_play = (stage.scene.binary or stage.scene).points.rows(stage.scene.points.ids[rows]) >= 0
     seen = stage.in_view[rows] & in_play
     return rows[seen], counts[seen]
 
 
 def _draw_counts(stage: Stage) -> None:
-    rows, _ = _stacks(stage.scene.points, stage.scene.outlook.plane, tuple(stage.projection.pixel))
+    rows, _ = _stacks(stage.scene.points, stage.scene.axes, tuple(stage.projection.pixel))
     if np.count_nonzero(within(stage.projection.rect, stage.pixels[rows])) > _MOST_COUNTS:
         return  # they would be a blur; zooming in brings them back
     reach = 0.8 * stage.ring_radius + 1

@@ -25,9 +25,10 @@ def _by_class(colours: theme.Theme) -> NDArray[np.uint32]:
     plain = [
         shades(np.array([share]), c, c, colours.disputed) for share in (0, 0.62) for c in tints
     ]
+    undefined = np.array([colours.paper.rgba()], np.uint32)
     depths = 0.36 * ((np.arange(SHADES) + 0.5) / SHADES) ** 2
     by_chance = [shades(depths, c, colours.paper, c) for c in colours.classes[:DISPUTED]]
-    return np.concatenate([*plain, *np.transpose(by_chance)])
+    return np.concatenate([*plain, *np.transpose(by_chance), undefined])
 
 
 @cache

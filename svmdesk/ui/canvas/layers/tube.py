@@ -9,8 +9,10 @@ from svmdesk.ui.painting.drawing import polygon
 
 
 def draw(stage: Stage) -> None:
-    if (field := stage.field) and field.is_tube:
-        outline = np.r_[field.positive_margin[0], field.negative_margin[0][::-1]]
+    if not ((field := stage.field) and field.is_tube):
+        return
+    for upper, lower in zip(field.positive_margin, field.negative_margin, strict=True):
+        outline = np.r_[upper, lower[::-1]]
         stage.painter.setRenderHint(stage.painter.RenderHint.Antialiasing, False)
         stage.painter.setPen(Qt.PenStyle.NoPen)
         stage.painter.setBrush(theme.faded(theme.current().of_class(1), 0.14))

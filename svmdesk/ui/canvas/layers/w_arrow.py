@@ -12,7 +12,7 @@ def draw(stage: Stage) -> None:
     solved, field = stage.binary, stage.field
     if not (stage.shows("w_arrow") and solved and field and field.boundary):
         return
-    if (w := solved.fit.w) is None:
+    if (w := solved.fit.w) is None or not solved.scene.plane_is_input_space:
         return
     ends = field.boundary[0][[0, -1]]
     ends = ends if (ends[1] - ends[0]) @ [-w[1], w[0]] > 0 else ends[::-1]

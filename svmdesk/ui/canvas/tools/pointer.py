@@ -8,6 +8,8 @@ from PySide6.QtGui import QMouseEvent, QPainter
 from PySide6.QtWidgets import QApplication
 
 from svmdesk.document import edits
+from svmdesk.teaching.catalogue import OVERLAYS
+from svmdesk.ui.canvas.layers import queries
 from svmdesk.ui.canvas.tools.base import Tool
 from svmdesk.ui.look import theme
 from svmdesk.ui.painting.marks import radius_for, sizes_for
@@ -125,9 +127,7 @@ class Pointer(Tool):
         workspace, point = self.workspace, self._target
         if point is None:
             if not self._extends:
-                X = self.tidy(self.canvas.projection.to_data(self._start)[None])
-                workspace.select([])
-                workspace.edit(lambda scene: edits.add(scene, X, self._label))
+                self._click_beside_points()
         elif self._wants_menu:
             self.canvas.offer_menu(point, self._start)
         elif self._extends:
@@ -138,6 +138,19 @@ class Pointer(Tool):
             if len(workspace.selection) == 1 and point in stack:
                 point = stack[(stack.index(point) + 1) % len(stack)]
             workspace.select([point])
+
+    def _click_beside_points(self) -> None:
+        workspace, projection = self.workspace, self.canvas.projection
+        X, start = self.tidy(projection.to_data(self._start)[None]), self._start
+        offsets = projection.to_pixels(workspace.scene.query_places) - [start.x(), start.y()]
+        markers = np.flatnonzero(np.hypot(*offsets.T) <= queries.RADIUS)
+        workspace.select([])
+        if len(markers):
+            workspace.edit(lambda scene: edits.without_query(scene, markers[-1]))
+        elif workspace.shows("probe") and not OVERLAYS["probe"].obstacle(workspace.scene):
+            workspace.edit(lambda scene: edits.ask_at(scene, X))
+        else:
+            workspace.edit(lambda scene: edits.add(scene, X, self._label))
 
     def _select_box(self) -> None:
         points, box = self.workspace.scene.points, QRectF(self._start, self._now).normalized()

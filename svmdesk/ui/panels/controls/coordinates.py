@@ -1,46 +1,72 @@
-"""A small pop-up in which a point's coordinates are typed."""
+"""Small pop-ups in which a point's coordinates are typed."""
 
+from collections.abc import Callable, Iterable
+
+import numpy as np
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFrame, QHBoxLayout, QPushButton, QWidget
+from PySide6.QtWidgets import QFrame, QHBoxLayout, QWidget
 
 from svmdesk.document import edits
+from svmdesk.readout.columns import subscript
 from svmdesk.text import tr
-from svmdesk.ui.look.widgets import label
+from svmdesk.ui.look.widgets import button, label
 from svmdesk.ui.panels.controls.number_field import NumberField, parse_coordinate
 from svmdesk.workspace.workspace import Workspace
 
 
-class CoordinateEditor(QFrame):
-    def __init__(self, workspace: Workspace, point: int, parent: QWidget) -> None:
+class _NumbersPopup(QFrame):
+    def __init__(
+        self,
+        parent: QWidget,
+        values: Iterable[tuple[str, float]],
+        verb: str,
+        use: Callable[[list[float]], object],
+    ) -> None:
         super().__init__(parent, Qt.WindowType.Popup)
-        self._workspace, self._scene, self._point = workspace, workspace.scene, point
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.setFrameShape(QFrame.Shape.StyledPanel)
-        points, layout = workspace.scene.points, QHBoxLayout(self)
+        self._use, layout = use, QHBoxLayout(self)
         self.fields = []
-        for name, value in zip(
-            (c.heading for c in workspace.rows.columns if c.style.is_coordinate),
-            workspace.scene.places[points.rows(point)[0]],
-            strict=True,
-        ):
+        for name, value in values:
             field = NumberField(parse_coordinate, name, characters=10, commits_on_leaving=False)
             field.set_value(value)
             field.finished.connect(self._finish)
             layout.addWidget(label(name))
             layout.addWidget(field)
             self.fields.append(field)
-        button = QPushButton(tr("Move"))
-        button.clicked.connect(lambda: self._finish(True))
-        layout.addWidget(button)
+        layout.addWidget(button(verb, lambda: self._finish(True)))
         self.fields[0].setFocus()
         self.fields[0].selectAll()
 
     def _finish(self, accepted: bool) -> None:
         if accepted:
-            place = [v for field in self.fields if (v := field.checked_value()) is not None]
-            if len(place) < len(self.fields):
+            typed = [v for field in self.fields if (v := field.checked_value()) is not None]
+            if len(typed) < len(self.fields):
                 return
-            self._workspace.edit_scene(
-                self._scene, lambda scene: edits.move(scene, [self._point], place)
-            )
+            self._use(typed)
         self.close()
+
+
+class CoordinateEditor(_NumbersPopup):
+    def __init__(self, workspace: Workspace, point: int, parent: QWidget) -> None:
+        scene = workspace.scene
+
+        def move(typed: list[float]) -> None:
+            workspace.edit_scene(scene, lambda now: edits.move(now, [point], [*typed, 0][:2]))
+
+        names = (c.heading for c in workspace.rows.columns if c.style.is_coordinate)
+        place = scene.places[scene.points.rows(point)[0]]
+        super().__init__(parent, zip(names, place, strict=False), tr("Move"), move)
+
+
+class QueryEditor(_NumbersPopup):
+    def __init__(self, workspace: Workspace, parent: QWidget) -> None:
+        def ask(typed: list[float]) -> None:
+            workspace.edit(lambda scene: edits.ask_about(scene, typed))
+            scene = workspace.scene
+            place, (low, high) = scene.query_places[-1], np.transpose(scene.extent)
+            if (place <= low).any() or (place >= high).any():
+                workspace.set_outlook(extent=scene.fitting_extent)
+
+        values = [(f"x{subscript(k + 1)}", 0.0) for k in workspace.scene.model.features]
+        super().__init__(parent, values, tr("Ask"), ask)

@@ -29,6 +29,7 @@ def _set_parameter(name: str, scene: Scene, value: float) -> Scene:
 
 class ModelBar(QWidget):
     typing_finished = Signal()
+    map_wanted = Signal()
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
@@ -40,6 +41,7 @@ class ModelBar(QWidget):
         self.kernel.setAccessibleName(tr("Kernel"))
         for name, kind in KERNELS.items():
             self.kernel.addItem(tr(kind.title), name)
+        self.kernel.addItem(tr("Feature Map…"))
         self.kernel.activated.connect(self._choose_kernel)
         self.options = OptionControls(workspace, "first row")
         self.C, self.hard = (
@@ -96,6 +98,12 @@ class ModelBar(QWidget):
         self._kernel_caption.setVisible(on)
 
     def _choose_kernel(self) -> None:
+        if not self.kernel.currentData():  # the map goes with any kernel, so the kernel stays
+            self.kernel.setCurrentIndex(
+                self.kernel.findData(self._workspace.scene.model.kernel.name)
+            )
+            self.map_wanted.emit()
+            return
         kernel = self._last_used[self.kernel.currentData()]
         self._workspace.edit(lambda scene: edits.set_kernel(scene, kernel))
 

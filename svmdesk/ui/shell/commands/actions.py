@@ -38,6 +38,7 @@ class Actions(dict[str, QAction]):
             *(
                 editing.editing,
                 editing.model,
+                editing.inputs,
                 editing.placing,
                 editing.by_keyboard,
                 editing.examples,

@@ -1,6 +1,7 @@
 """Commands that change the points or the model."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -172,6 +173,25 @@ def model(window: EditHost) -> Iterator[Command]:
             enabled=partial(lambda option: option in task_of(space.scene).options, OPTIONS[name]),
             checked=partial(lambda option: space.scene.model[option], OPTIONS[name]),
         )
+
+
+def inputs(window: EditHost) -> Iterator[Command]:
+    space = window.workspace
+    yield Command("feature_map", tr("Feature Map…"), window.map_bar.open)
+    yield Command(
+        "one_feature",
+        tr("One Feature"),
+        lambda: space.edit(edits.toggle_one_feature),
+        enabled=lambda: space.scene.model.target is None,
+        checked=lambda: space.scene.is_on_a_line,
+    )
+    yield Command("ask", tr("Ask About a Point…"), window.type_query, ("?",))
+    yield Command(
+        "clear_queries",
+        tr("Remove the “?” Markers"),
+        lambda: space.edit(lambda scene: replace(scene, queries=())),
+        enabled=lambda: space.scene.queries,
+    )
 
 
 def placing(window: EditHost) -> Iterator[Command]:

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QMenuBar, QWidget
 
 from svmdesk.ui.canvas.canvas import Canvas
 from svmdesk.ui.look.appearance import Appearance
+from svmdesk.ui.panels.controls.map_bar import MapBar
 from svmdesk.ui.panels.scene_strip import SceneStrip
 from svmdesk.ui.panels.side_panel import SidePanel
 from svmdesk.ui.shell.dock import Dock
@@ -39,11 +40,13 @@ class EditHost(Protocol):
     workspace: Workspace
     canvas: Canvas
     side: SidePanel
+    map_bar: MapBar
     is_presenting: bool
 
     def choose_label(self, t: float) -> None: ...
     def escape(self) -> None: ...
     def generate(self, name: str) -> None: ...
+    def type_query(self) -> None: ...
     def type_coordinates(self, point: int, position: QPointF) -> None: ...
 
 

@@ -57,6 +57,7 @@ def menus() -> dict[str, tuple[MenuItem, ...]]:
             "class_weight",
             *SWITCHES,
             "",
+            *("feature_map", "one_feature", "ask", "clear_queries", ""),
             "only_support",
             "swap",
             "refit",

@@ -136,6 +136,10 @@ class Exports:
                 Handout(solved.result(), with_answers).prepare, partial(write, path)
             )
 
+        for number, scene in enumerate(scenes, 1):
+            if scene.map_fault:
+                self._workspace.complain(tr("Scene {n}: {cause}", n=number, cause=scene.map_fault))
+                return
         if path := documents.ask_where(tr("Handout"), ".pdf"):
             documents.background.export(lambda: list(map(solve_scene, scenes)), partial(draw, path))
 
