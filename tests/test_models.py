@@ -12,6 +12,7 @@ from sklearn.svm import SVC, NuSVC, NuSVR, OneClassSVM
 from svmdesk.cli import main
 from svmdesk.document import edits
 from svmdesk.document.presets import GENERATORS
+from svmdesk.formats.document.document_file import encode
 from svmdesk.formats.importing.choosing import Choices
 from svmdesk.formats.importing.scenes import import_data
 from svmdesk.svm.coupling import coupled

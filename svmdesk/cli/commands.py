@@ -6,6 +6,7 @@ from argparse import Namespace
 from collections.abc import Callable
 from functools import partial
 
+from svmdesk.base.display import has_display
 from svmdesk.base.slices import finish
 from svmdesk.cli import printing
 from svmdesk.cli.arguments import TUNED_OPTIONS, TUNED_PARAMETERS
@@ -15,6 +16,7 @@ from svmdesk.cli.loading import (
     check_output,
     choices_of,
     load,
+    piped_scene,
     remark,
     with_model_options,
 )
@@ -149,9 +151,7 @@ def render(options: Namespace) -> int:
 
 
 def window(options: Namespace) -> int:
-    if sys.platform == "linux" and not {"DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"} & {
-        name for name, value in os.environ.items() if value
-    }:
+    if not has_display():
         raise Refusal(tr("There is no display. `svmdesk solve` and `svmdesk render` need none."))
 
     from svmdesk.ui.look import appearance
@@ -166,7 +166,9 @@ def window(options: Namespace) -> int:
     first, opened, index = adjust(PRESETS["separable"].scene()), None, 0
     complaint = ""
     try:
-        if options.file:
+        if is_piped := str(options.file) == "-":
+            first = adjust(piped_scene())
+        elif options.file:
             opened, index = load(options)
     except Refusal as refusal:
         # A file that was double-clicked has no terminal to say this in.
@@ -179,7 +181,7 @@ def window(options: Namespace) -> int:
         shown.files.adopt(opened, index)
     elif complaint:
         shown.workspace.complain(complaint)
-    elif options.file:
+    elif options.file and not is_piped:
         shown.files.ask_about(options.file, choices_of(options), adjust)
     return run(shown)
 

@@ -13,6 +13,7 @@ from svmdesk.cli.arguments import KERNEL_PARAMETERS, TASK_OPTIONS
 from svmdesk.document import edits
 from svmdesk.document.feature_map import FeatureMap
 from svmdesk.document.scene import Scene
+from svmdesk.formats.document.document_file import decode
 from svmdesk.formats.files import FileError, is_same, source_error
 from svmdesk.formats.importing.choosing import ChoiceNeeded, Choices
 from svmdesk.formats.opening import Opened, open_file
@@ -118,3 +119,11 @@ def check_output(path: Path, suffixes: tuple[str, ...], opened: Opened) -> str:
         if is_same(path, opened.path) and not (opened.is_document and suffix == ".svmdesk"):
             raise source_error()
     return suffix
+
+
+def piped_scene() -> Scene:
+    """The first scene of a document on standard input, which is how `svmdesk.show` sends it."""
+    try:
+        return decode(sys.stdin.buffer.read())[0]
+    except FileError as error:
+        raise Refusal(str(error)) from error

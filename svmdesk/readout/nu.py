@@ -1,5 +1,7 @@
 """What the tasks that are set by ν have in common."""
 
+import math
+
 import numpy as np
 
 from svmdesk.document import edits
@@ -60,14 +62,15 @@ def unusable_nu(scene: Scene, fit: Fit) -> Notice:
         return Notice(
             "unusable_nu", f"{cause} {tr('No ν works for these points with this kernel.')}", True
         )
+    # Rounded inwards, so that every ν in the stated range works.
+    unit = 10 ** max(3, math.ceil(-math.log10(high - low)) + 1)
+    low, high = math.ceil(low * unit) / unit, math.floor(high * unit + 1e-9) / unit
     advice = tr(
         "It must be above {low}, and at most {high}.",
-        low=numbers.figure(low),
-        high=numbers.figure(high),
+        low=numbers.exact(low),
+        high=numbers.exact(high),
     )
-    middle = next(
-        v for k in range(2, 17) if low < (v := round((low + high) / 2, k)) <= high or k == 16
-    )
+    middle = round((low + high) / 2 * unit) / unit
     remedy = Remedy(
         mark("Use a ν in that range"),
         mark("Give another --nu."),

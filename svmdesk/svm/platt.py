@@ -17,6 +17,10 @@ FOLDS, ENOUGH = 5, 10  # points in each class
 _WHOLE = (0.0, 0.0)
 
 
+def sigmoid(z: Vector) -> Vector:
+    return np.exp(-np.logaddexp(0, -z))
+
+
 @dataclass(frozen=True, eq=False)
 class Platt:
     family: Family
@@ -33,7 +37,7 @@ class Platt:
         return len(self.family.members) > 1
 
     def probability(self, f: Vector) -> Vector:
-        return np.exp(-np.logaddexp(0, -(self.slope * f + self.shift)))
+        return sigmoid(self.slope * f + self.shift)
 
 
 def _folds(t: Vector) -> dict[Key, tuple[Indices, Vector]]:

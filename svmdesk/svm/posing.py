@@ -85,7 +85,7 @@ def _identities(ids: ArrayLike, n: int) -> Indices:
     return given.astype(np.int64)
 
 
-def _weights(weights: ArrayLike, n: int) -> Vector:
+def checked_weights(weights: ArrayLike, n: int) -> Vector:
     given = np.asarray(weights)
     if given.shape != (n,) or given.dtype.kind not in "fiub":
         raise ValueError(f"weights must be {n} numbers, one per row of X")
@@ -114,7 +114,7 @@ def pose(
     n = points.shape[1]
     check_count(n)
     labels, names = _labels(t, n), None if ids is None else _identities(ids, n)
-    checked = None if weights is None else _weights(weights, n)
+    checked = None if weights is None else checked_weights(weights, n)
     return Posed(kernel, float(C), points, labels, names, None, labels, checked)
 
 
