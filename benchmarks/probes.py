@@ -19,7 +19,7 @@ from svmdesk.document.points import Points
 from svmdesk.document.presets import GENERATORS
 from svmdesk.document.scene import Scene
 from svmdesk.svm.kernels import RBF, Linear
-from svmdesk.tasks.catalogue import configured
+from svmdesk.tasks.catalogue import TASKS, configured
 from svmdesk.ui.shell.app import application, prepare
 from svmdesk.ui.shell.window import Window
 from svmdesk.workspace.results import Phase
@@ -56,8 +56,11 @@ class Watched(Window):
         if view == "classes":
             t = np.where(rows[:, 0] > 0, rows[:, 2], np.where(rows[:, 2] > 0, 2, 3))
             scene = replace(scene, points=Points.of(rows[:, :2], t))
-        if view == "regression":
-            scene = GENERATORS["sine"].scene(len(rows), 0.3, 0)
+        if view in TASKS:
+            wave = GENERATORS["sine"].scene(len(rows), 0.3, 0)
+            scene = configured(wave if TASKS[view].has_target else scene, view)
+        if view == "weights":
+            scene = configured(scene, class_weight="balanced")
         super().__init__([edits.set_outlook(scene, view=view, overlays=frozenset(view.split()))])
         self.resize(1280, 800)
         draw = self.canvas.draw

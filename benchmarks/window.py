@@ -11,6 +11,7 @@ from matplotlib.figure import Figure
 from benchmarks.common import heading, ms, peer, points, ratio, row, typical
 from benchmarks.display import probe, x_display
 from svmdesk import RBF
+from svmdesk.tasks.catalogue import TASKS
 from svmdesk.teaching.catalogue import VIEWS
 
 
@@ -69,7 +70,7 @@ def views(seed):
         *(f"{n:,} points" for n in sizes),
     )
     with x_display() as environment:
-        for view in (*VIEWS, "slack", "hulls", "logistic", "classes", "regression"):
+        for view in (*VIEWS, "slack", "hulls", "logistic", "classes", "weights", *TASKS):
             cells = []
             for n in sizes:
                 with saved_moons(n, seed) as path:

@@ -24,6 +24,7 @@ from svmdesk.formats.document.document_file import decode, encode
 from svmdesk.formats.exporting.kinds import EXPORTS
 from svmdesk.formats.importing.choosing import Choices
 from svmdesk.formats.importing.scenes import import_data
+from svmdesk.readout.nu import NU
 from svmdesk.studies.race import race
 from svmdesk.studies.tuning import Tuning, tune
 from svmdesk.studies.validation import why_not_tunable
@@ -36,11 +37,16 @@ X, T = moons(36)
 THREE = np.where(X[:, 0] > 1.2, 2, T)
 
 
+def by_task(scene, name):
+    """With νN/2 a whole number, b would not be unique."""
+    return edits.set_option(configured(scene, name), NU, 0.47)
+
+
 def scenes():
     """By each task, for two classes and for three, with every switch and choice in turn."""
     for name, task in TASKS.items():
         for classes, t in (("2", T), ("3", THREE))[: 1 + task.uses_labels]:
-            scene = configured(Scene(Points.of(X, t), Model(RBF(0.5))), name)
+            scene = by_task(Scene(Points.of(X, t), Model(RBF(0.5))), name)
             yield f"{name} {classes}", scene
             yield f"{name} {classes} standardized", edits.standardize(scene)
             for option in task_of(scene).options:
@@ -59,9 +65,9 @@ def scenes():
             Model(RBF(0.1), features=(0, 1, 3)),
             column_names=("",) * 4,
         )
-        yield f"{name} wide", configured(wide, name)
+        yield f"{name} wide", by_task(wide, name)
         for kernel, kind in KERNELS.items():
-            yield f"{name} {kernel}", configured(Scene(Points.of(X / 2, T), Model(kind())), name)
+            yield f"{name} {kernel}", by_task(Scene(Points.of(X / 2, T), Model(kind())), name)
 
 
 SCENES = dict(scenes())

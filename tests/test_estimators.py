@@ -34,10 +34,14 @@ XOR = [[0, 0], [1, 1], [0, 1], [1, 0]], [0, 0, 1, 1]
 
 
 def expected_failures(estimator):
-    if estimator.gamma != "scale":
-        return {}
-    reason = "gamma='scale' takes the variance of the rows unweighted, as scikit-learn's does"
-    return {"check_sample_weight_equivalence_on_dense_data": reason}
+    unweighted = "gamma='scale' takes the rows' variance unweighted, as scikit-learn's does"
+    infeasible = "one class has 1e7 times the other's weight, so no usable ν is as large as 0.5"
+    failures = {"check_sample_weight_equivalence_on_dense_data": unweighted}
+    return (
+        failures | {"check_class_weight_classifiers": infeasible}
+        if isinstance(estimator, NuSVC)
+        else failures
+    )
 
 
 @parametrize_with_checks([kind() for kind in KINDS], expected_failed_checks=expected_failures)

@@ -152,3 +152,10 @@ def test_the_probabilities_of_several_classes_sum_to_one(solve):
 def test_a_generator_takes_a_class_ratio():
     t = GENERATORS["moons"].scene(200, 0.1, 0, ratio=9).points.t
     assert ((t > 0).sum(), (t < 0).sum()) == (20, 180)
+
+
+def test_where_nu_leaves_the_tube_loose_it_takes_the_middle_and_says_so(solve):
+    _, result = solve("--task regression --nu 20/61 -C 0.01 --kernel linear --x x1 --y x2")
+    above = np.sort(column(result, "residual"))[::-1]
+    assert result["epsilon"] == pytest.approx(above[9:11].mean())  # νN/2 = 10 lie above it
+    assert "other values of ε and b" in " ".join(result["explanations"])

@@ -1,6 +1,7 @@
 """What the tasks that are set by ν have in common."""
 
 import math
+from collections.abc import Iterator
 
 import numpy as np
 
@@ -12,6 +13,7 @@ from svmdesk.readout.rows import Rows
 from svmdesk.readout.summary import Slot
 from svmdesk.svm.fit import Fit
 from svmdesk.svm.options import Number
+from svmdesk.svm.status import Status
 from svmdesk.text import mark, numbers, tr
 
 NU = Number(
@@ -26,6 +28,7 @@ NU = Number(
     most=1,
     step=0.01,
     is_even=True,
+    smooths=True,
     grid=(0.05, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9),
 )
 
@@ -77,6 +80,16 @@ def unusable_nu(scene: Scene, fit: Fit) -> Notice:
         lambda scene: edits.set_option(scene, NU, middle),
     )
     return Notice("unusable_nu", f"{cause} {advice}", True, remedy)
+
+
+def loose_level(fit: Fit, symbol: str) -> Iterator[Notice]:
+    """It takes a free support vector on each side to pin both b and ρ, or ε."""
+    if fit.status is Status.OPTIMAL and len(set(fit.t[(fit.alpha > 0) & ~fit.is_bound])) < 2:
+        text = mark(
+            "One side has no free support vector, so other values of {symbol} and b may be as "
+            "good. The midpoint is used."
+        )
+        yield Notice("loose_level", tr(text, symbol=symbol))
 
 
 def two_facts() -> list[tuple[str, str]]:

@@ -29,7 +29,8 @@ class Curves(NamedTuple):
         validated = self.errors[:, 1]
         if np.isnan(validated).all():
             return None
-        return int(np.argmax(validated <= np.nanmin(validated) * (1 + 1e-10)))
+        equals = np.flatnonzero(validated <= np.nanmin(validated) * (1 + 1e-10))
+        return int(equals[-1 if self.parameter.smooths else 0])
 
 
 def varied(scene: Scene) -> Number:

@@ -85,17 +85,13 @@ class Tuning(NamedTuple):
 
     @property
     def best(self) -> tuple[int, int] | None:
-        """Of equals, the first: on a rising grid that is the smoothest model."""
+        """Of equals, the smoothest model."""
         if np.isnan(self.score).all():
             return None
-        return divmod(
-            int(
-                np.nanargmin(self.score)
-                if self.measure.is_error
-                else np.nanargmax(self.score.round(12))
-            ),
-            len(self.values),
-        )
+        error = self.score if self.measure.is_error else -self.score.round(12)
+        rows, columns = np.nonzero(error == np.nanmin(error))
+        row = int(rows[-1 if self.option.smooths else 0])
+        return row, int(columns[rows == row][0])
 
     @property
     def title(self) -> str:

@@ -41,6 +41,7 @@ class Number(Option[float]):
     most: float = math.inf
     step: float = 0.1  # of the slider, unless it is logarithmic
     is_even: bool = False  # the slider is not logarithmic, although its span is above 0
+    smooths: bool = False  # a larger value gives a smoother model
     grid: tuple[float, ...] = ()  # the values that Tune tries, if it tunes this
 
     @property

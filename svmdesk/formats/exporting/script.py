@@ -80,6 +80,8 @@ def _differences(outcome: Outcome) -> Iterator[str]:
         yield "the sigmoid makes the problem non-convex, and each finds its own stationary point"
     if not all(fit.alpha_is_unique for fit in outcome.fits):
         yield "α is not unique, so other points may be support vectors, with the same f"
+    if any(notice.key == "loose_level" for notice in outcome.notices):
+        yield "one side has no free support vector, so b is not unique"
     if outcome.status is Status.PRECISION_LIMIT:
         yield "at this scale rounding keeps both solvers from the optimum"
 

@@ -1,17 +1,28 @@
 """ν-SVC. It is shown as the C-SVC that has the same boundary, so the margins are f = ±1."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 from svmdesk.document.class_weights import CLASS_WEIGHT
 from svmdesk.document.model import Model
 from svmdesk.document.scene import Scene
 from svmdesk.readout.formulas import Template
-from svmdesk.readout.nu import NU, facts, facts_slot, total_weight, two_facts, values_by_nu
+from svmdesk.readout.notices import Notice
+from svmdesk.readout.nu import (
+    NU,
+    facts,
+    facts_slot,
+    loose_level,
+    total_weight,
+    two_facts,
+    values_by_nu,
+)
 from svmdesk.readout.summary import Slot, Texts, shown
 from svmdesk.svm.family import Trainer
 from svmdesk.svm.fit import Fit
 from svmdesk.svm.nu import NuTrainer
 from svmdesk.svm.platt import Platt
+from svmdesk.svm.status import Status
 from svmdesk.tasks.classification.task import Classification
 from svmdesk.tasks.classification.two_classes import PROBABILITY, TwoClassOutcome
 from svmdesk.text import mark, numbers, tr
@@ -133,9 +144,18 @@ class NuClassification(Classification):
 
 @dataclass(frozen=True, eq=False)
 class NuOutcome(TwoClassOutcome):
+    @property
+    def _meets_nu(self) -> bool:
+        """At the precision limit Σα may miss νN."""
+        return self.status in (Status.OPTIMAL, Status.STATIONARY)
+
+    def explain(self) -> Iterator[Notice]:
+        yield from super().explain()
+        yield from loose_level(self.fit, "ρ")
+
     def texts(self) -> Texts:
-        if not self.has_solution:
-            return {}
+        if not self._meets_nu:
+            return super().texts()
         return {**super().texts(), "facts": facts(self.scene, self.rows), "C": shown(self.fit.C)}
 
     def formula_values(self) -> dict[str, str]:
@@ -149,7 +169,7 @@ class NuOutcome(TwoClassOutcome):
         }
 
     def as_json(self) -> dict[str, object]:
-        C = self.fit.C if self.has_solution else None
+        C = self.fit.C if self._meets_nu else None
         return super().as_json() | {
             "nu": self.scene.model[NU],
             "equivalent_C": C,

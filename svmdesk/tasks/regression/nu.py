@@ -7,7 +7,8 @@ from svmdesk.document import edits
 from svmdesk.document.scene import Scene
 from svmdesk.field.grids import Surface
 from svmdesk.readout.formulas import Template
-from svmdesk.readout.nu import NU, facts, facts_slot, total_weight, values_by_nu
+from svmdesk.readout.notices import Notice
+from svmdesk.readout.nu import NU, facts, facts_slot, loose_level, total_weight, values_by_nu
 from svmdesk.readout.summary import Slot, Texts, in_model_units, shown
 from svmdesk.svm.decision import Decision
 from svmdesk.svm.options import PENALTY
@@ -55,6 +56,9 @@ class NuRegression(SupportVectorRegression):
 
 @dataclass(frozen=True, eq=False)
 class NuRegressionOutcome(RegressionOutcome):
+    def explain(self) -> tuple[Notice, ...]:
+        return *super().explain(), *(loose_level(self.fit, "ε") if self.regression.epsilon else ())
+
     def texts(self) -> Texts:
         if not self.has_solution:
             return {}
