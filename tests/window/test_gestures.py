@@ -103,11 +103,13 @@ def test_selecting_moving_nudging_and_deleting(app):
 
 
 def test_the_menu_of_a_point_types_coordinates(app):
+    if QApplication.platformName() == "wayland":
+        pytest.skip("the compositor opens a menu only after a real click")
     app.click(app.point(1), RIGHT)
     menu = QApplication.activePopupWidget()
     assert [action.iconText() for action in menu.actions()][:2] == ["Flip Label", "Delete"]
     QTest.mouseClick(
-        menu, Qt.MouseButton.LeftButton, pos=menu.actionGeometry(menu.actions()[4]).center()
+        menu, Qt.MouseButton.LeftButton, pos=menu.actionGeometry(menu.actions()[-1]).center()
     )
     editor = QApplication.activePopupWidget()
     editor.fields[0].setText("2.5")

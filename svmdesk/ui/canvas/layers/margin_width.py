@@ -1,5 +1,7 @@
 """With the linear kernel, a double arrow from margin to margin, labelled with its length."""
 
+from itertools import product
+
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF
 
@@ -8,6 +10,8 @@ from svmdesk.ui.canvas.stage import Stage
 from svmdesk.ui.look import theme
 from svmdesk.ui.painting.drawing import arrow_head, tag
 from svmdesk.ui.painting.projection import clipped, within
+
+_PLACES = 0.96, 0.04, 0.85, 0.15, 0.7, 0.3  # along the boundary, the best first
 
 
 def draw(stage: Stage) -> None:
@@ -37,9 +41,14 @@ def draw(stage: Stage) -> None:
         card = QRectF(0, 0, 116, 42)
         card.moveCenter(room.pointAt(place[0]) + QPointF(*(half + side * [53, 16])) * place[1])
         is_cut = not rect.adjusted(-12, -12, 12, 12).contains(card)
-        return int(np.count_nonzero(within(card, stage.pixels))) + is_cut
+        off = stage.pixels - (room.pointAt(place[0]).x(), room.pointAt(place[0]).y())
+        off -= np.clip(off @ half / (half @ half), -1, 1)[:, None] * half
+        is_under_arrow = (off * off).sum(axis=1) < 18**2
+        return int(np.count_nonzero(within(card, stage.pixels) | is_under_arrow)) + is_cut
 
-    along, end = min(((0.96, 1), (0.96, -1), (0.04, 1), (0.04, -1)), key=hidden_by)
+    along, end = min(
+        product(_PLACES if len(stage.pixels) < 500 else _PLACES[:2], (1, -1)), key=hidden_by
+    )
     middle, half, side = room.pointAt(along), end * half, end * side
     line = QLineF(middle - QPointF(*half), middle + QPointF(*half))
     if line.length() > 14:

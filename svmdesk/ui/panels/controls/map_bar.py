@@ -3,6 +3,7 @@
 from functools import partial
 
 from PySide6.QtCore import Signal
+from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QHBoxLayout, QLineEdit, QMenu, QPushButton, QVBoxLayout, QWidget
 
 from svmdesk.document import edits
@@ -74,4 +75,7 @@ class MapBar(QWidget):
         self.setVisible(typed is not None)
         self.ready.clear()
         for text in ready_maps(count):
-            self.ready.addAction(", ".join(FeatureMap.parse(text).names), partial(self._use, text))
+            title = ", ".join(FeatureMap.parse(text).names)
+            self.ready.addAction(title, partial(self._use, text)).setMenuRole(
+                QAction.MenuRole.NoRole
+            )
