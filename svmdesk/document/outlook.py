@@ -69,6 +69,7 @@ class Outlook:
     derivation: str = ""  # the formula that is unfolded
     hides_answers: bool = False
     problem: Pair | None = None  # the chosen sub-problem, where there are several classes
+    shows_H: bool = False  # in the Gram view, in place of K
     threshold: float = 0.0  # of f, in the ROC view
     search: Search = field(default_factory=Search)
 

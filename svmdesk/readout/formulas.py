@@ -1,7 +1,7 @@
 """A task's formulas and their derivations, from templates.
 
 In a template a spaced bar parts the terms, «…» is for a soft margin only, PHI is a point in
-feature space, and KERNEL is the kernel's definition. With weights, C becomes each point's own,
+feature space, PHI_X is x there, and KERNEL is the kernel's definition. With weights, C becomes each point's own,
 and BOUND and WEIGHT, which are otherwise 1 and nothing, become its weight.
 """
 
@@ -53,7 +53,7 @@ def _terms(template: str, scene: Scene, overlays: Mapping[str, str]) -> list[Ter
         point = r"\phi(x_n)" if model.kernel.is_linear else r"\psi(\phi(x_n))"
         name, definition = kernel.split("=", 1)
         kernel = f"{name}=" + re.sub(r"\bx\b'?", r"\\phi(\g<0>)", definition)
-    text = text.replace("PHI", point)
+    text = text.replace("PHI_X", point.replace("x_n", "x")).replace("PHI", point)
     return [
         Term(part.strip(), next((name for sign, name in overlays.items() if sign in part), ""))
         for part in filter(str.strip, text.replace("KERNEL", kernel).split(" | "))
@@ -63,6 +63,10 @@ def _terms(template: str, scene: Scene, overlays: Mapping[str, str]) -> list[Ter
 def formula_of(template: Template, scene: Scene, overlays: Mapping[str, str]) -> Formula:
     """A term lights the first of the `overlays` whose symbol it holds."""
     name, title, lines, steps = template
+    if name in ("primal", "dual"):
+        lines = [lines[0], r"\text{subject to}\; | " + lines[1]]
+    elif name == "decision":
+        steps = [*steps, *((tr(reason), line) for reason, line in scene.model.kernel.about_features)]
     derivation = [Step(reason, _terms(line, scene, overlays)) for reason, line in steps]
     kept = [step for step in derivation if step.line]
     return Formula(name, title, [_terms(line, scene, overlays) for line in lines], kept)
@@ -70,6 +74,11 @@ def formula_of(template: Template, scene: Scene, overlays: Mapping[str, str]) ->
 
 def signed(value: float) -> str:
     return f"{'−' if value < 0 else '+'} {numbers.figure(abs(value))}"
+
+
+def indexed(text: str) -> str:
+    """Σαt as Σₙαₙtₙ."""
+    return re.sub("[Σαty]", r"\g<0>ₙ", text)
 
 
 def kkt_verdict(fit: Fit) -> str:
@@ -93,7 +102,7 @@ def present_values(
     values = {
         "primal": f"{shown(half)} {signed(penalty)} = {primal.text}" if penalty else primal.text,
         "lagrangian": f"L = {shown(lagrangian)}",
-        "stationarity": f"{figures['balance'].caption} = {figures['balance'].text}",
+        "stationarity": f"{indexed(figures['balance'].caption)} = {figures['balance'].text}",
         "dual": f"{shown(total)} {signed(-half)} = {figures['dual'].text}",
         "kkt": kkt_verdict(fit),
         "decision": tr("{n:,} terms, b = {b}", n=terms, b=figures["b"].text),

@@ -114,7 +114,7 @@ def values_by_nu(fit: Fit, primal: list[float], total: float) -> dict[str, str]:
     return {
         "primal": f"{terms} = {numbers.figure(value)}",
         "lagrangian": f"L = {numbers.figure(value)}",
-        "stationarity": f"Σα = {numbers.figure(total)}",
+        "stationarity": f"Σₙαₙ = {numbers.figure(total)}",
         "dual": numbers.figure(-half),
         "kkt": kkt_verdict(fit),
     }

@@ -39,12 +39,7 @@ def pair_step(block: Block, b: float, tolerance: float) -> tuple[int, int, float
     # The best step, if there were no box.
     eta = _eta(block, i, j, K_i)
     step = (g[i] - g[j]) / eta
-
-    # Clip it to the box. A variable that reaches its bound is put exactly on it.
-    room_i, room_j = hi[i] - beta[i], beta[j] - lo[j]
-    step = min(step, room_i, room_j)
-    new_i = hi[i] if step == room_i else min(beta[i] + step, hi[i])
-    new_j = lo[j] if step == room_j else max(beta[j] - step, lo[j])
+    new_i, new_j = moved_pair(beta[i], beta[j], step, hi[i], lo[j])
 
     # Update β, and g = y − Kβ.
     change_i, change_j = new_i - beta[i], new_j - beta[j]
@@ -52,6 +47,16 @@ def pair_step(block: Block, b: float, tolerance: float) -> tuple[int, int, float
     for k in each(len(g)):
         g[k] -= muladd(change_i, K_i[k], change_j * K_j[k])
     return i, j, gap
+
+
+@inline
+def moved_pair(beta_i: float, beta_j: float, step: float, hi_i: float, lo_j: float) -> tuple[float, float]:
+    """Clip the step to the box. A variable that reaches its bound is put exactly on it."""
+    room_i, room_j = hi_i - beta_i, beta_j - lo_j
+    step = min(step, room_i, room_j)
+    new_i = hi_i if step == room_i else min(beta_i + step, hi_i)
+    new_j = lo_j if step == room_j else max(beta_j - step, lo_j)
+    return new_i, new_j
 
 
 @inline

@@ -38,6 +38,13 @@ class Stepper:
         solution = driver.as_it_stands(state, self._cold.space.centre)
         return Fit(Status.UNFINISHED, self._cold.posed, self._cold._replace(state=state), solution)
 
+    def fit_with(self, beta: Vector, b: float) -> Generator[None, None, Fit]:
+        """With a b of the caller's own."""
+        fit = yield from self.fit_at(beta)
+        assert fit._solution and fit.b is not None
+        offset = fit.offset + b - fit.b
+        return replace(fit, _solution=fit._solution._replace(b=offset, floor=offset, ceiling=offset))
+
     def finish_from(self, beta: Vector) -> Generator[Progress | None, None, Fit]:
         """The whole solver, exact steps and all. The fit counts the steps from here."""
         checkpoint = self._at(beta)

@@ -85,7 +85,8 @@ def _stored(scene: Scene) -> StoredScene:
             outlook.derivation,
             outlook.hides_answers,
             outlook.problem,
-            threshold=outlook.threshold,
+            shows_H=outlook.shows_H,
+threshold=outlook.threshold,
             search=_stored_search(outlook.search),
         ),
         presenting=StoredPresenting(*scene.presenting),
@@ -187,7 +188,8 @@ def _outlook(stored: StoredOutlook, width: int) -> Outlook:
         stored.derivation,
         stored.hides_answers,
         stored.problem,
-        threshold=stored.threshold,
+        shows_H=stored.shows_H,
+threshold=stored.threshold,
         search=_search(stored.search or StoredSearch()),
     )
 

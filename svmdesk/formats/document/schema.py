@@ -59,6 +59,7 @@ class StoredOutlook(Strict):
     derivation: str = ""
     hides_answers: bool = False
     problem: tuple[float, float] | None = None
+    shows_H: bool = False
     threshold: float = 0.0
     search: StoredSearch | None = None
 

@@ -27,6 +27,7 @@ class Kernel:
     title: ClassVar[str]
     formula: ClassVar[str]
     latex: ClassVar[str]
+    about_features: ClassVar[tuple[tuple[str, str], ...]] = ()  # each a reason and its LaTeX
     parameters: ClassVar[tuple[Number, ...]] = ()
     # Unless scikit-learn knows it by name: its matrix as a Python expression, of the rows A and B,
     # its parameters, `np` and `sklearn.metrics.pairwise` as `pairwise`.

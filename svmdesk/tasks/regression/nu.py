@@ -76,7 +76,7 @@ class NuRegressionOutcome(RegressionOutcome):
         terms = [fit.norm_squared / 2, price, float(fit.bounds @ fit.xi)]
         dual = float(self.regression.beta @ self.regression.target) - terms[0]
         return values_by_nu(fit, terms, 0) | {
-            "stationarity": f"Σ(α + α*) = {numbers.figure(fit.alpha.sum())}",
+            "stationarity": f"Σₙ(αₙ + αₙ*) = {numbers.figure(fit.alpha.sum())}",
             "dual": numbers.figure(dual),
             "decision": f"b = {self.figures['b'].text},  ε = {numbers.figure(epsilon)}",
         }

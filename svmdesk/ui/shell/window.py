@@ -239,6 +239,9 @@ class Window(Guarded, QMainWindow):
         editor.move(position.toPoint())
         editor.show()
 
+    def type_points(self) -> None:
+        PointsDialog(self.workspace, self).show()
+
     def type_query(self) -> None:
         editor = QueryEditor(self.workspace, self)
         editor.move(self.canvas.on_screen(self.canvas.projection.rect.topLeft()).toPoint())

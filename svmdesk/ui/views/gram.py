@@ -1,6 +1,7 @@
 """The Gram matrix as a heat map, its eigenvalues, and Mercer's verdict."""
 
 import math
+from itertools import pairwise
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
@@ -16,7 +17,8 @@ from svmdesk.ui.views import charting
 from svmdesk.ui.views.sheet import Sheet
 from svmdesk.workspace.transient import Spotlight
 
-_STRIP, _TITLE = 7, 24
+_STRIP, _TITLE, _NUMBERS = 7, 24, 18
+_CENTRED = Qt.AlignmentFlag.AlignCenter
 
 
 class GramView(Sheet):
@@ -37,9 +39,43 @@ class GramView(Sheet):
             return ""
         return super().obstacle() or tr("Not solved yet.")
 
+    @property
+    def shows_H(self) -> bool:
+        return self.workspace.scene.outlook.shows_H and self.workspace.scene.binary is not None
+
+    def controls(self) -> list[QWidget]:
+        def follow() -> None:
+            self.signed.setEnabled(self.workspace.scene.binary is not None)
+            self.signed.setChecked(self.shows_H)
+
+        self.signed = QCheckBox(spell(tr("Show H, which is tₘ tₙ K")))
+        self.signed.clicked.connect(lambda on: self.workspace.set_outlook(shows_H=on))
+        self.followed.connect(follow)
+        return [self.signed]
+
+    def _print(self, painter: QPainter, matrix: Matrix, t: Vector) -> None:
+        """The entries, and each point's number beside its row and over its column."""
+        colours, cell = theme.current(), self.square.width() / len(t)
+        texts = [[entry_text(value) for value in row] for row in matrix.tolist()]
+        widest = max((text for row in texts for text in row), key=len)
+        size = int(min(20, 100 * (cell - 2) / QFontMetricsF(theme.font(100)).horizontalAdvance(widest + "−" * (len(widest) < 2))))
+        painter.setFont(theme.font(max(size, 6)))
+        painter.setPen(colours.ink)
+        for (i, j), text in np.ndenumerate(texts):
+            box = QRectF(j * cell, i * cell, cell, cell).translated(self.square.topLeft())
+            painter.drawText(box, _CENTRED, str(text))
+        painter.setFont(theme.font(12, bold=True))
+        painter.setPen(colours.muted)
+        for k, point in enumerate(self.gram.points.ids.tolist()):
+            edge, name = -_STRIP - 2 - _NUMBERS, str(self.workspace.number_of(point))
+            for box in (QRectF(edge, k * cell, _NUMBERS, cell), QRectF(k * cell, edge, cell, _NUMBERS)):
+                painter.drawText(box.translated(self.square.topLeft()), _CENTRED, name)
+
     def arrange(self, area: QRectF) -> None:
-        side = round(min(0.58 * area.width(), area.height() - 140))
-        self.square = QRectF(area.left() + _STRIP + 2, area.top() + _TITLE + _STRIP + 2, side, side)
+        edge = _STRIP + 2 + _NUMBERS * self.gram.is_printed
+        share = 0.72 if self.gram.is_printed and len(self.gram.K) > 6 else 0.58
+        side = round(min(share * area.width(), area.height() - 131 - edge))
+        self.square = QRectF(area.left() + edge, area.top() + _TITLE + edge, side, side)
         left = self.square.right() + 6
         charting.place(self.chart, QRectF(left, area.top(), area.right() - left + 10, side + 66))
         top = math.ceil(math.log10(np.abs(self.gram.eigenvalues).max() or 1) + 0.01)
@@ -57,21 +93,20 @@ class GramView(Sheet):
             square.width() / len(gram.K),
             np.abs(gram.K).max() or 1,
         )
-        write(
-            painter,
-            area,
-            tr("K, class by class") if self.workspace.scene.model.uses_labels else "K",
-            14,
-            bold=True,
-        )
-        palette = kernel_palette(colours, 1.0)
-        image = image_of(palette.take((127.5 + 127 / peak * gram.K).astype(np.uint8)))
+        name, matrix = ("H", gram.H) if self.shows_H else ("K", gram.K)
+        is_sorted = self.workspace.scene.model.uses_labels and not gram.is_printed
+        write(painter, area, tr("{matrix}, class by class", matrix=name) if is_sorted else name, 14, bold=True)
+        depth = 45 if gram.is_printed else 127  # pale under the figures
+        image = image_of(kernel_palette(colours, 1.0).take((127.5 + depth / peak * matrix).astype(np.uint8)))
         # Viewers of vector files smooth a small image.
         painter.drawImage(
             square, image.scaled(image.size() * (1000 // len(t))) if self.is_vector else image
         )
-        for label in np.unique(t).tolist():
-            start, length = cell * float(np.argmax(t == label)), cell * np.count_nonzero(t == label)
+        if gram.is_printed:
+            self._print(painter, matrix, t)
+        starts = np.flatnonzero(np.diff(t, prepend=0)).tolist()
+        for first, last in pairwise([*starts, len(t)]):
+            label, start, length = t[first], cell * first, cell * (last - first)
             colour, edge = colours.of_class(label), -_STRIP - 2
             painter.fillRect(
                 QRectF(start, edge, length, _STRIP).translated(square.topLeft()), colour
@@ -88,8 +123,8 @@ class GramView(Sheet):
             )
         text = tr(
             "From {low} to {high}",
-            low=numbers.figure(gram.K.min()),
-            high=numbers.figure(gram.K.max()),
+            low=numbers.figure(matrix.min()),
+            high=numbers.figure(matrix.max()),
         )
         if self._cell and max(self._cell) < len(t):
             i, j = self._cell
@@ -97,7 +132,7 @@ class GramView(Sheet):
             first, second = (
                 self.workspace.scene.points.rows(gram.points.ids[gram.order[[i, j]]]) + 1
             )
-            text = f"K(#{first}, #{second}) = {numbers.figure(gram.K[i, j])}"
+            text = f"{name}(#{first}, #{second}) = {numbers.figure(matrix[i, j])}"
         write(
             painter,
             QRectF(square.left(), square.bottom() + 5, square.width(), 20),
@@ -141,14 +176,12 @@ class GramView(Sheet):
                 "No eigenvalue is negative here, but with the sigmoid other points can break "
                 "Mercer's condition."
             )
-        if values.all():
-            return tr("Mercer's condition holds: every eigenvalue is positive.")
-        return tr(
-            "Mercer's condition holds: {positive} eigenvalues are positive, and {zero} are zero "
-            "to within rounding.",
+        found = tr("Every eigenvalue is positive.") if values.all() else tr(
+            "{positive} eigenvalues are positive, and {zero} are zero to within rounding.",
             positive=np.count_nonzero(values),
             zero=np.count_nonzero(values == 0),
         )
+        return found + " " + tr("That agrees with Mercer's condition, which one matrix can refute but never prove.")
 
     def _ids_at(self, position: QPointF | None) -> tuple[int, ...]:
         self._cell = None

@@ -48,6 +48,13 @@ class OwnLine(Sheet):
                     self.slider, round(_NOTCHES * math.log10(self._unit() / abs(line.reach)))
                 )
 
+        def type_line() -> None:
+            if line := self.workspace.own_line:
+                editor = LineEditor(self.workspace, line, self)
+                editor.move(self.mapToGlobal(self.rect().topLeft()))
+                editor.show()
+
+        typing = self.typing = button(tr("Type w, b…"), type_line)
         self.slider = QSlider(Qt.Orientation.Horizontal)
         self.slider.setRange(-_NOTCHES, _NOTCHES)
         self.slider.setAccessibleName(tr("Scale w and b"))
@@ -57,7 +64,8 @@ class OwnLine(Sheet):
         return [
             self.reveal,
             button(tr("Reset"), lambda: self._set(first_line(self.workspace.scene))),
-            label(tr("Scale w and b")),
+            typing,
+            label(tr("Scale")),
             self.slider,
         ]
 

@@ -70,3 +70,20 @@ class QueryEditor(_NumbersPopup):
 
         values = [(f"x{subscript(k + 1)}", 0.0) for k in workspace.scene.model.features]
         super().__init__(parent, values, tr("Ask"), ask)
+
+
+class LineEditor(_NumbersPopup):
+    def __init__(self, workspace: Workspace, line: Line, parent: QWidget) -> None:
+        scene = workspace.scene
+
+        def use(typed: list[float]) -> None:
+            try:
+                line = line_with(scene, np.array(typed[:2]), typed[2])
+            except ValueError as error:
+                workspace.complain(str(error))
+            else:
+                workspace.edit_scene(scene, lambda now: edits.set_line(now, line))
+
+        own = score_line(scene.binary or scene, line)
+        values = (float(f"{round(value, 12):.4g}") for value in (*own.w, own.b))
+        super().__init__(parent, zip(("w₁", "w₂", "b"), values, strict=True), tr("Draw"), use)

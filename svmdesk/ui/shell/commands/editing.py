@@ -177,6 +177,7 @@ def model(window: EditHost) -> Iterator[Command]:
 
 def inputs(window: EditHost) -> Iterator[Command]:
     space = window.workspace
+    yield Command("type_points", tr("Type the Points…"), window.type_points, ("Ctrl+T",))
     yield Command("feature_map", tr("Feature Map…"), window.map_bar.open)
     yield Command(
         "one_feature",

@@ -16,6 +16,7 @@ EXAMPLES = (
     *(f"preset_{name}" for name in PRESETS),
     "",
     *(f"generate_{name}" for name in GENERATORS),
+    "type_points",
 )
 SCENE = (
     "add_scene",
