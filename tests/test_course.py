@@ -66,7 +66,7 @@ def test_a_huge_c_is_the_hard_margin():
     np.testing.assert_allclose(preset("blobs").fit.alpha, preset("blobs", hard=True).fit.alpha)
 
 
-@pytest.mark.parametrize("name", [name for name in PRESETS if name != "iris"])
+@pytest.mark.parametrize("name", [name for name in PRESETS if not name.startswith("iris")])
 def test_primal_equals_dual_and_the_classes_balance(name):
     figures = preset(name).figures
     assert figures["primal"].text == figures["dual"].text != numbers.DASH

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 import msgspec
 import numpy as np
 
+from svmdesk.readout.coefficients import in_model_terms, in_user_units, input_names
 from svmdesk.readout.columns import Style
 from svmdesk.studies.trace import Trace
 from svmdesk.studies.tuning import Tuning
@@ -27,6 +28,20 @@ def _answers(outcome: Outcome) -> list[Answer]:
     return [answer_to(outcome, query) for query in outcome.scene.queries]
 
 
+def _w_by_feature(outcome: Outcome) -> Iterator[str]:
+    """Where the figure has no room for all of w."""
+    scene, fit = outcome.scene, outcome.fit
+    if "w" not in outcome.figures or not (own := in_model_terms(scene, fit)) or len(own.w) <= 3:
+        return
+    theirs, names = in_user_units(scene, fit), input_names(scene)
+    vectors = {"w": own.w} | ({"user_w": theirs.w} if theirs else {})
+    table = [[outcome.figures[key].caption, *map(numbers.figure, w)] for key, w in vectors.items()]
+    yield "\n".join(
+        "  ".join([*(" " * (16 - columns_of(cell)) + cell for cell in cells), name]).rstrip()
+        for name, *cells in zip(["", *names], *table, strict=True)
+    )
+
+
 def as_text(outcome: Outcome) -> str:
     heading = list(outcome.heading())
     if outcome.fit.has_solution:
@@ -44,6 +59,7 @@ def as_text(outcome: Outcome) -> str:
     parts += [
         textwrap.fill(text, 88 * len(text) // columns_of(text)) for text in explanations(outcome)
     ]
+    parts += _w_by_feature(outcome)
     everything, table = np.arange(len(outcome.scene.points)), []
     for column in outcome.rows.columns:
         texts = [tr(column.heading), *outcome.rows.texts(column, everything)]

@@ -111,9 +111,8 @@ def set_outlook(scene: Scene, **settings: Any) -> Scene:
 
 
 def toggle_one_feature(scene: Scene) -> Scene:
-    """Train on the horizontal axis alone, or on every column again. No column is lost."""
-    every = tuple(range(len(scene.column_names)))
-    scene = set_model(scene, features=every if scene.is_on_a_line else scene.outlook.plane[:1])
+    """Train on the horizontal axis alone, or on both axes again. No column is lost."""
+    scene = set_model(scene, features=scene.outlook.plane[: 2 if scene.is_on_a_line else 1])
     return set_outlook(scene, extent=None, equal_axes=None)
 
 

@@ -8,11 +8,11 @@ from typing import NamedTuple
 import numpy as np
 
 from svmdesk.base.arrays import Matrix, Vector
+from svmdesk.document.data_sets import DATA_SETS
 from svmdesk.document.feature_map import FeatureMap
 from svmdesk.document.model import Model
 from svmdesk.document.points import Points
 from svmdesk.document.scene import Origin, Scene
-from svmdesk.svm.classes import LABELS
 from svmdesk.svm.kernels import RBF, Polynomial
 from svmdesk.text import mark, tr
 from svmdesk.text.language import translations
@@ -22,26 +22,15 @@ from svmdesk.text.resources import RESOURCES
 class Preset(NamedTuple):
     title: str
     table: str  # its points, in presets.json unless they come from elsewhere
-    model: Model
+    model: Model = Model()  # a data set brings its own
 
     def scene(self) -> Scene:
-        if self.table == "iris":
-            return _iris(Scene(model=self.model, title=tr(self.title)))
+        if self.table in DATA_SETS:
+            return replace(DATA_SETS[self.table](), title=tr(self.title))
         if self.table == "sine":
             return replace(GENERATORS["sine"].scene(40, 0.3, 0), title=tr(self.title))
         rows = np.array(json.loads((RESOURCES / "presets.json").read_bytes())[self.table])
         return Scene(Points.of(rows[:, :2], rows[:, 2]), self.model, tr(self.title))
-
-
-def _iris(scene: Scene) -> Scene:
-    from sklearn.datasets import load_iris
-
-    iris = load_iris()
-    points = Points.of(iris.data[:, 2:], np.array(LABELS)[iris.target])
-    axes = tr("petal length, cm"), tr("petal width, cm")
-    return replace(
-        scene, points=points, class_names=tuple(iris.target_names.tolist()), column_names=axes
-    )
 
 
 _SVR = Model(
@@ -66,8 +55,11 @@ PRESETS = {
         "line",
         Model(hard=True, features=(0,), feature_map=FeatureMap.parse("x1, x1^2")),
     ),
-    "iris": Preset(mark("Iris, three classes"), "iris", Model()),
+    "iris": Preset(mark("Iris, three classes"), "iris_petals"),
     "sine": Preset(mark("Noisy sine, regression"), "sine", _SVR),
+    "iris_all": Preset(mark("Iris, all four features"), "iris"),
+    "cancer": Preset(mark("Breast cancer, 30 features"), "breast_cancer"),
+    "digits": Preset(mark("Digits, 3 against 8"), "digits"),
 }
 
 

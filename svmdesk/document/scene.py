@@ -60,6 +60,7 @@ class Scene:
     ghost: "Scene | None" = None  # whose boundary is pinned
     presenting: Presenting = field(default_factory=Presenting)
     queries: tuple[tuple[float, ...], ...] = ()  # the “?” markers, each with every column
+    picture: tuple[int, int] | None = None  # its height and width, if the columns are pixels
     whole: Points | None = None  # in a sub-problem, all the points
     identity: object = field(default_factory=object)  # the same through every edit
 
@@ -93,7 +94,7 @@ class Scene:
             (self.test_points, mark("{part} is undefined or too large at a test point, {place}.")),
         ):
             for row, k in np.argwhere(np.isnan(self.model.inputs(points)))[:1]:
-                place = ", ".join(map(numbers.exact, points.columns(self.model.features)[row]))
+                place = numbers.listed(points.columns(self.model.features)[row], numbers.exact)
                 fault = tr(text, part=typed.names[k], number=row + 1, place=f"({place})")
                 return (
                     f"{fault} {tr('The map is given z-scores.')}" if self.model.scaling else fault
@@ -213,6 +214,14 @@ class Scene:
             class_names=names,
         )
 
+    @property
+    def has_more_columns(self) -> bool:
+        """Than the two axes can show."""
+        return len(self.column_names) > 2
+
+    def column_title(self, column: int) -> str:
+        return printable(self.column_names[column]) or f"x{column + 1}"
+
     def drawn_classes(self, t: Vector) -> Vector:
         """The classes that points with these labels are drawn as."""
         return t if self.model.uses_labels else np.ones(len(t))
@@ -221,7 +230,7 @@ class Scene:
         """The classes behind the labels of the two-class problem in view."""
         return np.where(t > 0, *self.sides) if self.binary else self.drawn_classes(t)
 
-    def _name(self, t: float) -> str:
+    def name_of(self, t: float) -> str:
         return "".join(self.class_names[classes.LABELS.index(t) :][:1])
 
     def symbol(self, t: float) -> str:
@@ -239,10 +248,10 @@ class Scene:
         default = numbers.plain(self.symbol(t))
         while default in self.class_names:
             default += "′"
-        return self._name(t) or default
+        return self.name_of(t) or default
 
     def legend_text(self, t: float) -> str:
-        name = self._name(t) if t != classes.REST and self.has_class_names else ""
+        name = self.name_of(t) if t != classes.REST and self.has_class_names else ""
         return f"{self.symbol(t)}: {printable(name)}" if name else self.symbol(t)
 
     def problem_text(self, problem: Pair) -> str:

@@ -6,8 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from svmdesk.base.arrays import Mask
+from svmdesk.base.arrays import Mask, Vector
 from svmdesk.document.scene import Scene
+from svmdesk.readout.coefficients import has_user_units, in_model_terms, in_user_units
 from svmdesk.readout.rows import Role, Rows
 from svmdesk.svm.fit import Fit
 from svmdesk.svm.status import Status
@@ -78,14 +79,18 @@ def count_of(chosen: Mask) -> str:
     return tr("{errors:,} of {n:,}", errors=np.count_nonzero(chosen), n=len(chosen))
 
 
-def _w(scene: Scene, fit: Fit) -> str | None:
-    if fit.w is None:
-        return None
-    # A component that moves f by less than its rounding, over all the points, is zero.
-    extent = np.maximum(np.ptp(scene.training_points, axis=0), 1e-300)
-    parts = np.where(np.abs(fit.w) * extent <= fit.resolution, 0.0, fit.w)
-    listed = ", ".join(map(numbers.figure, parts[:3])) + (", …" if len(parts) > 3 else "")
-    return f"({listed})" if len(parts) > 1 else listed
+def _vector(w: Vector) -> str:
+    listed = numbers.listed(w, most=3 if len(w) == 3 else 2)
+    return f"({listed})" if len(w) > 1 else listed
+
+
+def _coefficients(scene: Scene, fit: Fit) -> dict[str, str | None]:
+    own, theirs = in_model_terms(scene, fit), in_user_units(scene, fit)
+    return {
+        "w": _vector(own.w) if own else None,
+        "user_w": _vector(theirs.w) if theirs else None,
+        "user_b": shown(theirs.b) if theirs else None,
+    }
 
 
 def usual_texts(scene: Scene, fit: Fit, rows: Rows) -> dict[str, str | None]:
@@ -96,7 +101,7 @@ def usual_texts(scene: Scene, fit: Fit, rows: Rows) -> dict[str, str | None]:
         primal = dual  # or they might round apart
     return {
         "width": shown(fit.margin_width),
-        "w": _w(scene, fit),
+        **_coefficients(scene, fit),
         "b": shown(fit.b if fit.b is None or abs(fit.b) > fit.resolution else 0.0),
         "support": tr(
             "{total:,} = {free:,} free + {bound:,} bound",
@@ -136,6 +141,13 @@ def figures_in(
     if (typed := scene.model.feature_map) and "w" in slots:
         meaning = tr("w is in the space of the map {formula}.", formula=typed.formula)
         slots = {**slots, "w": slots["w"]._replace(caption=tr("w (map's space)"), meaning=meaning)}
+    if has_user_units(scene.model) and "w" in slots:
+        meaning = tr("The same model as wᵀx + b, with x as it stands in the table.")
+        slots = {
+            **slots,
+            "user_w": Slot(tr("{figure} (your units)", figure="w"), meaning, 3, 0, 0.62),
+            "user_b": Slot(tr("{figure} (your units)", figure="b"), meaning, 3, 0.62, 1),
+        }
     return {
         key: Figure(slot, text)
         if (text := texts.get(key))

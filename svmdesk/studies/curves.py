@@ -41,7 +41,7 @@ def varied(scene: Scene) -> Number:
 def curves_of(scene: Scene) -> Iterator[Curves | None]:
     scene = replace(scene, model=task_of(scene).bare(scene.model))
     parameter, plan, outcome = varied(scene), Plan.of(scene), None
-    values = spread(parameter, range_of(parameter, scene.outlook.search), _STEPS)
+    values = spread(parameter, range_of(parameter, scene), _STEPS)
     validator, errors = Validator(scene, plan), np.full((len(values), 3), np.nan)
     for k, value in enumerate(values):
         setting = partial(with_value, parameter=parameter, value=value)

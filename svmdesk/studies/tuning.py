@@ -10,7 +10,7 @@ import numpy as np
 
 from svmdesk.base.arrays import Mask, Matrix
 from svmdesk.document import edits
-from svmdesk.document.outlook import Pair, Search
+from svmdesk.document.outlook import Pair
 from svmdesk.document.scene import Scene
 from svmdesk.readout.measures import ACCURACY, Measure
 from svmdesk.studies.validation import Plan, Validator
@@ -19,14 +19,22 @@ from svmdesk.tasks.catalogue import task_of
 from svmdesk.text import numbers, tr
 
 
-def range_of(parameter: Number, search: Search) -> Pair:
+def _usual_grid(parameter: Number, scene: Scene) -> Sequence[float]:
+    kernel, is_plane = scene.model.kernel, len(scene.model.features) <= 2
+    if parameter is not kernel.tuned or is_plane:
+        return parameter.grid
+    return kernel.grid_for(scene.model.inputs(scene.points.sample(500)))
+
+
+def range_of(parameter: Number, scene: Scene) -> Pair:
     """A range that was chosen for another kernel's parameter of that name may not be valid."""
-    for name, *ends in search.ranges:
+    for name, *ends in scene.outlook.search.ranges:
         if name == parameter.name:
             with suppress(ValueError):
                 low, high = sorted(map(parameter.checked, ends))
                 return low, high
-    return parameter.grid[0], parameter.grid[-1]
+    grid = _usual_grid(parameter, scene)
+    return grid[0], grid[-1]
 
 
 def spread(parameter: Number, ends: Pair, count: int) -> list[float]:
@@ -38,8 +46,8 @@ def spread(parameter: Number, ends: Pair, count: int) -> list[float]:
     return sorted({low, high, *(v for v in short if low < v < high)})
 
 
-def _grid(parameter: Number, search: Search) -> Sequence[float]:
-    grid, ends = parameter.grid, range_of(parameter, search)
+def _grid(parameter: Number, scene: Scene) -> Sequence[float]:
+    grid, ends = _usual_grid(parameter, scene), range_of(parameter, scene)
     return grid if ends == (grid[0], grid[-1]) else spread(parameter, ends, len(grid))
 
 
@@ -69,8 +77,8 @@ class Tuning(NamedTuple):
         scene: Scene, C: Sequence[float] | None = None, values: Sequence[float] | None = None
     ) -> "Tuning":
         option, parameter = task_of(scene).tuned, scene.model.kernel.tuned
-        C = C or _grid(option, scene.outlook.search)
-        values = values or (_grid(parameter, scene.outlook.search) if parameter else (0.0,))
+        C = C or _grid(option, scene)
+        values = values or (_grid(parameter, scene) if parameter else (0.0,))
         unknown = np.full((len(C), len(values)), np.nan)
         never = np.zeros(unknown.shape, bool)
         return Tuning(option, C, parameter, values, Plan.of(scene), unknown, never, unknown)

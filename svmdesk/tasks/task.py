@@ -19,6 +19,7 @@ from svmdesk.document.points import Points
 from svmdesk.document.scene import Scene
 from svmdesk.field.grids import Field, Surface, Viewport, field_of
 from svmdesk.field.hulls import Hulls, class_hulls
+from svmdesk.readout.coefficients import user_units_as_json
 from svmdesk.readout.columns import Column
 from svmdesk.readout.formulas import Formula, Template, formula_of
 from svmdesk.readout.legend import LegendKey
@@ -120,10 +121,11 @@ class Task(ABC):
         if scene.is_on_a_line and self.has_target:
             scene = edits.set_outlook(scene, extent=None)
         target = (plane.up if model.target is None else model.target) if self.has_target else None
+        columns = model.columns if scene.plane_shows_model else sorted(model.columns)
         scene = edits.set_model(
             scene,
             task=self.name,
-            features=tuple(sorted({*model.columns} - {target})) or (plane.across,),
+            features=tuple(k for k in columns if k != target) or (plane.across,),
             target=target,
             uses_labels=self.uses_labels,
             hard=model.hard and HARD in self.options,
@@ -222,7 +224,7 @@ class Outcome(ABC):
         yield tr("Kernel"), self.task.describe(self.scene.model)
 
     def as_json(self) -> dict[str, object]:
-        return fit_as_json(self.fit)
+        return fit_as_json(self.fit) | user_units_as_json(self.scene, self.fit)
 
     def points_as_json(self) -> dict[str, list[Any]]:
         return {"prediction": self.predictions.tolist()}
@@ -318,6 +320,8 @@ class Outcome(ABC):
     def seen_as(self, scene: Scene) -> Self:
         """For a scene that poses the same problem, with another outlook or other words."""
         other = replace(self, scene=scene)
+        if scene.class_names != self.scene.class_names:  # figures and notices quote them
+            return other
         if (scene.problem, scene.outlook.plane) == (self.scene.problem, self.scene.outlook.plane):
             vars(other).update(
                 {k: v for k, v in vars(self).items() if k not in ("scene", "binary")}

@@ -57,6 +57,7 @@ class View(Declaration):
     follows_selection: bool = False
     hides_solution: bool = False  # until it is revealed
     switch: Switch | None = None  # an option without which it has nothing to show
+    is_offered: Callable[[Scene], object] = lambda scene: True  # among the tabs
 
 
 @dataclass(frozen=True)
@@ -112,12 +113,33 @@ def _has_losses(scene: Scene) -> str:
     return "" if task.losses(scene) else task.why_not_two_classes
 
 
+def _by_hand(scene: Scene) -> str:
+    if (count := len(scene.model.features)) > 4:
+        return tr("{n:,} features are too many to work by hand. Train on four or fewer.", n=count)
+    return _by_C(scene)
+
+
+def _has_more_columns(scene: Scene) -> str:
+    return "" if scene.has_more_columns else tr("This needs more than two columns.")
+
+
+def _has_w(scene: Scene) -> str:
+    if not scene.model.kernel.is_linear:
+        return tr("This needs the linear kernel.")
+    return _has_more_columns(scene) or (_two_classes(scene) if scene.model.uses_labels else "")
+
+
+def _has_pictures(scene: Scene) -> str:
+    return "" if scene.picture else tr("This needs points that are pictures, such as the digits.")
+
+
 TABS = {
     "margin": mark("Margin"),
     "kernel": mark("Kernel"),
     "evaluate": mark("Evaluate"),
     "tune": mark("Tune"),
     "solver": mark("Solver"),
+    "table": mark("Features"),
 }
 _VIEWS = (
     View(
@@ -127,7 +149,7 @@ _VIEWS = (
         lambda asked: asked.part.formula_values(),
         figure_size=(1200, 300),
     ),
-    View("worked", mark("Worked"), _by_C, lambda asked: worked_solution(asked.part)),
+    View("worked", mark("Worked"), _by_hand, lambda asked: worked_solution(asked.part)),
     View("loss", mark("Loss"), _has_losses),
     View(
         "line",
@@ -179,6 +201,36 @@ _VIEWS = (
     View("path", mark("Path of C"), _by_C, tab="tune"),
     View("smo", mark("SMO"), _by_C, tab="solver"),
     View("race", mark("Race"), _by_C, figure_size=(1200, 330), tab="solver"),
+    View(
+        "pairs",
+        mark("Pairs"),
+        _has_more_columns,
+        painter="table.pairs",
+        figure_size=(620, 620),
+        is_tall=True,
+        tab="table",
+        is_offered=lambda scene: scene.has_more_columns,
+    ),
+    View(
+        "bars",
+        mark("w by feature"),
+        _has_w,
+        lambda asked: (asked.part.scene, asked.part.fit),
+        painter="table.bars",
+        figure_size=(560, 620),
+        is_tall=True,
+        tab="table",
+        is_offered=lambda scene: scene.has_more_columns,
+    ),
+    View(
+        "pictures",
+        mark("Pictures"),
+        _has_pictures,
+        painter="table.pictures",
+        figure_size=(1200, 180),
+        tab="table",
+        is_offered=lambda scene: scene.picture,
+    ),
 )
 _OVERLAYS = (
     Overlay("slack", mark("&Slack Segments"), key="S", is_behind_points=True),

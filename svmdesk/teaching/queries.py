@@ -21,7 +21,7 @@ class Answer(NamedTuple):
 
     @property
     def place(self) -> str:
-        return f"({', '.join(map(numbers.exact, self.x))})"
+        return f"({numbers.listed(self.x, numbers.exact)})"
 
 
 def _inputs(outcome: Outcome, query: tuple[float, ...]) -> Vector:

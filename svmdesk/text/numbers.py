@@ -1,7 +1,9 @@
 """Figures as they are shown: a true minus sign, and zero only for what is zero."""
 
 import math
+from collections.abc import Callable, Collection
 from fractions import Fraction
+from itertools import islice
 
 DASH = "—"
 LONG = 1e7  # from here on a figure is written with an exponent
@@ -57,6 +59,11 @@ def coordinate(value: float, spread: float) -> str:
     if 0 < 100 * spread < abs(value) and (abs(value) >= LONG or spread < 0.01):
         return exact(float(f"{value:.{min(15, 4 + int(math.log10(abs(value) / spread)))}g}"))
     return fixed(value, decimals_for(min(spread, max(abs(value), 1))))
+
+
+def listed(values: Collection[float], spell: Callable[[float], str] = figure, most: int = 4) -> str:
+    """With commas, and only the first few of many."""
+    return ", ".join([*map(spell, islice(values, most)), *["…"] * (len(values) > most)])
 
 
 def label(t: float) -> str:

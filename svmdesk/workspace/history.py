@@ -49,7 +49,8 @@ class SceneMove:
 
 def _work_besides_points(scene: Scene) -> list[object]:
     names = (each.name for each in fields(scene))
-    return [getattr(scene, name) for name in names if name not in ("points", "outlook")]
+    work = [getattr(scene, name) for name in names if name not in ("points", "outlook")]
+    return [*work, scene.outlook.plane]
 
 
 class History:

@@ -79,7 +79,11 @@ def test_in_latex_text_stays_text():
 @pytest.mark.parametrize(
     "scene",
     [
-        *(preset.scene() for name, preset in PRESETS.items() if name not in ("iris", "sine")),
+        *(
+            preset.scene()
+            for name, preset in PRESETS.items()
+            if name not in ("iris", "iris_all", "sine")
+        ),
         *(Scene(Points.of(*moons(60)), Model(k, 3)) for k in (Polynomial(3, 0.3), Sigmoid(0.02))),
         edits.standardize(Scene(Points.of(moons(60)[0] * [1, 1e4], moons(60)[1]), Model(RBF(2)))),
         Scene(Points.of(moons(60)[0] + 2000, moons(60)[1]), Model(Linear())),

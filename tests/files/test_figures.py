@@ -42,7 +42,8 @@ def squint(image, size):
 # The race is timed, so no two of its figures are alike.
 @pytest.mark.parametrize("view", [view for view in ("canvas", *VIEWS) if view != "race"])
 def test_vector_figures_look_like_the_png(qt_application, view):
-    scene = configured(PRESETS["outlier"].scene(), probability=view == "probability")
+    preset = "digits" if view in VIEWS and VIEWS[view].tab == "table" else "outlier"
+    scene = configured(PRESETS[preset].scene(), probability=view == "probability")
     outcome, size = solve_scene(scene), 2 * figures.natural_size(view)
     png, svg, pdf = (figures.encode([outcome], kind, size, view) for kind in figures.SUFFIXES)
     size = size.toTuple()

@@ -22,7 +22,10 @@ def shows_solution(app):
 
 def test_no_view_brings_the_solution_back(app):
     app.key("H")
-    for name in ("line", *VIEWS):
+    for name in (
+        "line",
+        *(name for name, view in VIEWS.items() if view.is_offered(app.space.scene)),
+    ):
         sheet = app.open_view(name)
         assert not shows_solution(app)
         assert sheet.obstacle() or name in ("line", "formulas")

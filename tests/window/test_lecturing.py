@@ -116,7 +116,10 @@ def test_controls_have_names_and_fit_a_small_screen(app, language, monkeypatch):
     app.window.commands["8-beyond"].trigger()
     app.choose_kernel("poly")
     app.click(app.window.model_bar.standardize)
-    for name in VIEWS:
+    for name, view in VIEWS.items():
+        if not view.is_offered(app.space.scene):
+            app.window.commands["preset_digits"].trigger()
+            QTest.qWait(1)
         app.open_view(name)
         assert app.window.size().toTuple() == (1024, 768)
         for widget in (each for each in app.window.findChildren(QWidget) if each.isVisible()):

@@ -57,6 +57,9 @@ def test_a_view_copes_with_every_kind_of_scene(app, name, monkeypatch):
 @pytest.mark.parametrize("name", VIEWS)
 def test_a_view_is_saved_and_exports_a_figure(app, name, tmp_path, monkeypatch):
     monkeypatch.setattr("svmdesk.studies.race.BUDGET", 0.003)
+    if not VIEWS[name].is_offered(app.space.scene):
+        app.window.commands["preset_digits"].trigger()
+        app.settle()
     app.space.edit(lambda scene: configured(edits.hold_out(scene, 0.2, 0), probability=True))
     sheet = app.open_view(name)
     assert not sheet.obstacle()

@@ -99,6 +99,7 @@ threshold=outlook.threshold,
         held_out=scene.held_out,
         origin=StoredOrigin(*scene.origin) if scene.origin else None,
         queries=list(scene.queries),
+        picture=scene.picture,
     )
 
 
@@ -204,6 +205,8 @@ def _scene(stored: StoredScene) -> Scene:
         raise ValueError(tr("A line needs two different points and a margin."))
     if any(len(query) != width for query in stored.queries):
         raise ValueError(tr("A point to ask about needs {n} numbers.", n=width))
+    if stored.picture and stored.picture[0] * stored.picture[1] != width:
+        raise ValueError(tr("A picture needs one pixel for each column."))
     return Scene(
         _points(stored.points, width),
         _model(stored.model, width),
@@ -222,6 +225,7 @@ def _scene(stored: StoredScene) -> Scene:
         else None,
         Presenting(*astuple(stored.presenting)),
         queries=tuple(stored.queries),
+        picture=stored.picture,
     )
 
 

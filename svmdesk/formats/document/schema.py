@@ -105,6 +105,7 @@ class StoredScene(Strict, kw_only=True):
     held_out: Natural = 0
     origin: StoredOrigin | None = None
     queries: StoredPoints = []  # with no label
+    picture: tuple[Natural, Natural] | None = None
 
 
 class Heading(Struct):

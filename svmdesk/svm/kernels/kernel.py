@@ -1,14 +1,14 @@
 """What every kernel can tell the rest of the program."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Self
 
 import numpy as np
 
 from svmdesk.base.arrays import Matrix
-from svmdesk.solver.formulas import INNER_PRODUCT, Form
+from svmdesk.solver.formulas import INNER_PRODUCT, L1_DISTANCE, Form
 from svmdesk.solver.gram import kernel_matrix
 from svmdesk.svm.options import Number
 from svmdesk.text import mark
@@ -75,6 +75,28 @@ class Kernel:
     def tuned(self) -> Number | None:
         """The parameter that Tune varies besides C."""
         return next((parameter for parameter in self.parameters if parameter.grid), None)
+
+    def gamma_for(self, gamma: float, X: Matrix) -> float:
+        """What does for the inputs X as `gamma` does for two z-scores, to a power of ten."""
+        if X.shape[1] <= 2 or len(X) < 2:
+            return gamma
+        with np.errstate(all="ignore"):
+            squares = X.var(axis=0) if self.ignores_origin else (X**2).mean(axis=0)
+            size = float((np.sqrt(squares) if self.measure == L1_DISTANCE else squares).sum())
+        power = round(math.log10(2 / size)) if 1e-100 < size < 1e100 else 0
+        return float(f"{gamma * 10.0**power:.3g}")
+
+    def suited_to(self, X: Matrix) -> Self:
+        """With γ, if it has one, scaled for these inputs."""
+        scaled = {k: self.gamma_for(v, X) for k, v in self.values.items() if k == "gamma"}
+        return replace(self, **scaled)
+
+    def grid_for(self, X: Matrix) -> tuple[float, ...]:
+        """Of the `tuned` parameter."""
+        assert self.tuned
+        grid = self.tuned.grid
+        unit = self.gamma_for(1.0, X) if self.tuned.name == "gamma" else 1
+        return grid if unit == 1 else tuple(float(f"{v * unit:.3g}") for v in grid)
 
     @property
     def aside(self) -> tuple[str, str]:

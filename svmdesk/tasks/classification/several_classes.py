@@ -14,6 +14,7 @@ from svmdesk.document.model import MULTICLASS, Model
 from svmdesk.document.scene import Scene
 from svmdesk.field.grids import Field, Surface, Viewport
 from svmdesk.field.regions import regions_of
+from svmdesk.readout.coefficients import user_units_as_json
 from svmdesk.readout.columns import NUMBER, Column, Style, coordinates, weight_column
 from svmdesk.readout.legend import LegendKey, Symbol
 from svmdesk.readout.notices import Notice, needs_two_classes, one_answer
@@ -385,6 +386,7 @@ class SeveralClassOutcome(Outcome):
                 "negative": None if second == REST else name(second),
                 "status": str(fit.status),
                 **fit_as_json(fit),
+                **user_units_as_json(self.scene, fit),
             }
             for (first, second), fit in self.ensemble.fits.items()
         ]

@@ -23,7 +23,6 @@ class Summary(Guarded, QWidget):
         self.figures: dict[str, Figure] = {}
         self._dimmed = False
         self._scale = 1.0
-        self.setFixedHeight(3 * _ROW + 10)
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         repainter.redraw.connect(self._follow)
         self._follow()
@@ -39,11 +38,16 @@ class Summary(Guarded, QWidget):
         if (figures, dimmed) != (self.figures, self._dimmed):
             self.figures, self._dimmed = figures, dimmed
             self.setAccessibleName("; ".join(f"{f.caption} {f.text}" for f in figures.values()))
+            self._fit_height()
             self.update()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._scale = min(theme.scaled(100) / 100, max(1, self.width() / 470))
-        self.setFixedHeight(round((3 * _ROW + 10) * self._scale))
+        self._fit_height()
+
+    def _fit_height(self) -> None:
+        rows = max([3, *(figure.slot.row + 1 for figure in self.figures.values())])
+        self.setFixedHeight(round((rows * _ROW + 10) * self._scale))
 
     def _area(self, key: str) -> QRect:
         (*_, row, start, stop), width = self.figures[key].slot, self.width() / self._scale - _PAD

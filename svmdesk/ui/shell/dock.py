@@ -83,6 +83,7 @@ class Dock(QObject):
 
     def _open_as_shown(self) -> None:
         name = view.name if (view := self._workspace.view) else None
+        self.tabs.show_open(view, self._workspace.scene)
         if name == (self.sheet.name if self.sheet else None):
             return
         self._studies.start_over()
@@ -96,7 +97,6 @@ class Dock(QObject):
         if page:
             (self.beside if is_tall else self.below).setCurrentWidget(page)
             page.show()
-        self.tabs.show_open(view)
         if old:
             old.leave()
         if self.sheet:

@@ -20,6 +20,7 @@ from svmdesk.ui.look.preferences import Preferences
 from svmdesk.ui.look.widgets import column
 from svmdesk.ui.painting.repainter import Repainter
 from svmdesk.ui.panels.controls.class_bar import ClassBar
+from svmdesk.ui.panels.controls.column_bar import ColumnBar
 from svmdesk.ui.panels.controls.coordinates import CoordinateEditor, QueryEditor
 from svmdesk.ui.panels.controls.generator_dialog import GeneratorDialog
 from svmdesk.ui.panels.controls.map_bar import MapBar
@@ -84,6 +85,7 @@ class Window(Guarded, QMainWindow):
             commands, commands.menu(EXAMPLES), self.model_bar.standardize, self.model_bar.refit
         )
         self.class_bar = ClassBar(space, commands, self.is_presenting)
+        self.column_bar = ColumnBar(space, self.is_presenting, self.content)
         self.weight_bar = WeightBar(space)
         self.generator: GeneratorDialog | None = None
         self._lay_out()
@@ -130,6 +132,7 @@ class Window(Guarded, QMainWindow):
             self.strip,
             self.tool_bar,
             self.model_bar,
+            self.column_bar,
             self.map_bar,
             self.class_bar,
             self.weight_bar,

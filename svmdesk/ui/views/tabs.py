@@ -6,6 +6,7 @@ from functools import partial
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QHBoxLayout, QToolButton, QWidget
 
+from svmdesk.document.scene import Scene
 from svmdesk.teaching.catalogue import TABS, VIEWS, View
 from svmdesk.text import tr
 from svmdesk.ui.look import theme
@@ -43,7 +44,7 @@ class Tabs(QWidget):
             self.views[name].setObjectName("view")
             self._last_used.setdefault(view.tab, name)
         self._layout.addStretch()
-        self.show_open(None)
+        self._shown: object = None
 
     def _button(self, title: str, action: Callable[[], object]) -> QToolButton:
         made = QToolButton()
@@ -56,12 +57,20 @@ class Tabs(QWidget):
     def _toggle_tab(self, tab: str) -> None:
         self.toggled.emit(self._last_used[tab])
 
-    def show_open(self, view: View | None) -> None:
+    def show_open(self, view: View | None, scene: Scene) -> None:
+        offered = [each for each in VIEWS.values() if each is view or each.is_offered(scene)]
+        if (view, offered) == self._shown:
+            return
+        self._shown = view, offered
         if view:
             self._last_used[view.tab] = view.name
         for tab, made in self.tabs.items():
+            names = [each.name for each in offered if each.tab == tab]
+            if names and self._last_used[tab] not in names:
+                self._last_used[tab] = names[0]
+            made.setVisible(bool(names))
             made.setChecked(view is not None and view.tab == tab)
-        beside = [name for name, each in VIEWS.items() if view and each.tab == view.tab]
+        beside = [each.name for each in offered if view and each.tab == view.tab]
         for name, made in self.views.items():
             made.setVisible(name in beside and len(beside) > 1)
             made.setChecked(VIEWS[name] is view)

@@ -15,6 +15,7 @@ from svmdesk.ui.canvas.layers import (
     margin_width,
     other_boundaries,
     own_line,
+    picture,
     points,
     queries,
     rings,
@@ -62,4 +63,5 @@ LAYERS = (
     own_line.draw,
     kernel_row.draw,
     queries.draw,
+    picture.draw,
 )

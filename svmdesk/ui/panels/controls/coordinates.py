@@ -4,9 +4,10 @@ from collections.abc import Callable, Iterable
 
 import numpy as np
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFrame, QHBoxLayout, QWidget
+from PySide6.QtWidgets import QFrame, QGridLayout, QHBoxLayout, QScrollArea, QWidget
 
 from svmdesk.document import edits
+from svmdesk.document.model import Scaling
 from svmdesk.readout.columns import subscript
 from svmdesk.text import tr
 from svmdesk.ui.look.widgets import button, label
@@ -26,14 +27,22 @@ class _NumbersPopup(QFrame):
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.setFrameShape(QFrame.Shape.StyledPanel)
         self._use, layout = use, QHBoxLayout(self)
-        self.fields = []
-        for name, value in values:
+        self.fields, values = [], list(values)
+        grid, to_a_row = QGridLayout(sheet := QWidget()), 1 if len(values) > 3 else 3
+        grid.setContentsMargins(0, 0, 0, 0)
+        for k, (name, value) in enumerate(values):
             field = NumberField(parse_coordinate, name, characters=10, commits_on_leaving=False)
             field.set_value(value)
             field.finished.connect(self._finish)
-            layout.addWidget(label(name))
-            layout.addWidget(field)
+            row, place = divmod(k, to_a_row)
+            grid.addWidget(label(name), row, 2 * place)
+            grid.addWidget(field, row, 2 * place + 1)
             self.fields.append(field)
+        if len(values) > 10:
+            scrolling = QScrollArea(frameShape=QFrame.Shape.NoFrame)
+            scrolling.setWidget(sheet)
+            sheet = scrolling
+        layout.addWidget(sheet)
         layout.addWidget(button(verb, lambda: self._finish(True)))
         self.fields[0].setFocus()
         self.fields[0].selectAll()
@@ -68,7 +77,14 @@ class QueryEditor(_NumbersPopup):
             if (place <= low).any() or (place >= high).any():
                 workspace.set_outlook(extent=scene.fitting_extent)
 
-        values = [(f"x{subscript(k + 1)}", 0.0) for k in workspace.scene.model.features]
+        scene = workspace.scene
+        values = [(f"x{subscript(k + 1)}", 0.0) for k in scene.model.features]
+        if scene.has_more_columns:  # few will type them all, and 0 may be far from every point
+            means = Scaling.fitted_to(scene.points.columns(scene.model.features)).mean
+            values = [
+                (scene.column_title(k), float(f"{mean:.4g}"))
+                for k, mean in zip(scene.model.features, means, strict=True)
+            ]
         super().__init__(parent, values, tr("Ask"), ask)
 
 

@@ -45,8 +45,9 @@ class MapBar(QWidget):
     def open(self) -> None:
         """It starts as the features themselves, which leaves the solution as it is."""
         model = self._workspace.scene.model
-        if not model.feature_map:
-            self._use(", ".join(f"x{k + 1}" for k in range(len(model.features[:20]))))
+        if not model.feature_map and len(model.features) <= 20:
+            self._use(", ".join(f"x{k + 1}" for k in range(len(model.features))))
+        self.show()  # empty, if there are more features than a map can list
         self.field.setFocus()
 
     def _commit(self) -> None:

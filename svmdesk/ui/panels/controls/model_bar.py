@@ -27,6 +27,11 @@ def _set_parameter(name: str, scene: Scene, value: float) -> Scene:
     return edits.set_kernel(scene, replace(scene.model.kernel, **{name: value}))
 
 
+def _scale_key(model: Model) -> object:
+    """With many features, a γ carries over only while they and their scale stay."""
+    return (model.features, model.scaling is None) if len(model.features) > 2 else None
+
+
 class ModelBar(QWidget):
     typing_finished = Signal()
     map_wanted = Signal()
@@ -35,7 +40,7 @@ class ModelBar(QWidget):
         super().__init__()
         self._workspace = workspace
         self._shown: object = None
-        self._last_used: dict[str, Kernel] = {name: kind() for name, kind in KERNELS.items()}
+        self._last_used: dict[object, Kernel] = {}
 
         self.kernel = QComboBox()
         self.kernel.setAccessibleName(tr("Kernel"))
@@ -104,7 +109,10 @@ class ModelBar(QWidget):
             )
             self.map_wanted.emit()
             return
-        kernel = self._last_used[self.kernel.currentData()]
+        name, scene = self.kernel.currentData(), self._workspace.scene
+        key, fresh = _scale_key(scene.model), KERNELS[name]()
+        fresh = fresh.suited_to(scene.training_points) if key else fresh
+        kernel = self._last_used.get((name, key), fresh)
         self._workspace.edit(lambda scene: edits.set_kernel(scene, kernel))
 
     def _follow(self) -> None:
@@ -112,7 +120,7 @@ class ModelBar(QWidget):
         if (state := (model, task_of(self._workspace.scene))) == self._shown:
             return
         self._shown, kernel = state, model.kernel
-        self._last_used[kernel.name] = kernel
+        self._last_used[kernel.name, _scale_key(model)] = kernel
         self.kernel.setCurrentIndex(self.kernel.findData(kernel.name))
         # It stays while it has the focus, so as not to vanish from under the hand.
         self.task.setVisible(
@@ -140,7 +148,7 @@ class ModelBar(QWidget):
         self.standardize.setChecked(model.scaling is not None)
         self.refit.setVisible(model.scaling is not None)
         if model.scaling:
-            means, scales = (", ".join(map(numbers.figure, each[:6])) for each in model.scaling)
+            means, scales = map(numbers.listed, model.scaling_of(model.columns))
             meaning = tr(
                 "Take the means and scales from the points as they are now. "
                 "In use: means {means}, scales {scales}.",

@@ -72,9 +72,10 @@ class SearchForm(QWidget):
         self._set(folds=LEAVE_ONE_OUT if self.method.currentIndex() else self.folds.value())
 
     def _set_end(self, row: int, end: int, value: float) -> None:
-        search = self._workspace.scene.outlook.search
-        for parameter in tunable(self._workspace.scene)[row : row + 1]:
-            low, high = range_of(parameter, search)
+        scene = self._workspace.scene
+        search = scene.outlook.search
+        for parameter in tunable(scene)[row : row + 1]:
+            low, high = range_of(parameter, scene.binary or scene)
             ends = (min(low, value), value) if end else (value, max(value, high))
             others = [each for each in search.ranges if each[0] != parameter.name]
             self._set(ranges=tuple(sorted([*others, (parameter.name, *ends)])))
@@ -95,5 +96,6 @@ class SearchForm(QWidget):
                 widget.setVisible(row < len(parameters))
             for parameter in parameters[row : row + 1]:
                 name.setText(f"  {parameter.title}")
-                for field, value in zip(fields, range_of(parameter, search), strict=True):
+                ends = range_of(parameter, scene.binary or scene)
+                for field, value in zip(fields, ends, strict=True):
                     field.set_value(value)

@@ -16,6 +16,7 @@ from svmdesk.svm.options import Option
 from svmdesk.tasks.catalogue import OPTIONS, TASKS, task_of
 from svmdesk.tasks.task import Outcome
 from svmdesk.text import numbers, tr
+from svmdesk.ui.panels.controls.names_dialog import NamesDialog
 from svmdesk.ui.shell.commands.command import STANDARD, SWITCHES, Command
 from svmdesk.ui.shell.commands.hosts import EditHost
 from svmdesk.workspace.workspace import Workspace
@@ -178,6 +179,9 @@ def model(window: EditHost) -> Iterator[Command]:
 def inputs(window: EditHost) -> Iterator[Command]:
     space = window.workspace
     yield Command("type_points", tr("Type the Points…"), window.type_points, ("Ctrl+T",))
+    yield Command(
+        "names", tr("Rename Axes and Classes…"), lambda: NamesDialog(space, window.canvas).open()
+    )
     yield Command("feature_map", tr("Feature Map…"), window.map_bar.open)
     yield Command(
         "one_feature",

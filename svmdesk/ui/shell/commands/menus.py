@@ -61,6 +61,7 @@ def menus() -> dict[str, tuple[MenuItem, ...]]:
             *("feature_map", "one_feature", "ask", "clear_queries", ""),
             "only_support",
             "swap",
+            "names",
             "refit",
         ),
         tr("&View"): (

@@ -72,12 +72,16 @@ def teaching(window: ViewHost) -> Iterator[Command]:
 
 
 def views(window: ViewHost) -> Iterator[Command]:
+    def is_offered(name: str) -> object:
+        return window.workspace.shows(name) or VIEWS[name].is_offered(window.workspace.scene)
+
     for name, kind in VIEWS.items():
         yield Command(
             f"view_{name}",
             tr(kind.title),
             partial(window.dock.choose, name),
             (kind.key,) if kind.key else (),
+            partial(is_offered, name),
             checked=partial(window.workspace.shows, name),
         )
 

@@ -1,0 +1,1 @@
+"""The views of a scene that has more than two columns."""
