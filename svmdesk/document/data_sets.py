@@ -68,7 +68,8 @@ def _digits() -> Scene:
         tr("row {row}, column {column}", row=i + 1, column=j + 1)
         for i, j in np.ndindex(height, width)
     ]
-    scene = _scene(digits.data[kept], digits.target[kept] // 8, ["3", "8"], columns, Plane(42, 18))
+    ink = digits.data[kept] / 16  # from 0 to 1, which keeps C and γ within their sliders
+    scene = _scene(ink, digits.target[kept] // 8, ["3", "8"], columns, Plane(42, 18))
     return replace(scene, picture=(height, width))
 
 

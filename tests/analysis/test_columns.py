@@ -27,13 +27,19 @@ Z, CANCER = StandardScaler().fit_transform(X), PRESETS["cancer"].scene()
     [
         ({}, SVC(kernel="linear", tol=1e-9)),
         ({"nu": 0.3}, NuSVC(kernel="linear", nu=0.3, tol=1e-9)),
-        ({"task": "one-class"}, OneClassSVM(kernel="linear", tol=1e-9)),
     ],
 )
 def test_w_and_b_in_the_users_units_give_f(options, peer):
     own = as_data(solve_scene(configured(CANCER, **options)))["user_units"]
     theirs = peer.fit(Z, 1 - 2 * Y).decision_function(Z)
     np.testing.assert_allclose(X @ own["w"] + own["b"], theirs, atol=2e-3)
+
+
+def test_with_one_class_they_give_f_too():
+    scene = configured(edits.remove(CANCER, np.flatnonzero(Y)), task="one-class")
+    own, z = as_data(solve_scene(scene))["user_units"], Z[Y == 0]
+    theirs = OneClassSVM(kernel="linear", tol=1e-9).fit(z).decision_function(Z)
+    np.testing.assert_allclose(X @ own["w"] + own["b"], theirs, atol=0.01)
 
 
 def test_in_regression_they_give_the_target():

@@ -82,7 +82,7 @@ def test_a_reopened_document_pictures_its_support_vectors(open_window):
     app = open_window(*decode(encode([PRESETS["digits"].scene()])))
     digits, sheet = datasets.load_digits(), app.open_view("pictures")
     kept = np.isin(digits.target, (3, 8))
-    svc = SVC(kernel="linear", tol=1e-9).fit(digits.data[kept], digits.target[kept])
+    svc = SVC(kernel="linear", tol=1e-9).fit(digits.data[kept] / 16, digits.target[kept])
     frames = sheet.strips()[0][2]
     assert sorted(frames) == sorted(svc.support_)
     row, frame = next(iter(frames.items()))

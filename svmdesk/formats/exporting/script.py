@@ -98,6 +98,7 @@ def _main(scene: Scene, script: Script) -> Iterator[str]:
     if is_tested:
         yield f'print("test {measure}:", {value.format(X="X_test", t="t_test")})'
     if not scene.plane_shows_model:
+        yield "# There is no plot: the model is not trained on just the two columns on the axes."
         return
     if scene.embedding.can_break:
         yield "# There is no plot: this map may have poles, where contours would be false."

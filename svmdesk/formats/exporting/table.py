@@ -107,7 +107,9 @@ def as_latex(scene: Scene, rows: Rows) -> bytes:
         body = [f"${latex_number(t)}$" if t[-1].isdigit() else latex_text(t) for t in texts]
         table.append([f"{heading} ({latex_text(name)})" if name else heading, *body])
     heading, *body = (" & ".join(line) + r" \\" for line in zip(*table, strict=True))
+    aside = f"% The model has {len(scene.model.features)} features; only the axes are listed."
     lines = [
+        *[aside] * (not scene.plane_shows_model),
         rf"\begin{{tabular}}{{{'r' * (len(table) - 1)}l}}",
         r"\hline",
         heading,

@@ -155,9 +155,9 @@ class GramView(Sheet):
                 segments(painter, theme.pen(colour, width), feet, tops)
         colour = colours.good if gram.is_semidefinite else colours.bad
         y = write(painter, charting.below(area, square.bottom() + 38), self.verdict(), 15, colour)
-        remarks = (
-            [tr("Select a point to see K(x, ·) on the canvas.")] if self.is_interactive else []
-        )
+        scene = self.workspace.scene
+        is_drawn = self.is_interactive and scene.model.features == scene.axes
+        remarks = [tr("Select a point to see K(x, ·) on the canvas.")] * is_drawn
         if len(gram.K) < len(self.workspace.scene.points):
             remarks.insert(0, tr("A sample of {n:,} points.", n=len(gram.K)))
         write(painter, charting.below(area, y + 4), " ".join(remarks), 13, colours.muted)

@@ -28,7 +28,8 @@ class LossView(Sheet):
     def controls(self) -> list[QWidget]:
         def follow() -> None:
             self.logistic.setChecked(self.workspace.shows("logistic"))
-            self.logistic.setEnabled(self.workspace.scene.binary is not None)
+            scene = self.workspace.scene
+            self.logistic.setEnabled(scene.binary is not None and scene.plane_shows_model)
 
         self.logistic = QCheckBox(tr("Draw logistic regression with the same C on the canvas"))
         self.logistic.clicked.connect(lambda: self.workspace.toggle_overlay("logistic"))

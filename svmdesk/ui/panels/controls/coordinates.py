@@ -39,7 +39,8 @@ class _NumbersPopup(QFrame):
             grid.addWidget(field, row, 2 * place + 1)
             self.fields.append(field)
         if len(values) > 10:
-            scrolling = QScrollArea(frameShape=QFrame.Shape.NoFrame)
+            scrolling = QScrollArea()
+            scrolling.setMinimumWidth(sheet.sizeHint().width() + 30)  # with its scroll bar
             scrolling.setWidget(sheet)
             sheet = scrolling
         layout.addWidget(sheet)
