@@ -101,7 +101,10 @@ class OneClass(Task):
     def take_over(self, scene: Scene) -> Scene:
         """A line cannot enclose anything."""
         if scene.model.task != self.name and scene.model.kernel.is_linear:
-            scene = edits.set_kernel(scene, RBF())
+            is_wide = len(scene.model.features) > 2
+            scene = edits.set_kernel(
+                scene, RBF().suited_to(scene.training_points) if is_wide else RBF()
+            )
         return super().take_over(scene)
 
     def solve(self, scene: Scene, start: object) -> Generator[Progress | None, None, Outcome]:

@@ -7,7 +7,7 @@ from sklearn.feature_selection import f_classif
 from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC, SVR, NuSVC, OneClassSVM
 
-from svmdesk import RBF
+from svmdesk import RBF, Linear
 from svmdesk.cli.printing import as_data, as_text
 from svmdesk.document import edits
 from svmdesk.document.column_edits import rename, set_axis, set_features, set_target
@@ -37,6 +37,7 @@ def test_w_and_b_in_the_users_units_give_f(options, peer):
 
 def test_with_one_class_they_give_f_too():
     scene = configured(edits.remove(CANCER, np.flatnonzero(Y)), task="one-class")
+    scene = edits.set_kernel(scene, Linear())
     own, z = as_data(solve_scene(scene))["user_units"], Z[Y == 0]
     theirs = OneClassSVM(kernel="linear", tol=1e-9).fit(z).decision_function(Z)
     np.testing.assert_allclose(X @ own["w"] + own["b"], theirs, atol=0.01)

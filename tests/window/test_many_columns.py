@@ -15,6 +15,7 @@ from svmdesk.document.column_edits import set_features
 from svmdesk.document.presets import PRESETS
 from svmdesk.formats.document.document_file import decode, encode
 from svmdesk.teaching.catalogue import OVERLAYS, VIEWS
+from svmdesk.ui.look import theme
 from svmdesk.ui.panels.controls.names_dialog import NamesDialog
 
 LEFT = Qt.MouseButton.LeftButton
@@ -76,6 +77,12 @@ def test_the_bars_give_scikit_learns_w(open_window):
     w = SVC(kernel="linear", tol=1e-9).fit(StandardScaler().fit_transform(X), -y).coef_[0]
     shot = Shot(app, app.open_view("bars"))
     assert shot.written(f"{w.max():.3f}")
+
+
+def test_a_bar_has_the_colour_of_the_class_that_it_favours(open_window):
+    app = open_window(edits.set_outlook(PRESETS["iris_all"].scene(), problem=(-1.0, 2.0)))
+    shot = Shot(app, app.open_view("bars"))
+    assert shot.ink(theme.current().of_class(2.0)).sum() > 1000
 
 
 def test_a_reopened_document_pictures_its_support_vectors(open_window):

@@ -41,7 +41,8 @@ class Bars(Sheet):
         write(painter, area, tr("w by feature"), 14, bold=True)
         painter.setFont(theme.font(13 if height < 24 else 15))
         painter.setPen(colours.ink)
-        middle, sides = bars.center().x(), scene.sided(np.where(own.w < 0, -1.0, 1.0))
+        middle = bars.center().x()
+        sides = self.workspace.scene.sided(np.where(own.w < 0, -1.0, 1.0))
         for line, k in enumerate(shown):
             y, reach = body.top() + line * height, own.w[k] / longest * bars.width() / 2
             bar = QRectF(middle, y + 0.15 * height, reach, 0.7 * height).normalized()
