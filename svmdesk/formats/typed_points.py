@@ -40,7 +40,9 @@ def _rows(line: str, width: int, has_labels: bool) -> Iterator[list[float]]:
     is_bare = not re.search(r"[(\[]", line)
     if len(flat) % size or "" in flat or (is_bare and len(flat) > size):
         example = "(3, 1/2)" if width == 2 else "1/2"
-        raise ValueError(tr("Write each point like {example}.", example=example + " +1" * has_labels))
+        raise ValueError(
+            tr("Write each point like {example}.", example=example + " +1" * has_labels)
+        )
     for start in range(0, len(flat), size):
         row = flat[start : start + size] + shared
         yield [*map(_number, row[:width]), _label(row[width]) if has_labels else 1.0]

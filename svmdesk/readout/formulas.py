@@ -1,8 +1,8 @@
 """A task's formulas and their derivations, from templates.
 
 In a template a spaced bar parts the terms, «…» is for a soft margin only, PHI is a point in
-feature space, PHI_X is x there, and KERNEL is the kernel's definition. With weights, C becomes each point's own,
-and BOUND and WEIGHT, which are otherwise 1 and nothing, become its weight.
+feature space, PHI_X is x there, and KERNEL is the kernel's definition. With weights, C becomes each
+point's own, and BOUND and WEIGHT, which are otherwise 1 and nothing, become its weight.
 """
 
 import math
@@ -66,7 +66,10 @@ def formula_of(template: Template, scene: Scene, overlays: Mapping[str, str]) ->
     if name in ("primal", "dual"):
         lines = [lines[0], r"\text{subject to}\; | " + lines[1]]
     elif name == "decision":
-        steps = [*steps, *((tr(reason), line) for reason, line in scene.model.kernel.about_features)]
+        steps = [
+            *steps,
+            *((tr(reason), line) for reason, line in scene.model.kernel.about_features),
+        ]
     derivation = [Step(reason, _terms(line, scene, overlays)) for reason, line in steps]
     kept = [step for step in derivation if step.line]
     return Formula(name, title, [_terms(line, scene, overlays) for line in lines], kept)

@@ -50,7 +50,9 @@ def pair_step(block: Block, b: float, tolerance: float) -> tuple[int, int, float
 
 
 @inline
-def moved_pair(beta_i: float, beta_j: float, step: float, hi_i: float, lo_j: float) -> tuple[float, float]:
+def moved_pair(
+    beta_i: float, beta_j: float, step: float, hi_i: float, lo_j: float
+) -> tuple[float, float]:
     """Clip the step to the box. A variable that reaches its bound is put exactly on it."""
     room_i, room_j = hi_i - beta_i, beta_j - lo_j
     step = min(step, room_i, room_j)

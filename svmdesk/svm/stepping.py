@@ -1,6 +1,7 @@
 """The solver in slow motion: its pair steps one at a time, and a fit for any feasible β."""
 
 from collections.abc import Generator
+from dataclasses import replace
 
 from svmdesk.base.arrays import Vector
 from svmdesk.solver import driver
@@ -43,7 +44,9 @@ class Stepper:
         fit = yield from self.fit_at(beta)
         assert fit._solution and fit.b is not None
         offset = fit.offset + b - fit.b
-        return replace(fit, _solution=fit._solution._replace(b=offset, floor=offset, ceiling=offset))
+        return replace(
+            fit, _solution=fit._solution._replace(b=offset, floor=offset, ceiling=offset)
+        )
 
     def finish_from(self, beta: Vector) -> Generator[Progress | None, None, Fit]:
         """The whole solver, exact steps and all. The fit counts the steps from here."""

@@ -11,6 +11,7 @@ from svmdesk.field.grids import Surface
 from svmdesk.solver.types import EPS
 from svmdesk.svm.classes import places
 from svmdesk.svm.decision import Decision
+from svmdesk.text import numbers
 
 MOST_POINTS, MOST_PRINTED = 200, 12
 

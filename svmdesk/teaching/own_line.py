@@ -5,8 +5,10 @@ from typing import NamedTuple
 import numpy as np
 
 from svmdesk.base.arrays import Mask, Vector
+from svmdesk.document.points import LARGEST
 from svmdesk.document.scene import Line, Scene
 from svmdesk.readout.measures import hinge
+from svmdesk.text import tr
 
 
 class LineScore(NamedTuple):
@@ -33,9 +35,7 @@ def score_line(scene: Scene, line: Line) -> LineScore:
         )
     infeasible = scene.model.hard and violates.any()
     b = float(-w @ start) if abs(w @ start) > 1e-12 * (np.abs(w) @ np.abs(start)) else 0.0
-    return LineScore(
-        w, b, 2 * abs(line.reach), violates, errors, None if infeasible else primal
-    )
+    return LineScore(w, b, 2 * abs(line.reach), violates, errors, None if infeasible else primal)
 
 
 def natural_reach(scene: Scene) -> float:
@@ -59,7 +59,9 @@ def line_with(scene: Scene, w: Vector, b: float) -> Line:
         raise ValueError(tr("With w = 0 there is no line."))
     middle = scene.axes_scaling.forward(np.mean(scene.extent, axis=1))
     middle -= (w @ middle + b) / norm * (w / norm)
-    half = np.array([w[1], -w[0]]) / norm * max(3 * natural_reach(scene), 1e-3 * np.abs(middle).max())
+    half = (
+        np.array([w[1], -w[0]]) / norm * max(3 * natural_reach(scene), 1e-3 * np.abs(middle).max())
+    )
     start, end = scene.axes_scaling.back(np.array([middle - half, middle + half])).tolist()
     if not np.abs([start, end]).max() <= LARGEST:
         raise ValueError(tr("With w = 0 there is no line."))

@@ -86,7 +86,7 @@ def _stored(scene: Scene) -> StoredScene:
             outlook.hides_answers,
             outlook.problem,
             shows_H=outlook.shows_H,
-threshold=outlook.threshold,
+            threshold=outlook.threshold,
             search=_stored_search(outlook.search),
         ),
         presenting=StoredPresenting(*scene.presenting),
@@ -190,7 +190,7 @@ def _outlook(stored: StoredOutlook, width: int) -> Outlook:
         stored.hides_answers,
         stored.problem,
         shows_H=stored.shows_H,
-threshold=stored.threshold,
+        threshold=stored.threshold,
         search=_search(stored.search or StoredSearch()),
     )
 

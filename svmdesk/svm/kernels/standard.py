@@ -88,9 +88,21 @@ class RBF(Kernel):
     name, title = "rbf", mark("RBF")
     formula, latex = "K(x, x′) = exp(−γ‖x − x′‖²)", r"K(x,x') = \exp(-\gamma \|x - x'\|^2)"
     about_features = (
-        (mark("Multiply out the RBF's square."), r"K = e^{-\gamma \|x\|^2}\, e^{2\gamma\, x^\top x'}\, e^{-\gamma \|x'\|^2}"),
-        (mark("The middle factor's series has every degree."), r"e^{2\gamma\, x^\top x'} = \sum_{k=0}^{\infty} (2\gamma)^k (x^\top x')^k / k!"),
-        (mark("So the feature space has infinitely many dimensions. With one feature, k = 0, 1, 2, … give these."), r"e^{-\gamma x^2} \sqrt{(2\gamma)^k / k!}\; x^k"),
+        (
+            mark("Multiply out the RBF's square."),
+            r"K = e^{-\gamma \|x\|^2}\, e^{2\gamma\, x^\top x'}\, e^{-\gamma \|x'\|^2}",
+        ),
+        (
+            mark("The middle factor's series has every degree."),
+            r"e^{2\gamma\, x^\top x'} = \sum_{k=0}^{\infty} (2\gamma)^k (x^\top x')^k / k!",
+        ),
+        (
+            mark(
+                "So the feature space has infinitely many dimensions. With one feature, k = 0, 1, "
+                "2, … give these."
+            ),
+            r"e^{-\gamma x^2} \sqrt{(2\gamma)^k / k!}\; x^k",
+        ),
     )
     measure = SQUARED_DISTANCE
     ignores_origin = is_local = separates_all = factorizes = True

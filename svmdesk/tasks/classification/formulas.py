@@ -70,7 +70,8 @@ def two_class_templates() -> list[Template]:
             "dual",
             tr("Dual"),
             [
-                r"\max | \sum_n \alpha_n | {}- \frac{1}{2}\alpha^\top H \alpha | , \quad H_{mn} = t_m t_n K(x_m,x_n)",
+                r"\max | \sum_n \alpha_n | {}- \frac{1}{2}\alpha^\top H \alpha | , "
+                r"\quad H_{mn} = t_m t_n K(x_m,x_n)",
                 r"0 \le \alpha_n« \le C», \quad \sum_n \alpha_n t_n = 0",
             ],
             [
@@ -88,9 +89,14 @@ def two_class_templates() -> list[Template]:
                 ),
                 (
                     tr("Only inner products remain, which the kernel gives."),
-                    r"\|w\|^2 = \sum_{m,n} \alpha_m \alpha_n t_m t_n K(x_m,x_n) = \alpha^\top H \alpha",
+                    r"\|w\|^2 = \sum_{m,n} \alpha_m \alpha_n t_m t_n K(x_m,x_n) "
+                    r"= \alpha^\top H \alpha",
                 ),
-                (tr("In matrix form:"), r"\max\; \mathbf{1}^\top \alpha - \frac{1}{2}\alpha^\top H \alpha, \quad t^\top \alpha = 0"),
+                (
+                    tr("In matrix form:"),
+                    r"\max\; \mathbf{1}^\top \alpha - \frac{1}{2}\alpha^\top H \alpha, "
+                    r"\quad t^\top \alpha = 0",
+                ),
             ],
         ),
         (
@@ -101,7 +107,10 @@ def two_class_templates() -> list[Template]:
                 rf"\alpha_n«, \mu_n, \xi_n» \ge 0, \quad | {constraint} \ge 0",
             ],
             [
-                (tr("Complementarity: of a multiplier and its constraint, at least one is 0."), rf"\alpha_n [{constraint}] = 0«, \quad \mu_n \xi_n = 0»"),
+                (
+                    tr("Complementarity: of a multiplier and its constraint, at least one is 0."),
+                    rf"\alpha_n [{constraint}] = 0«, \quad \mu_n \xi_n = 0»",
+                ),
                 (
                     tr("Off the margin a constraint is slack, so its multiplier is 0."),
                     r"t_n f(x_n) > 1 \Rightarrow \alpha_n = 0",

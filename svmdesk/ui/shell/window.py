@@ -25,6 +25,7 @@ from svmdesk.ui.panels.controls.coordinates import CoordinateEditor, QueryEditor
 from svmdesk.ui.panels.controls.generator_dialog import GeneratorDialog
 from svmdesk.ui.panels.controls.map_bar import MapBar
 from svmdesk.ui.panels.controls.model_bar import ModelBar
+from svmdesk.ui.panels.controls.points_dialog import PointsDialog
 from svmdesk.ui.panels.controls.tool_bar import ToolBar
 from svmdesk.ui.panels.controls.weight_bar import WeightBar
 from svmdesk.ui.panels.scene_strip import SceneStrip

@@ -67,7 +67,13 @@ class Formulas(Sheet):
         return (
             None
             if self.wrong_task()
-            else (model.hard, model.kernel.name, model.task, scene.weights is None, model.feature_map is None)
+            else (
+                model.hard,
+                model.kernel.name,
+                model.task,
+                scene.weights is None,
+                model.feature_map is None,
+            )
         )
 
     def work(self) -> Iterator[object]:

@@ -4,12 +4,15 @@ import math
 from itertools import pairwise
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF
-from PySide6.QtGui import QPainter
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QFontMetricsF, QPainter
+from PySide6.QtWidgets import QCheckBox, QWidget
 
+from svmdesk.base.arrays import Matrix, Vector
 from svmdesk.document.outlook import Extent
-from svmdesk.teaching.gram import Gram
+from svmdesk.teaching.gram import Gram, entry_text
 from svmdesk.text import numbers, tr, trn
+from svmdesk.text.language import spell
 from svmdesk.ui.canvas.layers.tint import kernel_palette
 from svmdesk.ui.look import theme
 from svmdesk.ui.painting.drawing import image_of, segments, write
@@ -58,7 +61,16 @@ class GramView(Sheet):
         colours, cell = theme.current(), self.square.width() / len(t)
         texts = [[entry_text(value) for value in row] for row in matrix.tolist()]
         widest = max((text for row in texts for text in row), key=len)
-        size = int(min(20, 100 * (cell - 2) / QFontMetricsF(theme.font(100)).horizontalAdvance(widest + "−" * (len(widest) < 2))))
+        size = int(
+            min(
+                20,
+                100
+                * (cell - 2)
+                / QFontMetricsF(theme.font(100)).horizontalAdvance(
+                    widest + "−" * (len(widest) < 2)
+                ),
+            )
+        )
         painter.setFont(theme.font(max(size, 6)))
         painter.setPen(colours.ink)
         for (i, j), text in np.ndenumerate(texts):
@@ -68,7 +80,10 @@ class GramView(Sheet):
         painter.setPen(colours.muted)
         for k, point in enumerate(self.gram.points.ids.tolist()):
             edge, name = -_STRIP - 2 - _NUMBERS, str(self.workspace.number_of(point))
-            for box in (QRectF(edge, k * cell, _NUMBERS, cell), QRectF(k * cell, edge, cell, _NUMBERS)):
+            for box in (
+                QRectF(edge, k * cell, _NUMBERS, cell),
+                QRectF(k * cell, edge, cell, _NUMBERS),
+            ):
                 painter.drawText(box.translated(self.square.topLeft()), _CENTRED, name)
 
     def arrange(self, area: QRectF) -> None:
@@ -95,9 +110,17 @@ class GramView(Sheet):
         )
         name, matrix = ("H", gram.H) if self.shows_H else ("K", gram.K)
         is_sorted = self.workspace.scene.model.uses_labels and not gram.is_printed
-        write(painter, area, tr("{matrix}, class by class", matrix=name) if is_sorted else name, 14, bold=True)
+        write(
+            painter,
+            area,
+            tr("{matrix}, class by class", matrix=name) if is_sorted else name,
+            14,
+            bold=True,
+        )
         depth = 45 if gram.is_printed else 127  # pale under the figures
-        image = image_of(kernel_palette(colours, 1.0).take((127.5 + depth / peak * matrix).astype(np.uint8)))
+        image = image_of(
+            kernel_palette(colours, 1.0).take((127.5 + depth / peak * matrix).astype(np.uint8))
+        )
         # Viewers of vector files smooth a small image.
         painter.drawImage(
             square, image.scaled(image.size() * (1000 // len(t))) if self.is_vector else image
@@ -176,12 +199,22 @@ class GramView(Sheet):
                 "No eigenvalue is negative here, but with the sigmoid other points can break "
                 "Mercer's condition."
             )
-        found = tr("Every eigenvalue is positive.") if values.all() else tr(
-            "{positive} eigenvalues are positive, and {zero} are zero to within rounding.",
-            positive=np.count_nonzero(values),
-            zero=np.count_nonzero(values == 0),
+        found = (
+            tr("Every eigenvalue is positive.")
+            if values.all()
+            else tr(
+                "{positive} eigenvalues are positive, and {zero} are zero to within rounding.",
+                positive=np.count_nonzero(values),
+                zero=np.count_nonzero(values == 0),
+            )
         )
-        return found + " " + tr("That agrees with Mercer's condition, which one matrix can refute but never prove.")
+        return (
+            found
+            + " "
+            + tr(
+                "That agrees with Mercer's condition, which one matrix can refute but never prove."
+            )
+        )
 
     def _ids_at(self, position: QPointF | None) -> tuple[int, ...]:
         self._cell = None

@@ -14,6 +14,7 @@ from svmdesk.text import numbers, tr
 from svmdesk.ui.look import theme
 from svmdesk.ui.look.widgets import LEFT, RIGHT, button, label, set_quietly
 from svmdesk.ui.painting.drawing import write
+from svmdesk.ui.panels.controls.coordinates import LineEditor
 from svmdesk.ui.views.charting import below, columns
 from svmdesk.ui.views.sheet import Sheet
 

@@ -8,7 +8,9 @@ from PySide6.QtWidgets import QFrame, QGridLayout, QHBoxLayout, QScrollArea, QWi
 
 from svmdesk.document import edits
 from svmdesk.document.model import Scaling
+from svmdesk.document.scene import Line
 from svmdesk.readout.columns import subscript
+from svmdesk.teaching.own_line import line_with, score_line
 from svmdesk.text import tr
 from svmdesk.ui.look.widgets import button, label
 from svmdesk.ui.panels.controls.number_field import NumberField, parse_coordinate

@@ -1,10 +1,17 @@
 """A box in which a whole problem is typed. The canvas follows each line that reads well."""
 
-from dataclasses import replace
-
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QPlainTextEdit, QVBoxLayout, QWidget
 
+from svmdesk.document import edits
+from svmdesk.document.points import Points
+from svmdesk.document.scene import Scene
 from svmdesk.formats.typed_points import as_typed_text, typed_points
+from svmdesk.text import tr
+from svmdesk.ui.look import theme
+from svmdesk.ui.look.listening import listen
+from svmdesk.ui.look.widgets import label
+from svmdesk.workspace.workspace import Workspace
 
 _MOST_LISTED = 60
 
@@ -25,16 +32,23 @@ class PointsDialog(QDialog):
         self.box, self.fault = QPlainTextEdit(), label(wrap=True)
         self.box.setAccessibleName(tr("Type the points"))
         self.box.setFont(theme.ui_font(17))
-        examples = Points.of([[3, 3], [0.5, -1]], [1, -1])
+        examples = Points.of([[3.0, 3.0], [0.5, -1.0]], [1, -1])
         self.box.setPlaceholderText(as_typed_text(examples, *self._form).replace("0.5", "1/2"))
-        if self._base is scene and len(scene.points) <= _MOST_LISTED and not scene.has_several_classes:
+        if (
+            self._base is scene
+            and len(scene.points) <= _MOST_LISTED
+            and not scene.has_several_classes
+        ):
             self.box.setPlainText(as_typed_text(scene.points, *self._form))
             self.box.selectAll()
         self.box.textChanged.connect(self._read)
         buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Close)
         buttons.rejected.connect(self.close)
         layout = QVBoxLayout(self)
-        hint = label(tr("One point to a line; brackets are optional. They replace the scene's points."), wrap=True)
+        hint = label(
+            tr("One point to a line; brackets are optional. They replace the scene's points."),
+            wrap=True,
+        )
         for part in (hint, self.box, self.fault, buttons):
             layout.addWidget(part)
         self.resize(340, 420)
@@ -56,7 +70,12 @@ class PointsDialog(QDialog):
 
         def edit(scene: Scene) -> Scene:
             model = _base_of(scene).model
-            typed = Scene(points, model, class_names=self._base.class_names, column_names=self._base.column_names)
+            typed = Scene(
+                points,
+                model,
+                class_names=self._base.class_names,
+                column_names=self._base.column_names,
+            )
             typed = edits.standardize(typed) if model.scaling else typed
             return edits.substitute(scene, typed)
 
