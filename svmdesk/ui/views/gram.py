@@ -8,7 +8,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QFontMetricsF, QPainter
 from PySide6.QtWidgets import QCheckBox, QWidget
 
-from svmdesk.base.arrays import Matrix, Vector
+from svmdesk.base.arrays import Matrix
 from svmdesk.document.outlook import Extent
 from svmdesk.teaching.gram import Gram, entry_text
 from svmdesk.text import numbers, tr, trn
@@ -56,9 +56,23 @@ class GramView(Sheet):
         self.followed.connect(follow)
         return [self.signed]
 
-    def _print(self, painter: QPainter, matrix: Matrix, t: Vector) -> None:
+    def _cells(self, row: int, column: int, rows: int = 1, columns: int = 1) -> QRectF:
+        across, down = (
+            side / len(self.gram.K) for side in (self.square.width(), self.square.height())
+        )
+        box = QRectF(column * across, row * down, columns * across, rows * down)
+        return box.translated(self.square.topLeft())
+
+    def _margins(self, box: QRectF, gap: float, depth: float) -> tuple[QRectF, QRectF]:
+        """Left of the matrix and above it, in line with some cells."""
+        left, top = self.square.left() - gap - depth, self.square.top() - gap - depth
+        return QRectF(left, box.top(), depth, box.height()), QRectF(
+            box.left(), top, box.width(), depth
+        )
+
+    def _print(self, painter: QPainter, matrix: Matrix) -> None:
         """The entries, and each point's number beside its row and over its column."""
-        colours, cell = theme.current(), self.square.width() / len(t)
+        colours, cell = theme.current(), self._cells(0, 0).width()
         texts = [[entry_text(value) for value in row] for row in matrix.tolist()]
         widest = max((text for row in texts for text in row), key=len)
         size = int(
@@ -74,23 +88,22 @@ class GramView(Sheet):
         painter.setFont(theme.font(max(size, 6)))
         painter.setPen(colours.ink)
         for (i, j), text in np.ndenumerate(texts):
-            box = QRectF(j * cell, i * cell, cell, cell).translated(self.square.topLeft())
-            painter.drawText(box, _CENTRED, str(text))
+            painter.drawText(self._cells(i, j), _CENTRED, str(text))
         painter.setFont(theme.font(12, bold=True))
         painter.setPen(colours.muted)
         for k, point in enumerate(self.gram.points.ids.tolist()):
-            edge, name = -_STRIP - 2 - _NUMBERS, str(self.workspace.number_of(point))
-            for box in (
-                QRectF(edge, k * cell, _NUMBERS, cell),
-                QRectF(k * cell, edge, cell, _NUMBERS),
-            ):
-                painter.drawText(box.translated(self.square.topLeft()), _CENTRED, name)
+            for box in self._margins(self._cells(k, k), _STRIP + 2, _NUMBERS):
+                painter.drawText(box, _CENTRED, str(self.workspace.number_of(point)))
 
     def arrange(self, area: QRectF) -> None:
         edge = _STRIP + 2 + _NUMBERS * self.gram.is_printed
-        share = 0.72 if self.gram.is_printed and len(self.gram.K) > 6 else 0.58
-        side = round(min(share * area.width(), area.height() - 131 - edge))
-        self.square = QRectF(area.left() + edge, area.top() + _TITLE + edge, side, side)
+        is_wide = self.gram.is_printed and len(self.gram.K) > 6  # the figures need the chart's room
+        side = round(
+            min(area.width() * (1 if is_wide else 0.58) - edge, area.height() - 131 - edge)
+        )
+        width = area.width() - edge if is_wide else side
+        self.square = QRectF(area.left() + edge, area.top() + _TITLE + edge, width, side)
+        self.chart.setVisible(not is_wide)
         left = self.square.right() + 6
         charting.place(self.chart, QRectF(left, area.top(), area.right() - left + 10, side + 66))
         top = math.ceil(math.log10(np.abs(self.gram.eigenvalues).max() or 1) + 0.01)
@@ -103,11 +116,7 @@ class GramView(Sheet):
 
     def paint(self, painter: QPainter, area: QRectF) -> None:
         gram, colours, square = self.gram, theme.current(), self.square
-        t, cell, peak = (
-            self.workspace.scene.sided(gram.points.t[gram.order]),
-            square.width() / len(gram.K),
-            np.abs(gram.K).max() or 1,
-        )
+        t, peak = self.workspace.scene.sided(gram.points.t[gram.order]), np.abs(gram.K).max() or 1
         name, matrix = ("H", gram.H) if self.shows_H else ("K", gram.K)
         is_sorted = self.workspace.scene.model.uses_labels and not gram.is_printed
         write(
@@ -126,24 +135,18 @@ class GramView(Sheet):
             square, image.scaled(image.size() * (1000 // len(t))) if self.is_vector else image
         )
         if gram.is_printed:
-            self._print(painter, matrix, t)
+            self._print(painter, matrix)
         starts = np.flatnonzero(np.diff(t, prepend=0)).tolist()
         for first, last in pairwise([*starts, len(t)]):
-            label, start, length = t[first], cell * first, cell * (last - first)
-            colour, edge = colours.of_class(label), -_STRIP - 2
-            painter.fillRect(
-                QRectF(start, edge, length, _STRIP).translated(square.topLeft()), colour
-            )
-            painter.fillRect(
-                QRectF(edge, start, _STRIP, length).translated(square.topLeft()), colour
-            )
+            for box in self._margins(
+                self._cells(first, first, last - first, last - first), 2, _STRIP
+            ):
+                painter.fillRect(box, colours.of_class(t[first]))
         painter.setPen(theme.pen(colours.rule))
         painter.drawRect(square)
         painter.setPen(theme.pen(colours.accent, 1.5))
         for line in np.flatnonzero(gram.points.has(self.workspace.pointed_at[-4:])[gram.order]):
-            painter.drawRect(
-                QRectF(square.left(), square.top() + line * cell, square.width(), cell)
-            )
+            painter.drawRect(self._cells(line, 0, 1, len(t)))
         text = tr(
             "From {low} to {high}",
             low=numbers.figure(matrix.min()),
@@ -151,7 +154,7 @@ class GramView(Sheet):
         )
         if self._cell and max(self._cell) < len(t):
             i, j = self._cell
-            painter.drawRect(QRectF(square.left() + j * cell, square.top() + i * cell, cell, cell))
+            painter.drawRect(self._cells(i, j))
             first, second = (
                 self.workspace.scene.points.rows(gram.points.ids[gram.order[[i, j]]]) + 1
             )
@@ -163,6 +166,19 @@ class GramView(Sheet):
             14,
             colours.muted,
         )
+        if self.chart.isVisible():
+            self._eigenvalues(painter)
+        colour = colours.good if gram.is_semidefinite else colours.bad
+        y = write(painter, charting.below(area, square.bottom() + 38), self.verdict(), 15, colour)
+        scene = self.workspace.scene
+        is_drawn = self.is_interactive and scene.model.features == scene.axes
+        remarks = [tr("Select a point to see K(x, ·) on the canvas.")] * is_drawn
+        if len(gram.K) < len(self.workspace.scene.points):
+            remarks.insert(0, tr("A sample of {n:,} points.", n=len(gram.K)))
+        write(painter, charting.below(area, y + 4), " ".join(remarks), 13, colours.muted)
+
+    def _eigenvalues(self, painter: QPainter) -> None:
+        gram, colours = self.gram, theme.current()
         with charting.charted(
             painter, self.chart, tr("Eigenvalues"), tr("|λ|, in order")
         ) as projection:
@@ -176,14 +192,6 @@ class GramView(Sheet):
                 tops[:, 1] = tops[:, 1].clip(max=projection.rect.bottom() - 2)
                 feet = np.c_[tops[:, 0], np.full(len(tops), projection.rect.bottom())]
                 segments(painter, theme.pen(colour, width), feet, tops)
-        colour = colours.good if gram.is_semidefinite else colours.bad
-        y = write(painter, charting.below(area, square.bottom() + 38), self.verdict(), 15, colour)
-        scene = self.workspace.scene
-        is_drawn = self.is_interactive and scene.model.features == scene.axes
-        remarks = [tr("Select a point to see K(x, ·) on the canvas.")] * is_drawn
-        if len(gram.K) < len(self.workspace.scene.points):
-            remarks.insert(0, tr("A sample of {n:,} points.", n=len(gram.K)))
-        write(painter, charting.below(area, y + 4), " ".join(remarks), 13, colours.muted)
 
     def verdict(self) -> str:
         values = self.gram.eigenvalues
@@ -220,9 +228,10 @@ class GramView(Sheet):
         self._cell = None
         if position is None or not self.square.contains(position):
             return ()
-        gram, offset = self.gram, (position - self.square.topLeft()) / self.square.width()
+        gram, offset = self.gram, position - self.square.topLeft()
         i, j = (
-            min(int(share * len(gram.K)), len(gram.K) - 1) for share in (offset.y(), offset.x())
+            min(int(share * len(gram.K)), len(gram.K) - 1)
+            for share in (offset.y() / self.square.height(), offset.x() / self.square.width())
         )
         self._cell = i, j
         return tuple(gram.points.ids[gram.order[[i, j]]].tolist())

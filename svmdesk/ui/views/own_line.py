@@ -5,7 +5,7 @@ import math
 import numpy as np
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QKeyEvent, QPainter
-from PySide6.QtWidgets import QSlider, QWidget
+from PySide6.QtWidgets import QHBoxLayout, QSlider, QWidget
 
 from svmdesk.document import edits
 from svmdesk.document.scene import Line
@@ -60,14 +60,17 @@ class OwnLine(Sheet):
         self.slider.setRange(-_NOTCHES, _NOTCHES)
         self.slider.setAccessibleName(tr("Scale w and b"))
         self.slider.valueChanged.connect(scale)
+        row = QHBoxLayout(scaling := QWidget())
+        row.setContentsMargins(0, 0, 0, 0)
+        row.addWidget(label(tr("Scale w and b")))
+        row.addWidget(self.slider)
         self.reveal = button("", lambda: self.workspace.reveal(self.workspace.hides_answers))
         self.followed.connect(follow)
         return [
             self.reveal,
             button(tr("Reset"), lambda: self._set(first_line(self.workspace.scene))),
             typing,
-            label(tr("Scale")),
-            self.slider,
+            scaling,
         ]
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
