@@ -1,6 +1,7 @@
 """What each view draws and writes where, against scikit-learn, SciPy and closed forms."""
 
 import re
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -31,6 +32,7 @@ from sklearn.metrics.pairwise import rbf_kernel
 from sklearn.model_selection import GridSearchCV, StratifiedKFold
 from sklearn.svm import SVC
 
+from svmdesk.document.points import Points
 from svmdesk.ui.look import theme
 
 CURVED = {"kernel": "rbf", "gamma": 0.15, "C": 2}
@@ -59,7 +61,7 @@ def test_formulas_stand_between_their_titles_and_their_values(open_window, colou
         "Lagrangian": [svc.objective],
         "Stationarity": [*svc.w, 0],
         "Dual": [svc.alpha.sum(), half, svc.objective],
-        "KKT conditions": [1e-6],
+        "KKT: complementarity": [1e-6],
         titles[-1].text: [np.count_nonzero(svc.alpha), svc.b],
     }
     assert titles[0].box.topLeft().toTuple() == at_margin((LEFT, TOP))
@@ -198,7 +200,8 @@ def test_the_lift_of_another_kernel_is_the_surface_of_f_cut_at_zero(open_window,
 
 
 def test_the_gram_cells_are_shaded_by_k_and_the_bars_are_its_eigenvalues(open_window, colours):
-    app = open_window(scene_of(**CURVED))
+    X, T = moons(16)  # too many for their entries to be printed
+    app = open_window(replace(scene_of(**CURVED), points=Points.of(X, T)))
     sheet, order = app.open_view("gram"), np.lexsort((X[:, 0], -T))
     shot, (chart,), K = Shot(app, sheet), sheet.charts, rbf_kernel(X[order], gamma=CURVED["gamma"])
     # The classes' strips run along the top and the left: the −1 halves end at the far corner.
@@ -206,11 +209,11 @@ def test_the_gram_cells_are_shaded_by_k_and_the_bars_are_its_eigenvalues(open_wi
     far = strips.max(axis=0)
     side = 2 * np.ptp(strips[strips[:, 1] < strips[:, 1].min() + 3, 0]) + 2
     assert tuple(strips.min(axis=0)) == at_margin((LEFT, TOP + 24))
-    middles = (np.arange(12) + 0.5) * side / 12 - side
+    middles = (np.arange(16) + 0.5) * side / 16 - side
     seen = shot.colours(np.dstack(np.meshgrid(middles, middles)) + far)
     assert np.abs(seen - mixed(colours.paper, colours.own, K)).max() < 4
     assert shot.written("From").numbers == as_written([K.min(), K.max()])
-    tops = pixels_of(chart, np.c_[1:13, np.log10(np.linalg.eigvalsh(K)[::-1])])
+    tops = pixels_of(chart, np.c_[1:17, np.log10(np.linalg.eigvalsh(K)[::-1])])
     assert shot.has(colours.own, tops + np.array([0, 1.5])).all()
     assert not shot.has(colours.own, tops - [0, 3]).any()
 

@@ -146,7 +146,7 @@ class GramView(Sheet):
         painter.drawRect(square)
         painter.setPen(theme.pen(colours.accent, 1.5))
         for line in np.flatnonzero(gram.points.has(self.workspace.pointed_at[-4:])[gram.order]):
-            painter.drawRect(self._cells(line, 0, 1, len(t)))
+            painter.drawRect(self._cells(int(line), 0, 1, len(t)))
         text = tr(
             "From {low} to {high}",
             low=numbers.figure(matrix.min()),

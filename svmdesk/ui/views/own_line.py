@@ -63,6 +63,7 @@ class OwnLine(Sheet):
         row = QHBoxLayout(scaling := QWidget())
         row.setContentsMargins(0, 0, 0, 0)
         row.addWidget(label(tr("Scale w and b")))
+        self.slider.setMinimumWidth(140)
         row.addWidget(self.slider)
         self.reveal = button("", lambda: self.workspace.reveal(self.workspace.hides_answers))
         self.followed.connect(follow)
