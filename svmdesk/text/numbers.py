@@ -104,5 +104,6 @@ def duration(seconds: float) -> str:
 
 
 def as_typed(value: float) -> Fraction:
-    """The decimal that was typed, and not the binary number that stands for it."""
-    return Fraction(repr(float(value)))
+    """The decimal or fraction that was typed, and not the binary number that stands for it."""
+    simple = Fraction(value).limit_denominator(10_000)
+    return simple if abs(value) < 1e6 and float(simple) == value else Fraction(repr(float(value)))

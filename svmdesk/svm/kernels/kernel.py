@@ -2,6 +2,8 @@
 
 import math
 from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from fractions import Fraction
 from functools import cached_property
 from typing import Any, ClassVar, Self
 
@@ -113,6 +115,10 @@ class Kernel:
 
     def exactly(self, dots: Any) -> Any:
         """K from an array of fractions xᵀx′, or None if its values are no fractions."""
+        return None
+
+    def expansion(self, d: int, most: int) -> list[tuple[Fraction, tuple[int, ...]]] | None:
+        """φ, if it has at most `most` components: each one's squared factor, and its axes."""
         return None
 
     @property

@@ -2,7 +2,9 @@
 
 import math
 from dataclasses import dataclass
+from fractions import Fraction
 from functools import cached_property
+from itertools import combinations_with_replacement
 from typing import Any
 
 import numpy as np
@@ -37,6 +39,9 @@ class Linear(Kernel):
 
     def exactly(self, dots: Any) -> Any:
         return dots
+
+    def expansion(self, d: int, most: int) -> list[tuple[Fraction, tuple[int, ...]]] | None:
+        return [(Fraction(1), (k,)) for k in range(d)] if d <= most else None
 
 
 @dataclass(frozen=True)
@@ -74,6 +79,18 @@ class Polynomial(Kernel):
 
     def exactly(self, dots: Any) -> Any:
         return (numbers.as_typed(self.gamma) * dots + numbers.as_typed(self.coef0)) ** self.degree
+
+    def expansion(self, d: int, most: int) -> list[tuple[Fraction, tuple[int, ...]]] | None:
+        factors = [numbers.as_typed(self.gamma)] * d + [numbers.as_typed(self.coef0)]
+        count, terms = d + bool(self.coef0), []
+        if math.comb(count + self.degree - 1, self.degree) > most:
+            return None
+        for chosen in combinations_with_replacement(range(count), self.degree):
+            repeats = math.prod(math.factorial(chosen.count(k)) for k in range(count))
+            ways = Fraction(math.factorial(self.degree), repeats)
+            axes = tuple(k for k in chosen if k < d)
+            terms.append((math.prod((factors[k] for k in chosen), start=ways), axes))
+        return sorted(terms, key=lambda term: -len(term[1]))
 
     def in_three_dimensions(self, X: Matrix) -> Matrix | None:
         if (self.degree, self.coef0) != (2, 0):

@@ -1,0 +1,1 @@
+"""Calculations by hand, as an exam asks for them."""
