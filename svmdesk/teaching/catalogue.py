@@ -200,6 +200,7 @@ _VIEWS = (
     View("curves", mark("Error curves"), figure_size=(620, 500), is_tall=True, tab="tune"),
     View("path", mark("Path of C"), _by_C, tab="tune"),
     View("smo", mark("SMO"), _by_C, tab="solver"),
+    View("by_hand", mark("By hand"), _by_C, figure_size=(1200, 300), tab="solver"),
     View("race", mark("Race"), _by_C, figure_size=(1200, 330), tab="solver"),
     View(
         "pairs",

@@ -2,7 +2,6 @@
 
 import math
 from dataclasses import dataclass, replace
-from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
 from typing import Any, ClassVar, Self
