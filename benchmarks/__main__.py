@@ -17,6 +17,7 @@ def main():
         "field": solver.field,
         "models": models.models,
         "window": window.dragging,
+        "planes": window.sliding,
         "views": window.views,
         "tasks": tasks.tasks,
         "tuning": tasks.tuning,

@@ -20,6 +20,7 @@ from svmdesk.document.presets import GENERATORS
 from svmdesk.document.scene import Scene
 from svmdesk.svm.kernels import RBF, Linear
 from svmdesk.tasks.catalogue import TASKS, configured
+from svmdesk.ui.panels.controls.parameter_control import ParameterControl
 from svmdesk.ui.shell.app import application, prepare
 from svmdesk.ui.shell.window import Window
 from svmdesk.workspace.results import Phase
@@ -48,7 +49,7 @@ class Watched(Window):
         rows = np.load(path)
         kernel = Linear() if view in ("line", "logistic", "hulls") else RBF(0.5)
         scene = configured(
-            Scene(Points.of(rows[:, :2], rows[:, 2]), Model(kernel)),
+            Scene(Points.of(rows[:, :2], rows[:, -1]), Model(kernel)),
             probability=view == "probability",
         )
         if view == "test":
@@ -61,6 +62,13 @@ class Watched(Window):
             scene = configured(wave if TASKS[view].has_target else scene, view)
         if view == "weights":
             scene = configured(scene, class_weight="balanced")
+        if rows.shape[1] > 3:
+            width = rows.shape[1] - 1
+            model = Model(
+                RBF(1 / width) if view == "rbf" else Linear(), features=tuple(range(width))
+            )
+            scene = Scene(Points.of(rows[:, :-1], rows[:, -1]), model, column_names=("",) * width)
+            scene, view = edits.standardize(scene), ""
         super().__init__([edits.set_outlook(scene, view=view, overlays=frozenset(view.split()))])
         self.resize(1280, 800)
         draw = self.canvas.draw
@@ -152,6 +160,25 @@ def drag(path, view=""):
         "point": np.percentile(shown, [50, 99]).tolist(),
         "rate": (len(starts) - 1) / (starts[-1] - starts[0]),
     }
+
+
+def slide(path, kernel):
+    """The C slider, a notch at a time: the time to each solved frame, and the frames a second."""
+    window = Watched(path, kernel)
+    controls = window.model_bar.findChildren(ParameterControl)
+    slider = next(c.slider for c in controls if c.isVisible() and c.slider.accessibleName() == "C")
+    start, frames, times = slider.value(), window.frames, []
+    slider.grabbed.emit()
+    for offset in (*range(1, 21), *range(19, -21, -1), *range(-19, 1)) * 2:
+        frames.clear()
+        began = time.perf_counter()
+        slider.setValue(start + offset)
+        wait(lambda: frames and frames[-1][2])
+        times.append(frames[-1][0] - began)
+        pause(max(0, began + FRAME - time.perf_counter()))
+    window.shut_down()
+    rate = 1 / np.maximum(times, FRAME).mean()
+    return {"latency": np.percentile(times, [50, 99]).tolist(), "rate": rate}
 
 
 def turn(path):

@@ -7,10 +7,11 @@ from pathlib import Path
 import numpy as np
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
+from sklearn.datasets import load_breast_cancer
 
 from benchmarks.common import heading, ms, peer, points, ratio, row, typical
 from benchmarks.display import probe, x_display
-from svmdesk import RBF
+from svmdesk import RBF, Linear
 from svmdesk.tasks.catalogue import TASKS
 from svmdesk.teaching.catalogue import VIEWS
 
@@ -58,6 +59,31 @@ def dragging(seed):
                 *(f"{n:,}", scale, ms(theirs) if beside else "", ms(latency)),
                 ratio(theirs / latency) if beside else "",
                 *map(ms, ours["point"]),
+                f"{ours['rate']:.0f}",
+            )
+
+
+def sliding(seed):
+    heading(
+        "The C slider in the margin plane: breast cancer, 569 × 30, standardized",
+        *("Kernel", "Peer's fit and f", "Move to solved frame", "", "99th percentile"),
+        "Solved frames a second",
+    )
+    X, y = load_breast_cancer(return_X_y=True)
+    Z = (X - X.mean(axis=0)) / X.std(axis=0)
+    with x_display() as environment, tempfile.TemporaryDirectory() as folder:
+        np.save(path := Path(folder) / "points.npy", np.c_[X, 2 * y - 1])
+        for name, kernel in (("linear", Linear()), ("rbf", RBF(1 / 30))):
+            svc = peer(kernel, 1)
+            theirs = typical(lambda svc=svc: svc.fit(Z, y).decision_function(Z), budget=1)[0]
+            ours = probe(environment, "slide", str(path), name)
+            median, worst = ours["latency"]
+            row(
+                name,
+                ms(theirs),
+                ms(median),
+                ratio(theirs / median),
+                ms(worst),
                 f"{ours['rate']:.0f}",
             )
 

@@ -149,7 +149,8 @@ def test_it_is_drawn_in_every_view_that_applies(scene, qt_application):
         png = figures.encode([outcome], ".png", figures.natural_size(view) / 3, view)
         assert np.ptp(np.asarray(Image.open(io.BytesIO(png)).convert("L"))) > 100
     field = finish(outcome.field(Viewport(scene.extent, 60, 60), True))
-    assert (field is not None and len(field.boundary) > 0) == scene.plane_shows_model
+    is_overview = scene.in_margin_plane and scene.has_several_classes
+    assert (field is not None and len(field.boundary) > 0) != is_overview
 
 
 @pytest.mark.parametrize("kind", [kind for kind in KERNELS.values() if kind.is_mercer])

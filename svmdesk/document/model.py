@@ -58,11 +58,13 @@ class Embedding(NamedTuple):
     scaling: Scaling  # of the two axes
     features: int = 2  # how many of the axes are features, from the horizontal one on
     feature_map: FeatureMap | None = None
+    held: tuple[float, ...] = ()  # in a slice, every feature in the model's units
+    slots: tuple[tuple[int, int], ...] = ()  # in a slice, each axis with the feature that it is
 
     @property
     def is_plain(self) -> bool:
         """Whether the inputs are just the two axes, scaled."""
-        return self.features == 2 and not self.feature_map
+        return self.features == 2 and not (self.feature_map or self.held)
 
     @property
     def can_break(self) -> bool:
@@ -71,6 +73,10 @@ class Embedding(NamedTuple):
     def inputs(self, places: Matrix) -> Matrix:
         """(n, 2) → (n, d), with NaN where the map is undefined."""
         Z = self.scaling.forward(places)[:, : self.features]
+        if self.held:
+            on_axes, Z = Z, np.tile(self.held, (len(Z), 1))
+            for axis, feature in self.slots:
+                Z[:, feature] = on_axes[:, axis]
         return self.feature_map.of(Z) if self.feature_map else Z
 
 

@@ -9,6 +9,7 @@ from svmdesk.base.arrays import Matrix
 
 Pair = tuple[float, float]
 ScoreName = Literal["accuracy", "balanced", "auc"]
+PlaneName = Literal["", "margin", "slice"]
 
 
 class Extent(NamedTuple):
@@ -72,6 +73,10 @@ class Outlook:
     shows_H: bool = False  # in the Gram view, in place of K
     threshold: float = 0.0  # of f, in the ROC view
     search: Search = field(default_factory=Search)
+    seen_in: PlaneName = ""  # if the axes cannot show every feature; empty leaves it to svmdesk
+    held: tuple[float, ...] | None = None  # where the slice holds each column. None: at its mean
+    margin_range: Extent | None = None
+    overview_range: Extent | None = None  # of the two principal components
 
     def shows(self, name: str) -> bool:
         return name == self.view or name in self.overlays
@@ -84,4 +89,8 @@ class Outlook:
             extent=other.extent,
             equal_axes=other.equal_axes,
             problem=other.problem,
+            seen_in=other.seen_in,
+            held=other.held,
+            margin_range=other.margin_range,
+            overview_range=other.overview_range,
         )

@@ -144,9 +144,65 @@ class Scene:
         return self.model.columns == self.axes
 
     @property
+    def held_columns(self) -> tuple[int, ...]:
+        """The features that are on neither axis."""
+        return tuple(k for k in self.model.features if k not in self.outlook.plane)
+
+    @cached_property
+    def offers_planes(self) -> bool:
+        """Whether the model has more to it than the axes show."""
+        return not set(self.model.columns) <= set(self.outlook.plane)
+
+    @property
+    def in_margin_plane(self) -> bool:
+        usual = "margin" if len(self.model.columns) > 2 else "slice"
+        return self.offers_planes and (self.outlook.seen_in or usual) == "margin"
+
+    @property
+    def is_slice(self) -> bool:
+        """Whether f is drawn with the features that are on neither axis held fixed."""
+        can_be = self.model.target in (None, self.outlook.plane.up)
+        return can_be and not (self.plane_shows_model or self.in_margin_plane)
+
+    @property
+    def places_are_inputs(self) -> bool:
+        """Whether a place on the canvas says what every feature is."""
+        return self.plane_shows_model or self.is_slice
+
+    @property
+    def holds_means(self) -> bool:
+        return len(self.outlook.held or ()) != len(self.column_names)
+
+    @cached_property
+    def held_values(self) -> tuple[float, ...]:
+        """For every column, what it is where no axis gives it."""
+        if self.outlook.held and not self.holds_means:
+            return self.outlook.held
+        values = (self.whole or self.points).columns(tuple(range(len(self.column_names))))
+        return tuple((values.sum(axis=0) / max(len(values), 1)).tolist())
+
+    @property
+    def sight(self) -> object:
+        """What of the outlook an outcome's rows and pictures depend on."""
+        return self.problem, self.outlook.plane, self.outlook.seen_in, self.outlook.held
+
+    @property
+    def margin_axes(self) -> object:
+        """What the margin plane's axes measure. No slider changes it."""
+        model = self.model
+        kind = model.task, model.kernel.title, model.feature_map
+        return kind, model.columns, model.scaling, self.problem
+
+    @property
     def embedding(self) -> Embedding:
-        """It holds where the plane shows the model."""
-        return Embedding(self.axes_scaling, len(self.model.features), self.model.feature_map)
+        """It holds where places are inputs."""
+        model, features = self.model, self.model.features
+        if not self.is_slice:
+            return Embedding(self.axes_scaling, len(features), model.feature_map)
+        held = model.scaling_of(features).forward(np.take(self.held_values, features))
+        axes = self.outlook.plane[: 2 if model.target is None else 1]
+        slots = tuple((axis, features.index(k)) for axis, k in enumerate(axes) if k in features)
+        return Embedding(self.axes_scaling, len(axes), model.feature_map, tuple(held), slots)
 
     @property
     def plane_is_input_space(self) -> bool:
@@ -154,10 +210,10 @@ class Scene:
         return self.plane_shows_model and self.embedding.is_plain
 
     def points_at(self, places: Matrix, t: ArrayLike = 1.0) -> Points:
-        """New points there. In any other column they have its mean."""
+        """New points there. In any other column they are on the slice."""
         values = np.zeros((len(places), len(self.column_names)))
-        if values.shape[1] > len(self.axes) and len(self.points):
-            values[:] = self.points.values.mean(axis=0)
+        if values.shape[1] > len(self.axes):
+            values[:] = self.held_values
         values[:, self.axes] = places[:, : len(self.axes)]
         return Points.of(values, np.broadcast_to(t, len(places)), self.points.next_id)
 

@@ -60,11 +60,18 @@ class Surface(NamedTuple):
         return np.where(np.isnan(inputs).any(axis=1), np.nan, f)
 
     @property
+    def is_product(self) -> bool:
+        """Whether it is a slice that is as quick to draw as a model of two features."""
+        space = self.space
+        is_whole = len(space.held) > len(space.slots) == 2 and not space.feature_map
+        return is_whole and self.function.space.form.factorizes
+
+    @property
     def cost(self) -> float:
         """Roughly the nanoseconds that a node of the grid takes."""
-        if self.space.is_plain or self.space.features == 1:
+        if self.space.is_plain or self.is_product or self.space.features == 1:
             return self.function.grid_cost()
-        return 300 + 2.0 * len(self.function.weights)
+        return (300 + 2.0 * len(self.function.weights)) * (1 + len(self.space.held) / 8)
 
 
 def bounded(f: Matrix, keeps_nan: bool) -> Matrix:
@@ -94,6 +101,9 @@ def _with_anchors(nodes: Vector, anchors: Vector) -> Vector:
 
 def evaluate(surface: Surface, x1: Vector, x2: Vector) -> Generator[None, None, Matrix]:
     """f at the nodes: finite, but for NaN where a map is undefined or breaks."""
+    if surface.is_product:
+        held, free = np.array(surface.space.held), [k for _, k in surface.space.slots]
+        surface = Surface(surface.function.sliced(held, free), Embedding(surface.space.scaling))
     space, f = surface.space, np.empty((len(x2), len(x1)))
     if space.is_plain:
         (mean1, mean2), (scale1, scale2) = space.scaling
@@ -210,7 +220,8 @@ def field(surface: Surface, viewport: Viewport, step: float) -> Generator[None, 
     """Sample f every `step` pixels. At a step of 1 every curve is within a pixel of the truth."""
     from contourpy import contour_generator
 
-    planar = surface.function.is_planar and surface.space.is_plain  # interpolation is exact
+    is_affine = surface.space.features == 2 and not surface.space.feature_map
+    planar = surface.function.is_planar and is_affine  # interpolation is exact
     step = 2 * DRAFT_STEP if planar and not surface.sigmoid else step
     even1, even2 = x1, x2 = viewport.nodes(step)
     pixel, (slope, shift) = viewport.pixel, surface.sigmoid or (0.0, 0.0)

@@ -8,6 +8,7 @@ import numpy as np
 from svmdesk.base.arrays import Mask, Matrix, Vector
 from svmdesk.document import edits
 from svmdesk.document.model import Scaling
+from svmdesk.document.planes import as_slice
 from svmdesk.document.scene import Scene
 from svmdesk.solver.types import LEAST_NORM_UP_TO
 from svmdesk.svm.fit import Fit
@@ -157,8 +158,7 @@ def one_answer(scene: Scene, predicted: Vector) -> Iterator[Notice]:
 
 
 def off_the_plane(scene: Scene) -> Iterator[Notice]:
-    if not scene.plane_shows_model:
-        text = tr(
-            "The model is not trained on just the two columns on the axes, so f is not drawn."
-        )
-        yield Notice("off_plane", text, True)
+    if not (scene.places_are_inputs or scene.in_margin_plane):
+        text = tr("The target is not on the vertical axis, so f is not drawn.")
+        advice = mark("Choose the margin plane, or put the target there.")
+        yield Notice("off_plane", text, True, Remedy(mark("Show the slice"), advice, as_slice))

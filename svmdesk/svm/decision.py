@@ -62,6 +62,12 @@ class Decision:
     def constant(self) -> "Decision":
         return replace(self, weights=np.zeros_like(self.weights))
 
+    def sliced(self, held: Vector, free: list[int]) -> "Decision":
+        """f of the `free` features alone. The kernel factorizes, so the rest weigh each term."""
+        others, values = np.delete(self.sources, free, axis=0), np.delete(held, free)[:, None]
+        shares = kernel_matrix(self.space.form, np.ascontiguousarray(others), values)[:, 0]
+        return replace(self, sources=self.sources[free], weights=self.weights * shares)
+
     def at(self, points: Matrix) -> Vector:
         """f at (d, n) points."""
         f = np.empty(points.shape[1])

@@ -19,6 +19,7 @@ from svmdesk.document.points import Points
 from svmdesk.document.scene import Scene
 from svmdesk.field.grids import Field, Surface, Viewport, field_of
 from svmdesk.field.hulls import Hulls, class_hulls
+from svmdesk.field.margin_plane import MarginPlane, margin_surface
 from svmdesk.readout.coefficients import user_units_as_json
 from svmdesk.readout.columns import Column
 from svmdesk.readout.formulas import Formula, Template, formula_of
@@ -151,7 +152,9 @@ class Task(ABC):
         return [formula_of(each, scene, self.term_overlays) for each in self.templates()]
 
     def surface(self, scene: Scene, function: Decision) -> Surface | None:
-        return Surface(function, scene.embedding) if scene.plane_shows_model else None
+        if scene.in_margin_plane:
+            return margin_surface(scene)
+        return Surface(function, scene.embedding) if scene.places_are_inputs else None
 
     def blank_figures(self, scene: Scene, is_hidden: bool) -> dict[str, Figure]:
         return figures_in(self.slots(scene), {}, scene, None, is_hidden)
@@ -262,6 +265,22 @@ class Outcome(ABC):
         """(n, 2): from each point to where its slack ends, if slack is a length in the plane."""
         return None
 
+    def margin_shifts(self) -> Matrix:
+        """The same in the margin plane, where it always is one."""
+        return np.outer(self.rows["xi"] * self.fit.t, [1, 0])
+
+    @cached_property
+    def margin_plane(self) -> MarginPlane | None:
+        """None unless there is one f in view, and it tells the points apart."""
+        scene, fit = self.scene, self.fit
+        if fit.f is None or fit.is_constant or (scene.has_several_classes and not scene.problem):
+            return None
+        f, own = np.empty(len(scene.points)), scene.points.has((scene.binary or scene).points.ids)
+        f[own] = fit.f
+        if not own.all():
+            f[~own] = fit.decision(scene.training_points[~own])
+        return MarginPlane.of(scene, f, fit.decision) if np.isfinite(fit.f).all() else None
+
     @property
     def is_needed(self) -> Mask:
         """Which points are support vectors of any of the fits."""
@@ -315,6 +334,7 @@ class Outcome(ABC):
     def read_out(self) -> Self:
         """Work out now what the window is about to ask for."""
         _ = self.figures, self.notices, self.rows, self.binary and self.binary.conflict_hulls
+        _ = self.scene.in_margin_plane and self.margin_plane
         return self
 
     def seen_as(self, scene: Scene) -> Self:
@@ -322,7 +342,7 @@ class Outcome(ABC):
         other = replace(self, scene=scene)
         if scene.class_names != self.scene.class_names:  # figures and notices quote them
             return other
-        if (scene.problem, scene.outlook.plane) == (self.scene.problem, self.scene.outlook.plane):
+        if scene.sight == self.scene.sight:
             vars(other).update(
                 {k: v for k, v in vars(self).items() if k not in ("scene", "binary")}
             )

@@ -9,7 +9,6 @@ from typing import Any, NamedTuple
 
 from svmdesk.document.scene import Scene
 from svmdesk.field.grids import Field, Surface, Viewport, field_of
-from svmdesk.readout.notices import off_the_plane
 from svmdesk.svm.options import PENALTY, Switch
 from svmdesk.tasks.catalogue import task_of
 from svmdesk.tasks.classification.two_classes import PROBABILITY
@@ -71,7 +70,15 @@ def _two_classes(scene: Scene) -> str:
 
 
 def _in_plane(scene: Scene) -> str:
-    return _two_classes(scene) or next((notice.text for notice in off_the_plane(scene)), "")
+    if scene.plane_shows_model or _two_classes(scene):
+        return _two_classes(scene)
+    return tr("This needs a model that is trained on just the two columns on the axes.")
+
+
+def _at_a_point(scene: Scene) -> str:
+    if scene.places_are_inputs or _two_classes(scene):
+        return _two_classes(scene)
+    return tr("The probe needs the slice, where a place is one point.")
 
 
 def _unmapped(scene: Scene) -> str:
@@ -249,7 +256,7 @@ _OVERLAYS = (
         _linear_by_C,
         lambda asked: asked.field(logistic_surface(asked.part.scene)),
     ),
-    Overlay("probe", mark("P&robe the Terms of f"), _in_plane, is_behind_points=True),
+    Overlay("probe", mark("P&robe the Terms of f"), _at_a_point, is_behind_points=True),
     Overlay("label_number", mark("Label Points by Number"), painter="point_labels", group="labels"),
     Overlay("label_alpha", mark("Label Points by α"), painter="point_labels", group="labels"),
     Overlay("label_xi", mark("Label Points by ξ"), painter="point_labels", group="labels"),

@@ -29,10 +29,17 @@ def _solved_ghost(ghost: Scene) -> list[Outcome]:
 
 
 def _ghost_field(request: Request, ghost: Scene) -> Generator[object, None, Field | None]:
-    solved, plane = _solved_ghost(ghost), request.outcome.scene.outlook.plane
-    scene = edits.set_outlook(replace(ghost, model=task_of(ghost).bare(ghost.model)), plane=plane)
-    if scene.map_fault or scene.is_on_a_line != request.outcome.scene.is_on_a_line:
+    solved, shown = _solved_ghost(ghost), request.outcome.scene
+    scene = edits.set_outlook(
+        replace(ghost, model=task_of(ghost).bare(ghost.model)),
+        plane=shown.outlook.plane,
+        seen_in="slice",
+        held=shown.held_values if shown.is_slice else None,
+    )
+    if scene.map_fault or scene.is_on_a_line != shown.is_on_a_line or shown.in_margin_plane:
         return None
+    if not set(scene.held_columns) <= set(shown.held_columns):
+        return None  # nothing on the canvas would say where it is sliced
     if not solved and (request.exact or len(ghost.points) <= _QUICK_GHOST):
         solved.append((yield from solving(scene)))
     if not solved:
@@ -51,9 +58,12 @@ def extras_for(request: Request) -> Generator[object, None, dict[str, Any]]:
         extras["pinned"] = yield from _ghost_field(request, scene.ghost)
     if "gram" in extras and request.focus:
         extras["kernel_row"] = yield from request.field(kernel_surface(scene, request.focus[0]))
-    if request.rival and scene.plane_shows_model:
-        extras["rival"] = yield from request.field(request.rival)
+    if request.rival and scene.places_are_inputs:
+        extras["rival"] = yield from request.field(request.rival._replace(space=scene.embedding))
     if count := len(scene.test_points):
         quick = count * np.count_nonzero(outcome.rows.is_support) < _QUICK
         extras["test"] = (yield from held_out(outcome)) if quick or request.exact else None
+        if scene.in_margin_plane and (quick or request.exact) and (plane := outcome.margin_plane):
+            test = scene.test_points
+            extras["test_f"] = test, (yield from outcome.predicting(test, plane.function))
     return extras

@@ -9,6 +9,7 @@ import numpy as np
 from svmdesk.base.arrays import Indices
 from svmdesk.document.scene import Line
 from svmdesk.field.grids import Surface
+from svmdesk.field.margin_plane import MarginPlane
 from svmdesk.svm.fit import Fit
 
 SolverStep = Callable[[], Generator[object, None, Fit]]  # makes a fit in the solution's place
@@ -38,4 +39,5 @@ class Transient:
     rival: Rival | None = None
     reveals_solution: bool = False  # although the scene hides it
     reveals_answer: bool = False  # the written one
+    margin_plane: MarginPlane | None = None  # the last shown, which says which way is up
     first_line: Line | None = None  # stands for the student's own until that is moved

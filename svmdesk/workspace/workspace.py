@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from svmdesk.base.arrays import Indices
-from svmdesk.document import edits
+from svmdesk.document import edits, planes
 from svmdesk.document.scene import Line, Scene
 from svmdesk.field.grids import Field, Viewport
 from svmdesk.readout.rows import Rows
@@ -16,10 +16,14 @@ from svmdesk.tasks.catalogue import task_of
 from svmdesk.tasks.task import Outcome
 from svmdesk.teaching.catalogue import OVERLAYS, VIEWS, View
 from svmdesk.teaching.own_line import first_line
+from svmdesk.text import tr
 from svmdesk.workspace.editor import Editor
 from svmdesk.workspace.events import Event
+from svmdesk.workspace.placing import NO_PLACING, Placing
 from svmdesk.workspace.results import Job, Phase, Result
 from svmdesk.workspace.transient import Rival, SolverStep, Spotlight, Transient
+
+_FRAMING: dict[str, Any] = dict.fromkeys(("extent", "equal_axes", "margin_range", "overview_range"))
 
 
 class Workspace(Editor):
@@ -42,6 +46,7 @@ class Workspace(Editor):
         self.result: Result | None = None
         self._outcome: Outcome | None = None  # the latest finished one
         self._rows: Rows | None = None
+        self._placed: tuple[Outcome | None, Placing] | None = None
         self.turned.emit()
         self._show(self.scene)
         self.pointed.emit()
@@ -62,11 +67,13 @@ class Workspace(Editor):
 
     def set_outlook(self, **settings: object) -> None:
         before = self.scene.outlook
-        self.scenes[self.index] = edits.set_outlook(self.scene, **settings)
+        self.scenes[self.index] = planes.reframed(
+            self.scene, edits.set_outlook(self.scene, **settings)
+        )
         after = self.scene.outlook
         if after.problem != before.problem:
             self.transient.step = self.transient.rival = None
-        if replace(after, extent=before.extent, equal_axes=before.equal_axes) == before:
+        if replace(after, **_FRAMING) == replace(before, **_FRAMING):
             self.changed.emit()
         else:
             self._show_afresh()
@@ -77,6 +84,33 @@ class Workspace(Editor):
         self.solved.emit()
         self.recorded.emit()
         self.solve()
+
+    def show_margin_plane(self) -> None:
+        self.end_gesture()
+        self.set_outlook(seen_in="margin")
+
+    def show_slice(self) -> None:
+        self.end_gesture()
+        self.complain("")
+        self.set_outlook(**vars(planes.as_slice(self.scene).outlook))
+
+    def refuses_placing(self) -> bool:
+        """Whether points cannot be put where the hand is. If so, it says why."""
+        if self.scene.in_margin_plane:
+            self.complain(tr(NO_PLACING))
+        return self.scene.in_margin_plane
+
+    @property
+    def placing(self) -> Placing:
+        outcome, scene = self.outcome, self.scene
+        if not (self._placed and self._placed[0] is outcome and self._placed[1].scene is scene):
+            margin = None
+            if scene.in_margin_plane and outcome and outcome.scene.margin_axes == scene.margin_axes:
+                margin = outcome.margin_plane
+            if margin:
+                margin = self.transient.margin_plane = margin.facing(self.transient.margin_plane)
+            self._placed = outcome, Placing(scene, margin)
+        return self._placed[1]
 
     def shows(self, name: str) -> bool:
         return self.scene.outlook.shows(name)
@@ -118,7 +152,7 @@ class Workspace(Editor):
     def _show(self, scene: Scene) -> None:
         if scene.outlook.extent is None:  # it has other points now
             self.transient.first_line = None
-        self.scenes[self.index], self._rows = scene, None
+        self.scenes[self.index], self._rows = planes.reframed(self.scene, scene), None
         self.transient.step = self.transient.rival = None
         self.changed.emit()
         self.select(self.selection)
@@ -216,9 +250,7 @@ class Workspace(Editor):
         """Whether the outcome is of the scene as it is now. If not, it is provisional."""
         solved, scene = self._outcome.scene if self._outcome else None, self.scene
         return (
-            solved is not None
-            and solved.poses_same_problem(scene)
-            and (solved.problem, solved.outlook.plane) == (scene.problem, scene.outlook.plane)
+            solved is not None and solved.poses_same_problem(scene) and solved.sight == scene.sight
         )
 
     @property
@@ -238,11 +270,19 @@ class Workspace(Editor):
 
     @property
     def field(self) -> Field | None:
-        return self.result.field if self.result and not self.hides_answers else None
+        result = self._visible_result
+        return result.field if result and not self.placing.is_overview else None
+
+    @property
+    def _visible_result(self) -> Result | None:
+        """One that was drawn for the other plane would be false in this."""
+        result = None if self.hides_answers else self.result
+        fits = result and result.job.scene.in_margin_plane == self.scene.in_margin_plane
+        return result if fits else None
 
     def extra(self, name: str) -> Any:
         """What the worker prepared for an open view or overlay, or None."""
-        return self.result.extras.get(name) if self.result and not self.hides_answers else None
+        return result.extras.get(name) if (result := self._visible_result) else None
 
     @property
     def is_settled(self) -> bool:

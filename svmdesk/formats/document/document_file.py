@@ -67,6 +67,10 @@ def _stored_points(points: Points) -> StoredPoints:
     )
 
 
+def _stored_range(extent: Extent | None) -> StoredRange | None:
+    return StoredRange(*extent) if extent else None
+
+
 def _stored(scene: Scene) -> StoredScene:
     outlook, ghost = scene.outlook, scene.ghost
     return StoredScene(
@@ -78,7 +82,7 @@ def _stored(scene: Scene) -> StoredScene:
         model=_stored_model(scene.model),
         outlook=StoredOutlook(
             outlook.plane,
-            StoredRange(*outlook.extent) if outlook.extent else None,
+            _stored_range(outlook.extent),
             outlook.equal_axes,
             outlook.view,
             sorted(outlook.overlays),
@@ -88,6 +92,10 @@ def _stored(scene: Scene) -> StoredScene:
             shows_H=outlook.shows_H,
             threshold=outlook.threshold,
             search=_stored_search(outlook.search),
+            seen_in=outlook.seen_in,
+            held=None if scene.holds_means else outlook.held,
+            margin_range=_stored_range(outlook.margin_range),
+            overview_range=_stored_range(outlook.overview_range),
         ),
         presenting=StoredPresenting(*scene.presenting),
         line=StoredLine(*scene.line) if scene.line else None,
@@ -175,14 +183,20 @@ def _search(stored: StoredSearch) -> Search:
     return Search(stored.score, folds, ranges, stored.along_kernel)
 
 
-def _outlook(stored: StoredOutlook, width: int) -> Outlook:
-    extent = Extent(*astuple(stored.range)) if stored.range else None
+def _extent(stored: StoredRange | None) -> Extent | None:
+    extent = Extent(*astuple(stored)) if stored else None
     if extent and not all(low < high for low, high in extent):
         raise ValueError(tr("A view's range must run from low to high."))
+    return extent
+
+
+def _outlook(stored: StoredOutlook, width: int) -> Outlook:
     _check_columns(stored.plane, width)
+    if stored.held is not None and len(stored.held) != width:
+        raise ValueError(tr("A slice needs {n} numbers, one for each column.", n=width))
     return Outlook(
         Plane(*stored.plane),
-        extent,
+        _extent(stored.range),
         stored.equal_axes,
         stored.view,
         frozenset(stored.overlays),
@@ -192,6 +206,10 @@ def _outlook(stored: StoredOutlook, width: int) -> Outlook:
         shows_H=stored.shows_H,
         threshold=stored.threshold,
         search=_search(stored.search or StoredSearch()),
+        seen_in=stored.seen_in,
+        held=stored.held,
+        margin_range=_extent(stored.margin_range),
+        overview_range=_extent(stored.overview_range),
     )
 
 

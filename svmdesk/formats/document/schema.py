@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from msgspec import UNSET, Meta, Struct, UnsetType, field
 
-from svmdesk.document.outlook import ScoreName
+from svmdesk.document.outlook import PlaneName, ScoreName
 from svmdesk.document.points import LARGEST
 
 VERSION = 2
@@ -62,6 +62,10 @@ class StoredOutlook(Strict):
     shows_H: bool = False
     threshold: float = 0.0
     search: StoredSearch | None = None
+    seen_in: PlaneName = ""
+    held: tuple[Coordinate, ...] | None = None
+    margin_range: StoredRange | None = None
+    overview_range: StoredRange | None = None
 
 
 class StoredPresenting(Strict):

@@ -9,7 +9,7 @@ import numpy as np
 from svmdesk.document.feature_map import CONSTANTS, FUNCTIONS
 from svmdesk.document.model import Model
 from svmdesk.document.points import Points
-from svmdesk.document.scene import Scene
+from svmdesk.formats.exporting.script_planes import margin_plot, onto_slice
 from svmdesk.readout.script import SCALED, Script
 from svmdesk.svm.options import PENALTY
 from svmdesk.svm.status import Status
@@ -91,14 +91,20 @@ def _rows(model: Model, points: Points, script: Script) -> str:
     return "".join(f"    {row!r},\n" for row in table.tolist())
 
 
-def _main(scene: Scene, script: Script) -> Iterator[str]:
+def _main(outcome: Outcome, script: Script) -> Iterator[str]:
+    scene = outcome.scene
     (measure, value), is_tested = script.measure, len(scene.test_points) > 0
     support = f'"support vectors:", len({script.support}), ' if script.support else ""
     yield f'print({support}"training {measure}:", {value.format(X="X", t="t")})'
     if is_tested:
         yield f'print("test {measure}:", {value.format(X="X_test", t="t_test")})'
-    if not scene.plane_shows_model:
-        yield "# There is no plot: the model is not trained on just the two columns on the axes."
+    if scene.in_margin_plane:
+        yield margin_plot(outcome, script)
+        return
+    if scene.is_slice and set(scene.outlook.plane) <= set(scene.model.columns):
+        yield from onto_slice(outcome, script)
+    elif not scene.plane_shows_model:
+        yield "# There is no plot: the axes are not both among the columns that the model uses."
         return
     if scene.embedding.can_break:
         yield "# There is no plot: this map may have poles, where contours would be false."
@@ -158,5 +164,5 @@ def as_script(outcome: Outcome) -> bytes:
         + "".join(f"# This may differ from svmdesk: {why}.\n" for why in _differences(outcome)),
         inputs=_inputs(model),
         fit=script.fit.replace(SCALED, f"phi({SCALED})") if model.feature_map else script.fit,
-        main=textwrap.indent("\n".join(_main(scene, script)), "    "),
+        main=textwrap.indent("\n".join(_main(outcome, script)), "    "),
     ).encode()

@@ -337,7 +337,7 @@ class SeveralClassOutcome(Outcome):
         return self.binary.surface if self.binary else None
 
     def field(self, viewport: Viewport | None, exact: bool) -> Generator[None, None, Field | None]:
-        if viewport and self.has_solution and self.scene.plane_shows_model and not self.binary:
+        if viewport and self.has_solution and self.scene.places_are_inputs and not self.binary:
             return regions_of(
                 self.ensemble,
                 self.scene.embedding,

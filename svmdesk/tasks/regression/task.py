@@ -13,6 +13,7 @@ from svmdesk.document import edits
 from svmdesk.document.model import Model
 from svmdesk.document.scene import Scene
 from svmdesk.field.grids import Surface
+from svmdesk.field.margin_plane import MarginPlane
 from svmdesk.readout.columns import NUMBER, Column, Style, coordinates, weight_column
 from svmdesk.readout.formulas import Template, present_values
 from svmdesk.readout.legend import LegendKey, Symbol, ring_keys
@@ -244,11 +245,17 @@ class RegressionOutcome(Outcome):
         return "SVR", f"SVR({settings}, epsilon={self.regression.epsilon!r})"
 
     def slack_shifts(self) -> Matrix | None:
-        if not self.scene.plane_shows_model:
+        return self.margin_shifts() if self.scene.plane_shows_model else None
+
+    def margin_shifts(self) -> Matrix:
+        scale = _target_scaling(self.scene.model)[1]
+        return np.outer(self.rows["below"] - self.rows["above"], [0, scale])
+
+    @cached_property
+    def margin_plane(self) -> MarginPlane | None:
+        if not self.has_solution:
             return None
-        return np.outer(
-            self.rows["below"] - self.rows["above"], [0, self.scene.axes_scaling.scale[1]]
-        )
+        return MarginPlane.of(self.scene, self.predictions, self.predict)
 
     def value_at(self, inputs: Matrix) -> str:
         f = self.predict(inputs)[0]

@@ -15,6 +15,7 @@ from svmdesk.ui.look.guard import Guarded
 from svmdesk.ui.look.listening import listen
 from svmdesk.ui.look.widgets import LEFT
 from svmdesk.workspace.editor import failure_text
+from svmdesk.workspace.placing import NO_PLACING
 from svmdesk.workspace.results import WAITING, Phase
 
 _WRAP = LEFT.value | Qt.TextFlag.TextWordWrap.value
@@ -70,7 +71,9 @@ class Banner(Guarded, QWidget):
     def refresh(self) -> None:
         workspace, result = self._workspace, self._workspace.result
         notices = workspace.outcome.notices if workspace.outcome else ()
-        if workspace.complaint:
+        if workspace.complaint == tr(NO_PLACING):
+            self._show(workspace.complaint, tr("Show the slice"), workspace.show_slice)
+        elif workspace.complaint:
             self._show(workspace.complaint, tr("Dismiss"), partial(workspace.complain, ""))
         elif fault := workspace.scene.map_fault:
             remove = partial(edits.set_model, feature_map=None)

@@ -194,6 +194,8 @@ class Canvas(CanvasPlot):
         if not len(ids):
             self.pan(QPointF(-direction[0], direction[1]) * 40)
             return
+        if self.workspace.refuses_placing():
+            return
         fine = np.array([round_step(2 * size) for size in self.projection.pixel])
         stride = 10 if event.modifiers() & Qt.KeyboardModifier.ShiftModifier else 1
         shift = (self.snap_steps if self.snaps else fine) * direction * stride

@@ -40,6 +40,7 @@ class CanvasPlot(Plot):
         self.chart.reframed.connect(self._report_viewport)
         self.workspace, self._repainter, self._is_built = workspace, repainter, True
         listen(self, workspace.changed, self._follow_view)
+        listen(self, workspace.solved, self._follow_margin_plane)
         self._painted_points = workspace.scene.points
         repainter.redraw.connect(self.refresh)
         repainter.edited.connect(self._refresh_edited)
@@ -64,7 +65,9 @@ class CanvasPlot(Plot):
         removed, added = Patch.between(self._painted_points, self.workspace.scene.points)
         self._painted_points = self.workspace.scene.points
         outlook = self.workspace.scene.outlook
-        if len(removed) != len(added) or len(added) > 8 or outlook.view or outlook.overlays:
+        is_projected = len(added) and self.workspace.scene.in_margin_plane
+        reaches_far = outlook.view or outlook.overlays or is_projected
+        if len(removed) != len(added) or len(added) > 8 or reaches_far:
             self.refresh()
             return
         for x, y in (
@@ -86,13 +89,31 @@ class CanvasPlot(Plot):
             extent = scene.extent
             self.workspace.set_outlook(extent=extent, equal_axes=equal)
             return
-        across, up = scene.axes_scaling.scale
-        framing = view.extent, view.equal_axes and up / across
-        if framing != self._framing:
-            self._framing = framing
-            self.chart.box.setAspectLocked(view.equal_axes, up / across)
-            self.chart.show_extent(view.extent)
+        if scene.in_margin_plane:
+            self._follow_margin_plane()
+        else:
+            across, up = scene.axes_scaling.scale
+            self._frame(view.extent, up / across if view.equal_axes else None)
         self._lay_out_legend()
+
+    def _follow_margin_plane(self) -> None:
+        """It too is framed once, but by a solution."""
+        space = self.workspace
+        if not space.scene.in_margin_plane:
+            return
+        if not space.placing.extent and (space.is_current or space.placing.is_overview):
+            self.fit_to_points()
+        else:
+            self._frame(space.placing.extent or space.placing.fitting_extent, None)
+
+    def _frame(self, extent: Extent, aspect: float | None) -> None:
+        if (extent, aspect) != self._framing:
+            self._framing = extent, aspect
+            self.chart.box.setAspectLocked(aspect is not None, aspect)
+            self.chart.show_extent(extent)
+
+    def _set_range(self, extent: Extent) -> None:
+        self.workspace.set_outlook(**{self.workspace.placing.range_name: extent})
 
     def _lay_out_legend(self) -> None:
         key = (
@@ -117,7 +138,7 @@ class CanvasPlot(Plot):
             self.workspace.set_viewport(Viewport(extent, size.width(), size.height()))
 
     def fit_to_points(self) -> None:
-        self.workspace.set_outlook(extent=self.workspace.scene.fitting_extent)
+        self._set_range(self.workspace.placing.fitting_extent)
 
     def pan(self, by: QPointF) -> None:
         projection = self.projection
@@ -139,7 +160,7 @@ class CanvasPlot(Plot):
     def _show_edges(self, edges: np.ndarray) -> None:
         if np.abs(edges).max() <= LARGEST:
             (left, right), (bottom, top) = edges.tolist()
-            self.workspace.set_outlook(extent=Extent((left, right), (bottom, top)))
+            self._set_range(Extent((left, right), (bottom, top)))
 
     def draw(self, painter: QPainter, exposed: QRectF) -> None:
         workspace, projection = self.workspace, self.projection

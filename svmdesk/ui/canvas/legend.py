@@ -68,8 +68,10 @@ def entries(scene: Scene, swappable: bool, solution: bool) -> Iterator[LegendEnt
             yield LegendEntry(Stamp(_swap, 7.0), "")
     if len(scene.test_points):
         yield LegendEntry(Stamp(marks.hollow_marker, 6.0, 1.0), tr("test"))
+    is_overview = scene.in_margin_plane and several and not scene.problem
     for symbol, text in task_of(scene).legend(scene) if solution else ():
-        yield LegendEntry(_STAMPS[symbol], text)
+        if not (is_overview and symbol in (Symbol.BOUNDARY, Symbol.DISPUTED)):
+            yield LegendEntry(_STAMPS[symbol], text)
 
 
 class Legend:

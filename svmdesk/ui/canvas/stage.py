@@ -8,7 +8,8 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainter
 
-from svmdesk.base.arrays import Indices, Mask, Matrix
+from svmdesk.base.arrays import Indices, Mask, Matrix, Vector
+from svmdesk.document.planes import opacities
 from svmdesk.document.scene import Scene
 from svmdesk.field.grids import Field
 from svmdesk.readout.rows import Rows
@@ -16,6 +17,7 @@ from svmdesk.tasks.task import Outcome
 from svmdesk.ui.painting.drawing import Stamp, stamp_at
 from svmdesk.ui.painting.marks import radius_for, sizes_for
 from svmdesk.ui.painting.projection import Projection, within
+from svmdesk.workspace.placing import Placing
 from svmdesk.workspace.workspace import Workspace
 
 PROVISIONAL_OPACITY = 0.45
@@ -37,6 +39,10 @@ class Stage:
     @property
     def scene(self) -> Scene:
         return self.workspace.scene
+
+    @property
+    def placing(self) -> Placing:
+        return self.workspace.placing
 
     @property
     def rows(self) -> Rows:
@@ -78,12 +84,24 @@ class Stage:
 
     @cached_property
     def pixels(self) -> Matrix:
-        return self.projection.to_pixels(self.scene.places)
+        return self.projection.to_pixels(self.placing.places)
 
     @cached_property
     def in_view(self) -> Mask:
         area = self.exposed.intersected(self.projection.rect).adjusted(-70, -70, 70, 70)
         return within(area, self.pixels)
+
+    @cached_property
+    def opacities(self) -> Vector:
+        return opacities(self.scene, self.scene.points)
+
+    def fading(self, rows: Indices, shares: Vector) -> Iterator[Indices]:
+        """The rows in batches, the faintest first, each with the painter at its opacity."""
+        full = self.painter.opacity()
+        for share in np.unique(shares[rows]).tolist() if self.scene.is_slice else [1.0]:
+            self.painter.setOpacity(full * share)
+            yield rows[shares[rows] == share] if self.scene.is_slice else rows
+        self.painter.setOpacity(full)
 
     def by_size(self, rows: Indices) -> Iterator[tuple[float, Indices]]:
         """The largest first, so that it hides no other."""

@@ -89,6 +89,7 @@ class FigureExport:
         self._study: Iterator[object] = iter(())
         if live:
             space.transient.first_line = live.transient.first_line
+            space.transient.margin_plane = live.transient.margin_plane
             space.transient.rival, space.transient.spotlight = (
                 live.transient.rival,
                 live.transient.spotlight._replace(term=""),
@@ -97,6 +98,8 @@ class FigureExport:
         self._view.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
         self._view.resize(self.page)
         self._view.show()
+        if scene.in_margin_plane:  # the solution frames it
+            space.accept(Result(jobs[-1], Phase.DRAFT, outcome))
         self._view.settle_layout()
         space.solve()
         self._result = Result(jobs[-1], Phase.DRAFT, outcome)

@@ -35,7 +35,7 @@ def _outcome(result: Result) -> str:
 
 def _value_at(outcome: Outcome, place: Vector) -> str:
     scene = outcome.scene
-    if not (outcome.fit.has_solution and scene.plane_shows_model):
+    if not (outcome.fit.has_solution and scene.places_are_inputs):
         return ""
     inputs = scene.embedding.inputs(place[None])
     return tr("the map is undefined here") if np.isnan(inputs).any() else outcome.value_at(inputs)
@@ -113,6 +113,9 @@ class StatusBar(QStatusBar):
             ]
             parts = [tick_text(round(v / s) * s, s) for v, s in zip(place, steps, strict=True)]
             text = f"x = ({', '.join(parts[: len(workspace.scene.axes)])})"
+            if workspace.scene.in_margin_plane:
+                named = zip(workspace.placing.symbols, parts, strict=True)
+                text = "    ".join(map(" = ".join, named))
             if workspace.outcome and workspace.is_current and not workspace.gesture:
                 with np.errstate(all="ignore"):
                     text += f"    {_value_at(workspace.outcome, place)}".rstrip()

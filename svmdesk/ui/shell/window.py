@@ -25,6 +25,7 @@ from svmdesk.ui.panels.controls.coordinates import CoordinateEditor, QueryEditor
 from svmdesk.ui.panels.controls.generator_dialog import GeneratorDialog
 from svmdesk.ui.panels.controls.map_bar import MapBar
 from svmdesk.ui.panels.controls.model_bar import ModelBar
+from svmdesk.ui.panels.controls.plane_bar import PlaneBar
 from svmdesk.ui.panels.controls.points_dialog import PointsDialog
 from svmdesk.ui.panels.controls.tool_bar import ToolBar
 from svmdesk.ui.panels.controls.weight_bar import WeightBar
@@ -77,6 +78,7 @@ class Window(Guarded, QMainWindow):
         self.side = SidePanel(space, self.repainter)
         self.model_bar = ModelBar(space)
         self.map_bar = MapBar(space, self.content)
+        self.plane_bar = PlaneBar(space, self.content)
         self.status = StatusBar(space, self.worker, self.repainter)
         self.dock = Dock(space, self.repainter, self.side)
         self.exports = Exports(self.canvas, self.dock, self.files)
@@ -137,6 +139,7 @@ class Window(Guarded, QMainWindow):
             self.map_bar,
             self.class_bar,
             self.weight_bar,
+            self.plane_bar,
             _rule(),
         )
         column(self.content, *above, self.stack, _rule(), self.dock.tabs).setStretch(len(above), 1)

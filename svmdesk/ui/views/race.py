@@ -196,7 +196,7 @@ class Race(Sheet):
                 write(
                     painter, cell, text, 14, colours.ink if entered else colours.faint, align=LEFT
                 )
-        is_drawn = self.is_interactive and self.workspace.scene.plane_shows_model
+        is_drawn = self.is_interactive and self.workspace.scene.places_are_inputs
         remark = tr("Click a curve or a name to see that method's boundary.") * is_drawn
         if self.study.is_running and not jit.is_compiled():
             remark = tr("The race starts once the solver is compiled, so that its times are fair.")

@@ -21,7 +21,7 @@ def draw(stage: Stage) -> None:
         theme.pen(colour, 2.6, (10, 3)),
         0.22,
     )
-    if not logistic_applies(stage.scene.binary):
+    if not stage.scene.offers_planes and not logistic_applies(stage.scene.binary):
         text = tr(
             "Logistic regression needs two classes, the linear kernel, a finite C and no weights."
         )

@@ -47,13 +47,14 @@ def draw(stage: Stage) -> None:
     # A ghost of another problem is no answer, so it stays when the answers are hidden.
     if (
         space.result
+        and not scene.in_margin_plane
         and scene.ghost
         and not (space.hides_answers and _is_the_solution(scene.ghost, scene.binary or scene))
     ):
         draw_named(
             stage, space.result.extras.get("pinned"), tr("pinned"), theme.pen(colours.ghost, 4), 0.1
         )
-    if stage.shows("roc") and (roc := space.extra("roc")):
+    if stage.shows("roc") and stage.field and (roc := space.extra("roc")):
         draw_named(stage, roc.level, threshold_text(roc.threshold), threshold_pen(), 0.7)
     if rival := space.transient.rival:
         draw_named(stage, space.extra("rival"), rival.name, theme.pen(colours.rival, 3), 0.35)

@@ -21,6 +21,7 @@ def draw(stage: Stage) -> None:
         groups = [(rows[~takes_part], 0.22), (rows[takes_part], 1.0)]
     for group, opacity in groups:
         stage.painter.setOpacity(opacity)
-        for size, chosen in stage.by_size(group):
-            pixels = stage.pixels.take(chosen, axis=0)
-            marks.stamp_points(stage.painter, pixels, t[chosen], size * stage.radius, stage.vector)
+        for batch in stage.fading(group, stage.opacities):
+            for size, chosen in stage.by_size(batch):
+                pixels, radius = stage.pixels.take(chosen, axis=0), size * stage.radius
+                marks.stamp_points(stage.painter, pixels, t[chosen], radius, stage.vector)

@@ -16,7 +16,7 @@ def draw(stage: Stage) -> None:
     if (
         not (stage.shows("probe") and solved and solved.fit.b is not None)
         or pointer is None
-        or not solved.scene.plane_shows_model
+        or not (solved.scene.places_are_inputs and stage.scene.places_are_inputs)
     ):
         return
     x = solved.scene.embedding.inputs(stage.projection.to_data(pointer)[None])

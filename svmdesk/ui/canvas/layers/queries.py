@@ -13,6 +13,7 @@ from svmdesk.ui.painting.projection import within
 
 RADIUS = 10
 _MOST_ANSWERS = 20
+_MOST_SHOWN = 5  # coordinates
 
 
 def _freest_corner(stage: Stage, marker: QPointF, size: QSizeF) -> QRectF:
@@ -57,7 +58,7 @@ def draw(stage: Stage) -> None:
     scene, outcome, painter = stage.scene, stage.workspace.outcome, stage.painter
     if not scene.queries:
         return
-    pixels, colours = stage.projection.to_pixels(scene.query_places), theme.current()
+    pixels, colours = stage.projection.to_pixels(stage.placing.query_places), theme.current()
     seen = np.flatnonzero(within(stage.projection.rect, pixels))
     for k in seen:
         marker = QPointF(*pixels[k])
@@ -73,13 +74,14 @@ def draw(stage: Stage) -> None:
     stage.dim_if_provisional()
     for k in seen[-_MOST_ANSWERS:]:
         marker, answer = QPointF(*pixels[k]), answer_to(outcome, scene.queries[k])
-        if scene.model.target == scene.outlook.plane.up and isinstance(answer.f, float):
+        has_curve = scene.places_are_inputs and scene.model.target == scene.outlook.plane.up
+        if has_curve and isinstance(answer.f, float):
             on_curve = stage.projection.point(scene.query_places[k, 0], answer.f)
             painter.setPen(theme.pen(colours.accent, 1.5, (2, 3)))
             painter.setBrush(colours.accent)
             painter.drawLine(marker, on_curve)
             painter.drawEllipse(on_curve, 3.5, 3.5)
-        heading = f"{answer.place}  {answer.text}"
+        heading = f"{answer.place}  {answer.text}" if len(answer.x) <= _MOST_SHOWN else answer.text
         is_unfolded = k == seen[-1] and answer.f is not None
         if is_unfolded and (lines := written_sum(outcome, scene.queries[k])):
             _draw_card(stage, marker, [(heading, ""), *lines])

@@ -14,7 +14,9 @@ _MOST = 1500
 
 def draw(stage: Stage) -> None:
     outcome, is_asked_for = stage.workspace.outcome, stage.shows("slack")
-    if not outcome or not (is_asked_for or outcome.task.shows_slack):
+    margin = stage.placing.margin
+    has_lengths = margin or stage.scene.plane_shows_model
+    if not outcome or not (is_asked_for or (outcome.task.shows_slack and has_lengths)):
         return
     outcome = outcome.binary or outcome
     xi, note = outcome.rows["xi"], ""
@@ -22,6 +24,11 @@ def draw(stage: Stage) -> None:
     if not len(chosen := chosen[:: len(chosen) // _MOST + 1]):
         return
     places, shifts = outcome.scene.places[chosen], outcome.slack_shifts()
+    if stage.scene.in_margin_plane:
+        ids = outcome.scene.points.ids
+        chosen = chosen[stage.scene.points.rows(ids[chosen]) >= 0]
+        places = stage.placing.places[stage.scene.points.rows(ids[chosen])]
+        shifts = outcome.margin_shifts() if margin else None
     starts = stage.projection.to_pixels(places)
     if shifts is None:
         ends, note = starts - xi[chosen, None] * [0, _UNIT], tr("The bars' heights show ξ.")

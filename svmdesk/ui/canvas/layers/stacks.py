@@ -32,14 +32,14 @@ def _stacks(
 
 
 def _visible(stage: Stage) -> tuple[Indices, Indices]:
-    rows, counts = _stacks(stage.scene.points, stage.scene.axes, tuple(stage.projection.pixel))
+    rows, counts = _stacks(*stage.placing.flattened, tuple(stage.projection.pixel))
     in_play = (stage.scene.binary or stage.scene).points.rows(stage.scene.points.ids[rows]) >= 0
     seen = stage.in_view[rows] & in_play
     return rows[seen], counts[seen]
 
 
 def _draw_counts(stage: Stage) -> None:
-    rows, _ = _stacks(stage.scene.points, stage.scene.axes, tuple(stage.projection.pixel))
+    rows, _ = _stacks(*stage.placing.flattened, tuple(stage.projection.pixel))
     if np.count_nonzero(within(stage.projection.rect, stage.pixels[rows])) > _MOST_COUNTS:
         return  # they would be a blur; zooming in brings them back
     reach = 0.8 * stage.ring_radius + 1
@@ -51,6 +51,7 @@ def _draw_counts(stage: Stage) -> None:
 
 def draw(stage: Stage) -> None:
     _draw_counts(stage)
-    rows, _ = _visible(stage)
-    pixels, t = stage.pixels[rows] + [3, -3], stage.scene.drawn_classes(stage.scene.points.t[rows])
-    marks.stamp_points(stage.painter, pixels, t, stage.radius, stage.vector)
+    for rows in stage.fading(_visible(stage)[0], stage.opacities):
+        t = stage.scene.drawn_classes(stage.scene.points.t[rows])
+        pixels = stage.pixels[rows] + [3, -3]
+        marks.stamp_points(stage.painter, pixels, t, stage.radius, stage.vector)

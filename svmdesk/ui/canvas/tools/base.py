@@ -74,7 +74,7 @@ class Tool:
 
     def near(self, start: QPointF, end: QPointF, reach: float) -> Indices:
         """The rows within `reach` pixels of a segment, the nearest first."""
-        pixels = self.canvas.projection.to_pixels(self.workspace.scene.places)
+        pixels = self.canvas.projection.to_pixels(self.workspace.placing.places)
         x, y = pixels[:, 0] - start.x(), pixels[:, 1] - start.y()
         dx, dy = end.x() - start.x(), end.y() - start.y()
         if dx or dy:

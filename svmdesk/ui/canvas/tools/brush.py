@@ -21,6 +21,8 @@ class Brush(RoundTool):
         self._timer.timeout.connect(lambda: self._spray(self._last, 1))
 
     def press(self, event: QMouseEvent) -> None:
+        if self.workspace.refuses_placing():
+            return
         self.gesture = self.workspace.begin_gesture()
         self._label, self._last = self.label_for(event), event.position()
         self._spray(self._last, 3)

@@ -39,10 +39,10 @@ class Pointer(Tool):
         rows = self.near(position, position, radius_for(len(points)) + 4)
         if points.weights is not None and not len(rows):  # a heavy point is larger
             reach = radius_for(len(points)) * sizes_for(points.weights) + 4
-            pixels = self.canvas.projection.to_pixels(self.workspace.scene.places)
+            pixels = self.canvas.projection.to_pixels(self.workspace.placing.places)
             rows = np.flatnonzero(np.hypot(*(pixels - [position.x(), position.y()]).T) <= reach)[:1]
         if len(rows) > 1:
-            centre = self.canvas.projection.point(*self.workspace.scene.places[rows[0]])
+            centre = self.canvas.projection.point(*self.workspace.placing.places[rows[0]])
             rows = np.sort(self.near(centre, centre, _STACKED))
         ids: list[int] = points.ids[rows].tolist()
         return ids
@@ -105,9 +105,12 @@ class Pointer(Tool):
         if self._target is None or self._target not in self.workspace.selection:
             self._state = _State.PANNING
             return
+        if self.workspace.refuses_placing():
+            self._state = _State.IDLE
+            return
         self._state, self.gesture = _State.MOVING, self.workspace.begin_gesture()
         self._moving, self._held = self.workspace.selection, self._target
-        held = self.workspace.scene.places[points.rows(self._target)[0]]
+        held = self.workspace.placing.places[points.rows(self._target)[0]]
         self._grip = self.canvas.projection.point(*held) - self._start
 
     def release(self) -> None:
@@ -142,11 +145,14 @@ class Pointer(Tool):
     def _click_beside_points(self) -> None:
         workspace, projection = self.workspace, self.canvas.projection
         X, start = self.tidy(projection.to_data(self._start)[None]), self._start
-        offsets = projection.to_pixels(workspace.scene.query_places) - [start.x(), start.y()]
+        offsets = projection.to_pixels(workspace.placing.query_places) - [start.x(), start.y()]
         markers = np.flatnonzero(np.hypot(*offsets.T) <= queries.RADIUS)
+        only_deselects = workspace.scene.in_margin_plane and len(workspace.selection)
         workspace.select([])
         if len(markers):
             workspace.edit(lambda scene: edits.without_query(scene, markers[-1]))
+        elif only_deselects or workspace.refuses_placing():
+            return
         elif workspace.shows("probe") and not OVERLAYS["probe"].obstacle(workspace.scene):
             workspace.edit(lambda scene: edits.ask_at(scene, X))
         else:
@@ -154,7 +160,7 @@ class Pointer(Tool):
 
     def _select_box(self) -> None:
         points, box = self.workspace.scene.points, QRectF(self._start, self._now).normalized()
-        inside = within(box, self.canvas.projection.to_pixels(self.workspace.scene.places))
+        inside = within(box, self.canvas.projection.to_pixels(self.workspace.placing.places))
         self.workspace.select(np.union1d(self.workspace.selection, points.ids[inside]))
         self.canvas.refresh()
 

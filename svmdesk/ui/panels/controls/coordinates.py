@@ -75,10 +75,11 @@ class QueryEditor(_NumbersPopup):
     def __init__(self, workspace: Workspace, parent: QWidget) -> None:
         def ask(typed: list[float]) -> None:
             workspace.edit(lambda scene: edits.ask_about(scene, typed))
-            scene = workspace.scene
-            place, (low, high) = scene.query_places[-1], np.transpose(scene.extent)
+            placing = workspace.placing
+            place = placing.query_places[-1]
+            low, high = np.transpose(placing.extent or placing.fitting_extent)
             if (place <= low).any() or (place >= high).any():
-                workspace.set_outlook(extent=scene.fitting_extent)
+                workspace.set_outlook(**{placing.range_name: placing.fitting_extent})
 
         scene = workspace.scene
         values = [(f"x{subscript(k + 1)}", 0.0) for k in scene.model.features]

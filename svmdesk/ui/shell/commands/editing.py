@@ -249,6 +249,8 @@ def by_keyboard(window: EditHost) -> Iterator[Command]:
     canvas, space = window.canvas, window.workspace
 
     def place() -> None:
+        if space.refuses_placing():
+            return
         X = canvas.tool.tidy(canvas.projection.to_data(canvas.projection.rect.center())[None])
         point, t = space.scene.points.next_id, space.scene.drawn_classes(np.array([canvas.label]))
         space.edit(lambda scene: edits.add(scene, X, t))

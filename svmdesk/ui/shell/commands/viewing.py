@@ -23,7 +23,8 @@ def viewing(window: ViewHost) -> Iterator[Command]:
         "equal_axes",
         tr("&Equal Axes"),
         lambda: space.set_outlook(equal_axes=not space.scene.outlook.equal_axes),
-        checked=lambda: space.scene.outlook.equal_axes,
+        enabled=lambda: not space.scene.in_margin_plane,
+        checked=lambda: space.scene.outlook.equal_axes and not space.scene.in_margin_plane,
     )
 
 

@@ -63,7 +63,8 @@ class Exports:
         """The outcome of the scene as it is on the screen. A provisional one is never exported."""
         workspace = self._workspace
         if workspace.result and workspace.result.outcome and workspace.is_current:
-            scene = edits.set_outlook(workspace.scene, extent=self._canvas.projection.extent)
+            shown = {workspace.placing.range_name: self._canvas.projection.extent}
+            scene = edits.set_outlook(workspace.scene, **shown)
             return replace(workspace.result.outcome, scene=scene)
         workspace.complain(tr("The scene is not solved yet, so there is nothing to export."))
         return None
