@@ -26,8 +26,8 @@ class Term(NamedTuple):
     overlay: str  # what it lights up on the canvas
 
 
-class Step(NamedTuple):
-    reason: str
+class Reason(NamedTuple):
+    words: str
     line: list[Term]
 
 
@@ -35,7 +35,7 @@ class Formula(NamedTuple):
     name: str
     title: str
     lines: list[list[Term]]
-    derivation: list[Step]
+    derivation: list[Reason]
 
 
 def _terms(template: str, scene: Scene, overlays: Mapping[str, str]) -> list[Term]:
@@ -70,7 +70,7 @@ def formula_of(template: Template, scene: Scene, overlays: Mapping[str, str]) ->
             *steps,
             *((tr(reason), line) for reason, line in scene.model.kernel.about_features),
         ]
-    derivation = [Step(reason, _terms(line, scene, overlays)) for reason, line in steps]
+    derivation = [Reason(reason, _terms(line, scene, overlays)) for reason, line in steps]
     kept = [step for step in derivation if step.line]
     return Formula(name, title, [_terms(line, scene, overlays) for line in lines], kept)
 

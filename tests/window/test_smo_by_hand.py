@@ -33,9 +33,10 @@ def test_the_textbooks_points_take_the_steps_worked_on_paper():
 
 def value_of(latex):
     """Of a piece that holds only numbers, or else None."""
-    text = re.sub(r"\\frac\{(\d+)\}\{(\d+)\}", r"(\1/\2)", latex).replace("{}", "")
+    text = re.sub(r"\\frac\{(\d+)\}\{(\d+)\}", r"(\1/\2)", latex).replace("{-}", "-")
     for old, new in {
         r"\cdot": "*",
+        r"\times": "*",
         r"\div": "/",
         r"\infty": "1e999",
         r"\m": "m",
@@ -43,7 +44,6 @@ def value_of(latex):
         "}": ")",
     }.items():
         text = text.replace(old, new)
-    text = re.sub(r"^\s*(=|\\approx)", "", text)
     return None if re.search(r"[A-Zb-df-hj-lo-w_\\]", text) else eval(text)
 
 
@@ -58,7 +58,8 @@ def test_it_retraces_the_solver_and_every_line_adds_up(kernel):
         step = next_step(scene, step, i, j)
         np.testing.assert_allclose(step.alpha.astype(float) * t, trace.beta_after(k), atol=1e-9)
         for remark in (r for each in steps_of(step, (i + 1, j + 1)) for r in each.remarks):
-            if len(values := [v for v in map(value_of, remark.latex[1:]) if v is not None]) == 2:
+            sides = re.split(r"=|\\approx", "".join(remark.latex).replace("{}", ""))
+            if len(values := [v for v in map(value_of, sides[1:]) if v is not None]) == 2:
                 assert values[0] == pytest.approx(values[1], rel=5e-3, abs=5e-3), remark.latex
                 checked += 1
     assert checked > 30
@@ -77,7 +78,7 @@ def test_a_step_on_two_clicked_points_shows_on_the_canvas_until_an_edit(open_win
     app.settle()
     fit = app.space.binary.fit
     assert [*fit.alpha, fit.b] == pytest.approx([0, 2 / 13, 2 / 13, -23 / 13])
-    assert not (view.obstacle() or view.step.isEnabled() or app.space.is_modified)
+    assert not (view.obstacle() or view.step.isEnabled() or app.space.history.can_undo)
     app.click(app.at(4, 4))
     app.settle()
     assert (view.taken, app.space.binary.fit.status) == ([], "optimal")

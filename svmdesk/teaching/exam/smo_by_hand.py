@@ -96,18 +96,21 @@ def _is_short(value: Any) -> bool:
 
 
 def _number(value: Any) -> str:
-    return r"\infty" if value == math.inf else latex_of(value if _is_short(value) else float(value))
+    if value == math.inf:
+        return r"\infty"
+    text = latex_of(value if _is_short(value) else float(value))
+    return "{-}" + text[1:] if value < 0 else text  # a sign, with no space after it
 
 
 def _term(value: Any) -> str:
     text = _number(value)
-    return f"({text})" if text[0] == "-" or "times" in text else text
+    return f"({text})" if value < 0 or "times" in text else text
 
 
 def _line(words: str, *sides: str, value: Any) -> Remark:
-    """A symbol, its formula and the same with numbers, all equal to the value."""
+    """A symbol, its formula and the same with numbers, all equal to the value. A bar allows a break."""
     is_exact = _is_short(value) or value == math.inf or float(f"{float(value):.5g}") == value
-    pieces = [sides[0], *(f"{{}}= {side}" for side in sides[1:])]
+    pieces = [sides[0], *(piece for side in sides[1:] for piece in f"{{}}= {side}".split(" | "))]
     result = ("{}= " if is_exact else r"{}\approx ") + _number(value)
     return Remark(words, (*map(spell, pieces), result))
 
@@ -187,8 +190,8 @@ def steps_of(step: HandStep, names: Sequence[int]) -> list[Step]:
             words,
             symbol or f"b{n}",
             rf"b - E{n} - t{i}\Delta\alpha{i}{with_i[0]} - t{j}\Delta\alpha{j}{with_j[0]}",
-            rf"{_term(step.old_b)} - {E} - {t_i} \cdot {change_i} \cdot {with_i[1]} "
-            rf"- {t_j} \cdot {change_j} \cdot {with_j[1]}",
+            rf"{_term(step.old_b)} - {E} | {{}}- {t_i} \cdot {change_i} \cdot {with_i[1]} | "
+            rf"{{}}- {t_j} \cdot {change_j} \cdot {with_j[1]}",
             value=step.offsets[k],
         )
 

@@ -138,7 +138,7 @@ class Formulas(Sheet):
                 write(
                     painter,
                     QRectF(reasons.left(), top, reasons.width(), height),
-                    f"{k + 1}. {step.reason}",
+                    f"{k + 1}. {step.words}",
                     15,
                     align=LEFT,
                 )
