@@ -91,10 +91,20 @@ def _jobs(rows, folder):
     yield "`svmdesk solve`", ours, "an `SVC` script", run("-c", _PEER_COMMAND, path)
 
 
+def _tables(seed):
+    for n, width in ((100_000, 2), (20_000, 100)):
+        X = np.random.default_rng(seed).normal(size=(n, width))
+        text = _text(np.c_[X, X[:, 0] > 0])
+        ours = typical(partial(import_data, text, Choices(features=("all",))), budget=4)[0]
+        theirs = typical(lambda t=text: np.genfromtxt(io.BytesIO(t), delimiter=","), budget=4)[0]
+        row("Import CSV", f"{n:,} × {width}", ms(ours), "`genfromtxt`", ms(theirs), ratio(theirs / ours))
+
+
 def files(seed):
     os.environ["QT_QPA_PLATFORM"] = "offscreen"
     application()
     heading("Files", "Work", "Points", "Ours", "Peer", "Peer's time", "")
+    _tables(seed)
     for n in (200, 20000):
         with tempfile.TemporaryDirectory() as folder:
             for what, ours, name, theirs in _jobs(

@@ -74,6 +74,10 @@ def _coordinates(text: str) -> list[float]:
         raise ArgumentTypeError(str(error)) from error
 
 
+def _names(text: str) -> tuple[str, ...]:
+    return tuple(name.strip() for name in re.split("[,，、]", text) if name.strip())
+
+
 def _size(text: str) -> tuple[int, int]:
     if not (found := re.fullmatch(r"(\d{1,6})[x×](\d{1,6})", text)):
         raise ArgumentTypeError(tr("give it as WIDTHxHEIGHT, such as 1600x1200"))
@@ -119,12 +123,22 @@ def _add_shared(parser: ArgumentParser) -> None:
     )
     data.add_argument("--x", metavar="COLUMN", help=tr("the horizontal coordinate"))
     data.add_argument("--y", metavar="COLUMN", help=tr("the vertical coordinate"))
+    data.add_argument(
+        "--features",
+        type=_names,
+        metavar="all|A,B,…",
+        help=tr("the columns to train on; --x and --y then choose the axes"),
+    )
+    data.add_argument(
+        "--labels", type=Path, metavar="FILE", help=tr("labels in a file of their own")
+    )
+    data.add_argument("--test", type=Path, metavar="FILE", help=tr("a file of test points"))
     data.add_argument("--label", metavar="COLUMN", help=tr("the class"))
     data.add_argument("--positive", metavar="LABEL", help=tr("the label that becomes +1"))
     data.add_argument(
         "--negative", metavar="LABEL", help=tr("the label that becomes −1; default: all others")
     )
-    data.add_argument("--sheet", help=tr("a workbook's sheet; default: the first"))
+    data.add_argument("--sheet", help=tr("a workbook's sheet, or a matrix; default: the first"))
     data.add_argument("--encoding", help=tr("a text file's encoding; default: detected"))
     data.add_argument(
         "--decimal", choices=("point", "comma"), help=tr("the decimal mark; default: detected")

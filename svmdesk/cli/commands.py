@@ -34,7 +34,7 @@ from svmdesk.svm.status import Status
 from svmdesk.tasks.catalogue import solve_scene, task_of
 from svmdesk.tasks.task import Outcome
 from svmdesk.teaching.catalogue import VIEWS
-from svmdesk.text import tr
+from svmdesk.text import printable, tr
 
 
 def _exit_status(outcome: Outcome) -> int:
@@ -62,10 +62,14 @@ def solve(options: Namespace) -> int:
     )
     if options.json:
         printing.print_json(
-            printing.as_data(outcome) | (printing.trace_as_data(trace) if options.trace else {})
+            printing.as_data(outcome, opened.imported)
+            | (printing.trace_as_data(trace) if options.trace else {})
         )
     else:
-        print(printing.as_text(outcome) + (printing.trace_as_text(trace) if trace else ""))
+        print(
+            printing.as_text(outcome, opened.imported)
+            + (printing.trace_as_text(trace) if trace else "")
+        )
     return _exit_status(outcome)
 
 
@@ -113,6 +117,8 @@ def tune(options: Namespace) -> int:
     if options.json:
         printing.print_json(printing.tuning_as_data(result))
     else:
+        if opened.imported:
+            print(printable(opened.imported.summary))
         print(printing.tuning_as_text(result))
     return 0
 
@@ -182,7 +188,7 @@ def window(options: Namespace) -> int:
     elif complaint:
         shown.workspace.complain(complaint)
     elif options.file and not is_piped:
-        shown.files.ask_about(options.file, choices_of(options), adjust)
+        shown.files.ask_about(options.file, choices_of(options), adjust, options.test)
     return run(shown)
 
 

@@ -13,9 +13,11 @@ from svmdesk.cli.arguments import KERNEL_PARAMETERS, TASK_OPTIONS
 from svmdesk.document import edits
 from svmdesk.document.feature_map import FeatureMap
 from svmdesk.document.scene import Scene
+from svmdesk.formats import files
 from svmdesk.formats.document.document_file import decode
 from svmdesk.formats.files import FileError, is_same, source_error
-from svmdesk.formats.importing.choosing import ChoiceNeeded, Choices
+from svmdesk.formats.importing.choices import ALL, ChoiceNeeded, Choices
+from svmdesk.formats.importing.matching import as_test_points, import_for
 from svmdesk.formats.opening import Opened, open_file
 from svmdesk.svm.kernels import KERNELS
 from svmdesk.svm.options import PENALTY
@@ -45,7 +47,7 @@ def about(path: Path) -> Iterator[None]:
 
 def choices_of(options: Namespace) -> Choices:
     given = {name: getattr(options, name) for name in Choices.__dataclass_fields__}
-    return Choices(**given | {"decimal": {"point": ".", "comma": ","}.get(options.decimal)})
+    return replace(Choices(**given), decimal={"point": ".", "comma": ","}.get(options.decimal))
 
 
 def with_model_options(scene: Scene, options: Namespace) -> Scene:
@@ -101,14 +103,50 @@ def scene_index(opened: Opened, options: Namespace) -> int:
     return int(number - 1)
 
 
+def with_test_file(scene: Scene, options: Namespace, label: str | None = None) -> Scene:
+    """`label` is the column that held the training labels."""
+    if not options.test:
+        return scene
+    choices = replace(choices_of(options), sheet=None)
+    with about(options.test):
+        content, aim = files.read(options.test), configured(scene, options.task)
+        try:
+            imported = import_for(aim, content, choices)
+        except ChoiceNeeded:
+            imported = import_for(aim, content, replace(choices, label=label))
+        points, remarks = as_test_points(aim, imported)
+    for text in remarks:
+        remark(f"{options.test}: {text}")
+    return edits.with_test_points(scene, points)
+
+
+def _with_features(scene: Scene, names: tuple[str, ...]) -> Scene:
+    """Of a document, whose columns are there already."""
+    free = [k for k in range(len(scene.column_names)) if k != scene.model.target]
+    known = {scene.column_names[k].casefold() or f"x{k + 1}": k for k in free}
+    listed, known = ", ".join(known), known | {str(k + 1): k for k in free}
+    for name in names:
+        if names != ALL and name.casefold() not in known:
+            raise FileError(
+                tr("It has no column {name!r}, only: {names}.", name=name, names=listed)
+            )
+    chosen = free if names == ALL else dict.fromkeys(known[name.casefold()] for name in names)
+    return edits.set_model(scene, features=tuple(chosen))
+
+
 def load(options: Namespace) -> tuple[Opened, int]:
     """The file as it is, and the index of the chosen scene."""
     with about(options.file):
         opened = open_file(options.file, choices_of(options))
         index = scene_index(opened, options)
+        if opened.is_document and options.features:
+            opened.scenes[index] = _with_features(opened.scenes[index], options.features)
     for text in opened.remarks:
         remark(f"{options.file}: {text}")
-    return opened, index
+    label = opened.imported and opened.imported.label
+    column = label.name or str(label.number) if label else None
+    opened.scenes[index] = with_test_file(opened.scenes[index], options, column)
+    return opened._replace(sources=tuple(filter(None, (options.labels, options.test)))), index
 
 
 def check_output(path: Path, suffixes: tuple[str, ...], opened: Opened) -> str:
@@ -116,6 +154,8 @@ def check_output(path: Path, suffixes: tuple[str, ...], opened: Opened) -> str:
     with about(path):
         if (suffix := path.suffix.lower()) not in suffixes:
             raise FileError(tr("Its name must end in one of: {names}.", names=", ".join(suffixes)))
+        if any(is_same(path, source) for source in opened.sources):
+            raise source_error()
         if is_same(path, opened.path) and not (opened.is_document and suffix == ".svmdesk"):
             raise source_error()
     return suffix

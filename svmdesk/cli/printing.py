@@ -8,13 +8,15 @@ from collections.abc import Iterator
 import msgspec
 import numpy as np
 
+from svmdesk.document.scene import Scene
+from svmdesk.formats.importing.scenes import Imported
 from svmdesk.readout.coefficients import in_model_terms, in_user_units, input_names
 from svmdesk.readout.columns import Style
 from svmdesk.studies.trace import Trace
 from svmdesk.studies.tuning import Tuning
 from svmdesk.tasks.task import Outcome
 from svmdesk.teaching.queries import Answer, answer_to
-from svmdesk.text import numbers, tr
+from svmdesk.text import numbers, printable, tr
 from svmdesk.text.language import columns_of
 
 
@@ -42,8 +44,22 @@ def _w_by_feature(outcome: Outcome) -> Iterator[str]:
     )
 
 
-def as_text(outcome: Outcome) -> str:
+def _columns(scene: Scene, imported: Imported | None) -> tuple[list[str], str | None]:
+    """The names of the features, and of the label or target."""
+    names = [name or f"x{k}" for k, name in enumerate(scene.column_names, 1)]
+    label = "label" if scene.model.uses_labels else None
+    if imported:
+        names[: len(imported.columns)] = [column.title for column in imported.columns]
+        label = imported.label.title if imported.label and label else label
+    target = scene.model.target
+    return [names[k] for k in scene.model.features], label if target is None else names[target]
+
+
+def as_text(outcome: Outcome, imported: Imported | None = None) -> str:
     heading = list(outcome.heading())
+    features, label = _columns(outcome.scene, imported)
+    heading.append((tr("Features"), printable(", ".join(features))))
+    heading += [(tr("To predict"), printable(label))] if label else []
     if outcome.fit.has_solution:
         heading += [
             (each.caption, f"{each.text} {each.reason}".strip())
@@ -70,19 +86,21 @@ def as_text(outcome: Outcome) -> str:
     return "\n\n".join([*parts, "\n".join(map("  ".join, zip(*table, strict=True)))])
 
 
-def as_data(outcome: Outcome) -> dict[str, object]:
+def as_data(outcome: Outcome, imported: Imported | None = None) -> dict[str, object]:
     scene = outcome.scene
     names = {t: scene.label_text(t) for t in scene.points.labels}
     is_labelled = scene.model.uses_labels or any(scene.class_names)
     columns = {
         "x1": scene.places[:, 0].tolist(),
         "x2": scene.points.columns(scene.outlook.plane)[:, 1].tolist(),
+        "x": scene.points.columns(scene.model.features).tolist(),
         "label": [names[t] if is_labelled else None for t in scene.points.t.tolist()],
         **outcome.points_as_json(),
     }
     return {
         "status": str(outcome.status),
         **outcome.as_json(),
+        "columns": dict(zip(("features", "label"), _columns(scene, imported), strict=True)),
         "standardize": scene.model.scaling and scene.model.scaling._asdict(),
         "map": scene.model.feature_map and scene.model.feature_map.text,
         "queries": [

@@ -8,7 +8,7 @@ from svmdesk.document.scene import Scene
 from svmdesk.formats import files
 from svmdesk.formats.document import document_file
 from svmdesk.formats.importing.choosing import Choices
-from svmdesk.formats.importing.scenes import import_data
+from svmdesk.formats.importing.scenes import Imported, import_data
 
 
 class Opened(NamedTuple):
@@ -17,6 +17,8 @@ class Opened(NamedTuple):
     is_document: bool  # otherwise it is data, which Save must never write over
     remarks: list[str]
     digest: bytes | None = None  # of a document, as it was read
+    imported: Imported | None = None  # of data: which of its columns were used
+    sources: tuple[Path, ...] = ()  # further files that were read, and must not be written over
 
 
 def title_for(path: Path) -> str:
@@ -27,5 +29,9 @@ def open_file(path: Path, choices: Choices) -> Opened:
     content = document_file.read(path)
     if document_file.is_document(path.name, content):
         return Opened(path, document_file.decode(content), True, [], files.digest(content))
-    scene, remarks = import_data(content, choices)
-    return Opened(path, [replace(scene, title=title_for(path))], False, remarks)
+    return opened_data(path, import_data(content, choices))
+
+
+def opened_data(path: Path, imported: Imported) -> Opened:
+    scene = replace(imported.scene, title=title_for(path))
+    return Opened(path, [scene], False, imported.remarks, imported=imported)

@@ -51,9 +51,13 @@ class Storage:
     def adopt(self, opened: Opened, index: int = 0) -> None:
         is_own = opened.is_document and not files.is_built_in(opened.path)
         self._replace(opened.scenes, index, opened.path if is_own else None, opened.digest)
-        if not opened.is_document:
-            self.protect(opened.path)
-        self._workspace.complain(" ".join(opened.remarks))
+        self.note_sources(opened)
+
+    def note_sources(self, opened: Opened) -> None:
+        """Protect the data files, and say what was made of them."""
+        self._sources += [*opened.sources] if opened.is_document else [opened.path, *opened.sources]
+        summary = [opened.imported.summary] if opened.imported else []
+        self._workspace.complain(" ".join(summary + opened.remarks))
 
     def open_lesson(self, name: str, index: int = 0) -> None:
         self._replace(lessons.scenes_of(name), index, lesson=name)

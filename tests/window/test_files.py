@@ -137,11 +137,27 @@ def test_the_chooser(app, answer, tmp_path):
     assert chooser.standardize.isChecked()
     assert "row 5" in chooser.message.text()
     QTest.keyClick(chooser, Qt.Key.Key_Return)
-    assert app.points.values.tolist() == [[20, 52000], [47, 87000]]
+    assert app.points.values.tolist() == [[20, 52000, 1.5], [47, 87000, 1.9]]
     assert (app.space.scene.class_names, app.space.scene.model.scaling.mean) == (
         ("cat", "dog"),
-        (33.5, 69500),
+        (33.5, 69500, 1.7),
     )
+
+
+def test_ticked_features_go_into_a_new_scene(app, answer, tmp_path):
+    (path := tmp_path / "wide.csv").write_text(WIDE)
+    before = app.space.scene.points
+    open_path(app, answer, path)
+    chooser = app.window.files.chooser
+    chooser.features.setCurrentRow(2)
+    QTest.keyClick(chooser.features, Qt.Key.Key_Space)
+    app.settle()
+    chooser.destination.setCurrentText("a new scene")
+    QTest.mouseClick(chooser.import_button, Qt.MouseButton.LeftButton)
+    app.settle()
+    first, second = app.space.scenes
+    assert (first.points, second.model.features) == (before, (0, 1, 2))
+    assert "age, height, salary. To predict: kind." in app.space.complaint
 
 
 def test_copy_image(app):

@@ -26,6 +26,7 @@ UNLABELLED: dict[tuple[str, ...], str] = {
     ("alpha_net", "residual", "xi", "xi_star"): "regression",
     ("alpha", "f", "xi", "role"): "one-class",
 }
+UNUSED, TARGET = " (unused)", " (target)"  # after a column's name
 _ROLES = {Role.UNKNOWN: "", Role.NONE: "none", Role.FREE: "free", Role.BOUND: "bound"}
 _LATEX_ESCAPES = str.maketrans(
     {character: f"\\{character}" for character in "&%$#_{}"}
@@ -56,6 +57,10 @@ def _delimited(scene: Scene, rows: Rows, order: Indices, separator: str) -> str:
         return map(number, rows.values(column)[order].tolist())
 
     headings = [guarded(name) or f"x{k}" for k, name in enumerate(scene.column_names, 1)]
+    for k in {*range(len(headings))} - {*scene.model.columns}:
+        headings[k] += UNUSED
+    if (target := scene.model.target) is not None and target != len(headings) - 1:
+        headings[target] += TARGET
     table: list[Iterable[str]] = [
         map(number, values) for values in rows.points.values[order].T.tolist()
     ]
@@ -128,5 +133,8 @@ def as_libsvm(scene: Scene) -> bytes:
         truths = list(map(str, places(points.t) + 1))
     else:
         truths = list(map("{:+.0f}".format, scene.drawn_classes(points.t).tolist()))
-    line = " ".join(["{}", *(f"{k + 1}:{{!r}}" for k in range(len(model.features)))]) + "\n"
-    return "".join(map(line.format, truths, *points.columns(model.features).T.tolist())).encode()
+    line = " ".join(["{}", *(f"{k + 1}:{{!r}}" for k in range(len(model.features)))])
+    columns = points.columns(model.features).T.tolist()
+    if points.weights is not None:  # the format has none, and other readers skip a comment
+        line, columns = line + " # weight {!r}", [*columns, points.weights.tolist()]
+    return "".join(map(f"{line}\n".format, truths, *columns)).encode()

@@ -2,9 +2,10 @@
 
 import math
 import re
+import unicodedata
 from collections.abc import Iterable
 
-from svmdesk.text.numbers import plain
+from svmdesk.text.numbers import plain, typed
 
 MISSING = frozenset(("", "?", "na", "n/a", "nan", "null", "#n/a", "<na>"))
 _MISSING_NUMBER = MISSING | {"-", "--", "—", ".", "none"}
@@ -17,6 +18,27 @@ def _pattern(point: str, group: str) -> re.Pattern[str]:
 
 _FORMS = {".": _pattern(".", ","), ",": _pattern(",", ".")}
 _TO_PYTHON = {".": str.maketrans("", "", ", '’"), ",": str.maketrans(",", ".", ". '’")}
+# Not 01/02, 2024/3 or 3/2024, which are dates.
+_TERM = r"(?!0\d|(?:19|20)\d\d\b(?<!2000))\d+(?:\.\d+)?"
+_FRACTION = re.compile(rf"[-+]?{_TERM} ?/ ?-?{_TERM}", re.ASCII)
+_DAY = re.compile(r"(\d\d?)/(\d\d?)", re.ASCII)
+
+
+def fraction(cell: str) -> float:
+    """The value of 1/2 or ½, or NaN."""
+    text = plain(cell)
+    if re.fullmatch("[-+]?[¼-¾⅐-⅞]", text):
+        text = unicodedata.normalize("NFKC", text)
+    text = text.replace("\N{FRACTION SLASH}", "/")
+    return typed(text) if _FRACTION.fullmatch(text) else math.nan
+
+
+def day_and_month(cell: str) -> tuple[int, int] | None:
+    """In either order, if the cell could be those."""
+    if not (found := _DAY.fullmatch(plain(cell))):
+        return None
+    a, b = int(found[1]), int(found[2])
+    return (a, b) if 1 <= min(a, b) <= 12 and max(a, b) <= 31 else None
 
 
 def is_missing(cell: str) -> bool:
@@ -38,7 +60,7 @@ def readings(cell: str) -> dict[str, float]:
 
 def is_number(cell: str) -> bool:
     text = plain(cell)
-    return any(form.fullmatch(text) for form in _FORMS.values())
+    return any(form.fullmatch(text) for form in _FORMS.values()) or not math.isnan(fraction(text))
 
 
 def proven_marks(cells: Iterable[str]) -> set[str]:

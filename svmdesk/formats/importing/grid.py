@@ -31,11 +31,16 @@ class Grid:
     encoding: str = ""
     sheets: list[str] = field(default_factory=list)
     sheet: str = ""
+    classes: list[str] = field(default_factory=list)  # if the format lists them
+    ignored: set[int] = field(default_factory=set)  # columns that the format says are no features
+    weights: list[str] | None = None
+    is_sparse: bool = False
+    remarks: list[str] = field(default_factory=list)
 
     def filled(self, numbered_rows: Iterable[tuple[int, Iterable[str]]]) -> "Grid":
         cells = 0
         for number, raw in numbered_rows:
-            row = [cell.strip() for cell in raw]
+            row = list(map(str.strip, raw))
             if any(row):
                 self.rows.append(row)
                 self.numbers.append(number)

@@ -1,7 +1,9 @@
 """From a column of labels to the classes."""
 
+import re
 import unicodedata
 from collections import Counter
+from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
@@ -9,10 +11,27 @@ import numpy as np
 from svmdesk.base.arrays import Indices
 from svmdesk.formats.files import FileError
 from svmdesk.formats.importing import cells
-from svmdesk.formats.importing.choosing import ChoiceNeeded, Choices
+from svmdesk.formats.importing.choices import ChoiceNeeded, Choices
 from svmdesk.svm.classes import LABELS
 from svmdesk.text import tr
-from svmdesk.text.numbers import plain
+from svmdesk.text.numbers import exact, plain
+
+_REGIONS = {
+    "eu",
+    "as",
+    "af",
+    "sa",
+    "oc",
+    "an",
+    "me",
+    "ap",
+    "la",
+    "jp",
+    "asia",
+    "emea",
+    "apac",
+    "latam",
+}
 
 
 class Classes(NamedTuple):
@@ -20,26 +39,38 @@ class Classes(NamedTuple):
     of_row: Indices  # −1 where the label is missing
 
 
-def _key(cell: str) -> tuple[float, str]:
+def label_key(cell: str) -> tuple[float, str]:
     """Spellings of one label have one key, and keys sort numbers by value and then text."""
     text = " ".join(plain(unicodedata.normalize("NFKC", cell)).casefold().split())
     found = cells.readings(text + "1" if text in ("+", "-") else text)
     return (next(iter(found.values())), "") if found else (np.inf, text)
 
 
-def classify(labels: list[str]) -> Classes:
+def _shown(cell: str) -> str:
+    """1.0000000e+00 is shown as 1."""
+    number = label_key(cell)[0]
+    is_long = abs(number) < np.inf and re.search(r"[.eE]", cell) and "," not in cell
+    return plain(exact(number)) if is_long else cell
+
+
+def classify(labels: list[str], known: Iterable[str | None] = ()) -> Classes:
+    """Those that are `known` to be classes never stand for a missing value."""
     spellings = Counter(labels)
-    keys = {cell: _key(cell) for cell in spellings}
+    keys = {cell: label_key(cell) for cell in spellings}
     missing = {key for key in keys.values() if key[1] in cells.MISSING and key[0] == np.inf}
     real = set(keys.values()) - missing
-    if len(real) == 1 and next(iter(real))[1]:
-        missing.discard((np.inf, "na"))  # beside just one other word it is a name, like EU
-    if len(real - {_key("-")}) > 1 and not any(key[0] < np.inf for key in real - {_key("-")}):
+    words = [word for _, word in real]
+    if (len(words) == 1 and words[0]) or (words and _REGIONS.issuperset(words)):
+        missing.discard((np.inf, "na"))  # beside just one other word, or regions, it is a name
+    missing -= {label_key(name.strip()) for name in known if name}
+    if len(real - {label_key("-")}) > 1 and not any(
+        key[0] < np.inf for key in real - {label_key("-")}
+    ):
         missing |= {keys[cell] for cell in spellings if plain(cell) == "-"}
     names: dict[tuple[float, str], str] = {}
     for cell in sorted(spellings, key=lambda cell: (-spellings[cell], cell)):
         if keys[cell] not in missing:
-            names.setdefault(keys[cell], cell)
+            names.setdefault(keys[cell], _shown(cell))
     place = {key: index for index, key in enumerate(sorted(names))}
     index = {cell: place.get(key, -1) for cell, key in keys.items()}
     return Classes([names[key] for key in place], np.array([index[cell] for cell in labels], int))
@@ -52,11 +83,11 @@ def _listing(names: list[str]) -> str:
 def _find(classes: Classes, name: str | None) -> int | None:
     if name is None:
         return None
-    keys = [_key(known) for known in classes.names]
-    if _key(name) not in keys:
+    keys = [label_key(known) for known in classes.names]
+    if label_key(name) not in keys:
         listed = _listing(classes.names)
         raise FileError(tr("It has no label {name!r}, only: {names}.", name=name, names=listed))
-    return keys.index(_key(name))
+    return keys.index(label_key(name))
 
 
 def signs(classes: Classes, choices: Choices) -> tuple[Indices, tuple[str, ...]]:
@@ -79,7 +110,7 @@ def signs(classes: Classes, choices: Choices) -> tuple[Indices, tuple[str, ...]]
             )
         if count > 2:
             return np.array(LABELS[:count], np.int64), tuple(names)
-        if count == 1 and _key(names[0])[0] <= 0:
+        if count == 1 and label_key(names[0])[0] <= 0:
             negative = 0
         else:
             positive = count - 1

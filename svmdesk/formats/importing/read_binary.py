@@ -1,12 +1,9 @@
-"""Workbooks and MATLAB files."""
+"""Workbooks."""
 
 import io
-import math
 import re
 import zipfile
 import zlib
-
-import numpy as np
 
 from svmdesk.formats.files import FileError, check_size
 from svmdesk.formats.importing.grid import MOST_LINES, Grid, check_cells, too_many_rows
@@ -36,7 +33,7 @@ def _check_archive(content: bytes) -> None:
 
 
 def read_workbook(content: bytes, sheet: str | None) -> Grid:
-    from python_calamine import CalamineError, CalamineWorkbook
+    from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
     try:
         if content.startswith(b"PK"):
@@ -44,7 +41,8 @@ def read_workbook(content: bytes, sheet: str | None) -> Grid:
         book = CalamineWorkbook.from_filelike(io.BytesIO(content))
         names = book.sheet_names
         choices = {str(k): name for k, name in enumerate(names, 1)} | {name: name for name in names}
-        if (name := choices.get(sheet or "1")) is None:
+        shown = (s.name for s in book.sheets_metadata if s.visible == SheetVisibleEnum.Visible)
+        if (name := choices.get(sheet or next(shown, "1"))) is None:
             listed = ", ".join(names)
             raise FileError(
                 tr("It has no sheet {name!r}, only: {names}.", name=sheet, names=listed)
@@ -55,34 +53,4 @@ def read_workbook(content: bytes, sheet: str | None) -> Grid:
     except (CalamineError, zipfile.BadZipFile, zlib.error, RuntimeError, EOFError) as error:
         raise FileError(tr("It cannot be read as a workbook: {cause}.", cause=error)) from error
     grid = Grid(decimal=".", sheets=names, sheet=name)
-    return grid.filled(enumerate((map(_text, row) for row in rows), 1))
-
-
-def read_matlab(content: bytes) -> Grid:
-    from scipy.io import loadmat, whosmat
-
-    try:
-        found = {name: (shape, kind) for name, shape, kind in whosmat(io.BytesIO(content))}
-        names = [next((n for n in pair if n in found), "") for pair in ("Xx", "yY")]
-        if not all(names) or {found[n][1] for n in names} & {"cell", "struct", "char", "object"}:
-            listed = ", ".join(found)
-            raise FileError(
-                tr("It needs numeric variables X and y, but has: {names}.", names=listed)
-            )
-        check_size(sum(8 * math.prod(found[name][0]) for name in names))
-        if math.prod(found[names[1]][0]) > MOST_LINES:
-            raise too_many_rows()
-        loaded = loadmat(io.BytesIO(content), variable_names=names)
-    except FileError:
-        raise
-    except NotImplementedError as error:
-        raise FileError(tr("MATLAB 7.3 files cannot be read. Save it with -v7.")) from error
-    except Exception as error:  # SciPy reports damage in many ways
-        raise FileError(tr("It cannot be read as a MATLAB file: {cause}.", cause=error)) from error
-    X, y = (m.toarray() if hasattr(m, "toarray") else m for m in map(loaded.get, names))
-    X = X if len(X) == y.size else X.T
-    if X.ndim != 2 or len(X) != y.size or np.iscomplexobj(X):
-        raise FileError(tr("X must be a real matrix with a row for each element of y."))
-    rows = np.column_stack([X, y.ravel()]).astype(float).tolist()
-    grid = Grid(names=[""] * X.shape[1] + ["y"], label=X.shape[1], decimal=".")
     return grid.filled(enumerate((map(_text, row) for row in rows), 1))

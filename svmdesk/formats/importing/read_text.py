@@ -1,33 +1,37 @@
-"""Text files: delimited, aligned by spaces, LIBSVM's format and ARFF."""
+"""Text files: their encoding, their separator, and LIBSVM's format."""
 
 import csv
-import io
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import islice
+from typing import Any
 
 import chardet
 
 from svmdesk.formats.files import FileError
-from svmdesk.formats.importing import cells
+from svmdesk.formats.importing import cells, read_declared
+from svmdesk.formats.importing.choices import ChoiceNeeded
 from svmdesk.formats.importing.grid import MOST_LINES, Grid, check_cells, too_many_rows
 from svmdesk.text import tr
+from svmdesk.text.language import language
 from svmdesk.text.numbers import plain
 
 ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "cp932", "euc-jp", "gb18030", "cp1252")
 _SEPARATORS = ("\t", ";", ",", "|", "，", "、", "；", " ")  # the earlier wins a tie
 _IMPLIED_DECIMAL = {",": ".", ";": ","}
 _SPARSE_ROW = re.compile(r"\s*[^\s:,;]+(\s+(qid|\d+):[^\s:]+)+\s*(#.*)?")
-_ATTRIBUTE = re.compile(r"""^\s*@attribute\s+(?:'([^']*)'|"([^"]*)"|([^\s{]+))""", re.I | re.M)
+_WEIGHT = re.compile(r"# weight (\S+)")
+# A few Japanese words pass for Windows-1252, so for those who read Japanese it is not tried.
+_DETECTION: dict[str, dict[str, Any]] = {
+    "ja": {"include_encodings": ENCODINGS[:-1], "no_match_encoding": "cp932"}
+}
 
 
-def _split(
-    lines: Iterable[str], separator: str, quote: str = '"'
-) -> Iterator[tuple[int, list[str]]]:
+def _split(lines: Iterable[str], separator: str) -> Iterator[tuple[int, list[str]]]:
     if separator == " ":
         lines = (" ".join(line.split()) for line in lines)
-    reader = csv.reader(lines, delimiter=separator, quotechar=quote, skipinitialspace=True)
+    reader = csv.reader((line + "\n" for line in lines), delimiter=separator, skipinitialspace=True)
     start = 1
     try:
         for row in reader:
@@ -52,7 +56,7 @@ def _merit(sample: list[str], separator: str) -> float:
     return merit * (0.8 if separator == " " else 1)  # labels and names hold spaces too
 
 
-def _sparse(lines: Iterable[str]) -> Grid:
+def _sparse(lines: list[str]) -> Grid:
     pairs = Grid().filled(enumerate((line.partition("#")[0].split() for line in lines), 1))
     rows: list[dict[int, str]] = []
     for number, (_, *entries) in zip(pairs.numbers, pairs.rows, strict=True):
@@ -67,57 +71,76 @@ def _sparse(lines: Iterable[str]) -> Grid:
                 )
             rows[-1][int(index)] = text
     used = {index for row in rows for index in row}
-    features = range(min(1, *used), max(2, *used) + 1) if used else range(1, 3)
-    if features.start == 0 and max(used) < 2:
-        features = range(2)
+    features = range(min([1, *used]), max([1, *used]) + 1)
     check_cells(len(features) * len(rows))
     dense = [
         [*(row.get(index, "0") for index in features), label]
         for row, (label, *_) in zip(rows, pairs.rows, strict=True)
     ]
-    return Grid(dense, pairs.numbers, [""] * len(features) + ["label"], len(features), ".")
+    grid = Grid(dense, pairs.numbers, [""] * len(features) + ["label"], len(features), ".")
+    weights = [_WEIGHT.search(lines[number - 1]) for number in pairs.numbers]
+    grid.weights = [found[1] if found else "1" for found in weights] if any(weights) else None
+    grid.is_sparse = True
+    return grid
 
 
-def _arff(text: str, data: re.Match[str]) -> Grid:
-    names = ["".join(groups) for groups in _ATTRIBUTE.findall(text, 0, data.start())]
-    above, body = text.count("\n", 0, data.end()), text[data.end() :]
-    if re.search(r"^\s*\{", body, re.M):
-        raise FileError(tr("Sparse ARFF data cannot be read. Save it as ordinary ARFF or CSV."))
-    lines = ["" if line.lstrip().startswith("%") else line for line in body.split("\n")]
-    rows = _split(lines, "," if "," in "".join(lines[:50]) else " ", "'" if "'" in body else '"')
-    return Grid(names=names, decimal=".").filled((above + number, row) for number, row in rows)
+def _close_up(grid: Grid) -> None:
+    """Where tabs only line the columns up, two in a row do not stand for a missing value."""
+    if len(set(map(len, grid.rows))) == 1:
+        return
+    data = [row for row in grid.rows if len(row) > 1 and any(map(cells.is_number, row))]
+    if len(set(map(len, data))) > 1 and len({len(row) - row.count("") for row in data}) == 1:
+        grid.rows = [list(filter(None, row)) for row in grid.rows]
 
 
 def grid_of_text(text: str) -> Grid:
-    text = io.StringIO(text.lstrip("\ufeff").rstrip("\x1a"), newline=None).read()
-    if re.search(r"^\s*@attribute\s", text[:100_000], re.I | re.M) and (
-        data := re.search(r"^[ \t]*@data[ \t]*$", text, re.I | re.M)
-    ):
-        return _arff(text, data)
-    sample = list(islice((line[:5000] for line in io.StringIO(text) if line.strip()), 60))
+    text = text.lstrip("\ufeff").rstrip("\x1a").replace("\r\n", "\n").replace("\r", "\n")
+    if grid := read_declared.arff(text):
+        return grid
+    lines = text.split("\n")
+    sample = list(islice((line[:5000] for line in lines if line.strip()), 60))
     telling = [plain(line) for line in sample if not line.startswith("#") and len(line.split()) > 1]
+    # The last pair of a long line may have been cut short.
+    telling = [line.rpartition(" ")[0] if len(line) > 4900 else line for line in telling]
     if 2 * sum(_SPARSE_ROW.fullmatch(line) is not None for line in telling) > len(telling):
-        return _sparse(io.StringIO(text))
+        return _sparse(lines)
+    separator = "\t" if "\t" in lines[0] else ","
+    head = [line.split(separator) for line in lines[:3]]
+    if grid := read_declared.orange(head, _split(lines, separator)):
+        return grid
     separator = max(_SEPARATORS, key=lambda separator: _merit(sample, separator))
     grid = Grid(decimal=_IMPLIED_DECIMAL.get(separator, ""), is_aligned=separator == " ")
-    return grid.filled(_split(io.StringIO(text), separator))
+    grid.filled(_split(lines, separator))
+    if separator == "\t":
+        _close_up(grid)
+    return grid
 
 
 def read_text(content: bytes, encoding: str | None) -> Grid:
     # Lines with digits are counted before decoding, so that a huge file is refused at once.
-    if next(islice(re.finditer(rb"\d[^\r\n]*", content), 2 * MOST_LINES, None), None):
+    if max(map(content.count, b"\r\n")) > 2 * MOST_LINES and next(
+        islice(re.finditer(rb"\d[^\r\n]*", content), 2 * MOST_LINES, None), None
+    ):
         raise too_many_rows()
-    encoding = (
-        encoding
-        or chardet.detect(content, include_encodings=ENCODINGS, max_bytes=len(content))["encoding"]
-    )
-    if encoding is None:
+    how = _DETECTION.get(language(), {"include_encodings": ENCODINGS})
+    taken = encoding or chardet.detect(content, max_bytes=len(content), **how)["encoding"]
+    if taken is None and b"\0" in content:
         raise FileError(tr("It is not text, a workbook or a MATLAB file."))
+    if taken is None:
+        raise ChoiceNeeded(tr("Its encoding could not be told."), "--encoding NAME")
     try:
-        grid = grid_of_text(content.decode(encoding))
+        text = content.decode(taken)
     except (UnicodeError, LookupError) as error:
-        raise FileError(
-            tr("It cannot be read as {encoding}: {cause}.", encoding=encoding, cause=error)
-        ) from error
-    grid.encoding = encoding
+        cause = tr("It cannot be read as {encoding}: {cause}.", encoding=taken, cause=error)
+        raise ChoiceNeeded(cause, "--encoding NAME") from error
+    grid = grid_of_text(text)
+    grid.encoding = taken
+    if not (encoding or text.isascii() or taken.lower().startswith("utf")):
+        grid.remarks.append(
+            tr(
+                "It was read as {encoding}. If its words look wrong, choose another encoding in "
+                "File > Import with Options, or with --encoding.",
+                encoding=taken,
+            )
+        )
     return grid

@@ -1,47 +1,44 @@
 """From a data file to a scene. Whatever is left out, the user is told."""
 
 import math
+from contextlib import suppress
 from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 
 from svmdesk.base.arrays import Mask, Vector
+from svmdesk.document import edits
+from svmdesk.document.outlook import Plane
 from svmdesk.document.points import LARGEST, WEIGHTS, Points
 from svmdesk.document.scene import Scene
+from svmdesk.formats.document.schema import MOST_COLUMNS
 from svmdesk.formats.exporting.table import unguarded
 from svmdesk.formats.files import FileError
 from svmdesk.formats.importing import cells
-from svmdesk.formats.importing.choosing import ChoiceNeeded, Choices, Roles, choose_roles
-from svmdesk.formats.importing.grid import Grid
+from svmdesk.formats.importing.choices import ChoiceNeeded, Choices
+from svmdesk.formats.importing.choosing import Roles, choose_roles
 from svmdesk.formats.importing.labels import classify, signs
-from svmdesk.formats.importing.read_binary import read_matlab, read_workbook
-from svmdesk.formats.importing.read_text import read_text
-from svmdesk.formats.importing.table import FileColumn, FileTable, find_table
+from svmdesk.formats.importing.reading import read_grid, table_of
+from svmdesk.formats.importing.table import FileColumn, FileTable, listing
 from svmdesk.svm.classes import LABELS
 from svmdesk.tasks.catalogue import TASKS
 from svmdesk.text import mark, tr, trn
-
-_OLD_OFFICE = b"\xd0\xcf\x11\xe0"
 
 
 class Imported(NamedTuple):
     scene: Scene
     remarks: list[str]
+    columns: list[FileColumn]  # behind the scene's, without their cells
+    label: FileColumn | None  # or the target
+    is_sparse: bool
 
-
-def read_grid(content: bytes, choices: Choices) -> Grid:
-    if not content.strip():
-        raise FileError(tr("It is empty."))
-    if content.startswith((b"PK\x03\x04", _OLD_OFFICE)):
-        return read_workbook(content, choices.sheet)
-    if choices.sheet is not None:
-        raise FileError(
-            tr("It is not a workbook, so it has no sheet {name!r}.", name=choices.sheet)
-        )
-    if content.startswith(b"MATLAB") and b"\0" in content[:200]:
-        return read_matlab(content)
-    return read_text(content, choices.encoding)
+    @property
+    def summary(self) -> str:
+        features = [self.columns[k] for k in self.scene.model.features]
+        names = listing(features, 6, by_title=True)
+        text = tr("Features ({n}): {names}.", n=len(features), names=names)
+        return f"{text} {tr('To predict: {name}.', name=self.label.title)}" if self.label else text
 
 
 def _unreadable(table: FileTable, column: FileColumn, row: int, text: str) -> str:
@@ -53,7 +50,7 @@ def _decimal_mark(table: FileTable, column: FileColumn, roles: Roles) -> str | N
     """The mark for cells like "1,234", or None if nothing in the file settles it."""
     if len(own := cells.proven_marks(column.distinct)) == 1:
         return own.pop()
-    elsewhere = own | cells.proven_marks({*roles.x.sample, *roles.y.sample})
+    elsewhere = own | cells.proven_marks({cell for each in roles.axes for cell in each.sample})
     dotted = not any("," in cell for cell in column.distinct)
     if dotted and "," not in elsewhere:
         return "."
@@ -64,10 +61,10 @@ def _decimal_mark(table: FileTable, column: FileColumn, roles: Roles) -> str | N
 
 def _coordinates(table: FileTable, column: FileColumn, roles: Roles, decimal: str | None) -> Vector:
     """NaN where the value is missing."""
-    sample = (*roles.x.sample, *roles.y.sample)
+    sample = (cell for each in (column, *roles.axes) for cell in each.sample)
     if decimal != "," and not any("," in cell for cell in sample):
         try:  # nearly every file, and ten times as fast
-            values = np.array(column.cells, float)
+            values = np.fromiter(map(float, column.cells), float, len(column.cells))
             if not (np.abs(values) > LARGEST).any() and "_" not in "".join(column.cells):
                 return values
         except ValueError:
@@ -81,6 +78,7 @@ def _coordinates(table: FileTable, column: FileColumn, roles: Roles, decimal: st
                 text = mark("{cell!r} may be a decimal or a number in the thousands.")
                 raise ChoiceNeeded(_unreadable(table, column, row, text), "--decimal point|comma")
             value = found.pop() if found else value
+        value = cells.fraction(cell) if math.isnan(value) else value
         if math.isnan(value) and not cells.is_missing(cell):
             raise FileError(_unreadable(table, column, row, mark("{cell!r} is not a number.")))
         if abs(value) > LARGEST:
@@ -106,32 +104,78 @@ def _labelled(
 ) -> tuple[Vector, tuple[str, ...]]:
     """Each row's label, with NaN for none and 0 for a class that is left out, and their names."""
     # Our own files say which class was which, and guard their text from spreadsheets.
-    is_coded = table.is_own_export and column.number == 3 and len(table.columns) > 3
-    is_coded &= not (choices.positive or choices.negative)
-    labels = table.columns[3].cells if is_coded else column.cells
+    codes = table.codes if column is table.declared else None
+    codes = None if choices.positive or choices.negative or choices.labels else codes
+    labels = (codes or column).cells
     classes = classify(
-        [label if kept else "" for label, kept in zip(labels, complete, strict=True)]
+        [label if kept else "" for label, kept in zip(labels, complete.tolist(), strict=True)],
+        (choices.positive, choices.negative, *table.grid.classes),
     )
     if not classes.names:
         return np.full(len(labels), np.nan), ()
     sign, names = signs(classes, choices)
-    if is_coded:
+    if codes:
         spelled = dict(zip(labels, map(unguarded, column.cells), strict=True))
         names = tuple(spelled.get(name, name) for name in names)
     return np.append(sign, np.nan)[classes.of_row], names
 
 
+def _spare_columns(
+    table: FileTable, roles: Roles, rows: Mask, decimal: str | None
+) -> tuple[dict[FileColumn, Vector], list[str]]:
+    """The numeric columns that are kept without being used, and what to say of those left out."""
+    taken = {*roles.needed, roles.label, roles.ignored}
+    others = [column for column in table.usable if column not in taken]
+    numeric, room = [c for c in others if c.is_numeric], MOST_COLUMNS - len(roles.needed)
+    kept = {}
+    for column in numeric[:room]:
+        with suppress(FileError):  # a column that is not used must not cost a row, or the file
+            if not np.isnan((values := _coordinates(table, column, roles, decimal))[rows]).any():
+                kept[column] = values
+    left_out = {
+        mark("Columns of text were left out: {names}."): [c for c in others if not c.is_numeric],
+        mark("Columns with gaps or unreadable cells were left out: {names}."): [
+            c for c in numeric[:room] if c not in kept
+        ],
+        mark("Columns beyond the first 1,000 were left out: {names}."): numeric[room:],
+        mark("Cells such as 1/2 were read as fractions, not as dates, in: {names}."): [
+            c for c in (*roles.needed, *kept) if c.may_hold_dates
+        ],
+    }
+    return kept, [
+        tr(text, names=listing(columns, 12, by_title=True))
+        for text, columns in left_out.items()
+        if columns
+    ]
+
+
+def _names(columns: list[FileColumn]) -> tuple[str, ...]:
+    """The canvas writes x₁ and x₂ anyway. Unnamed columns that have moved say where they were."""
+    has_moved = len(columns) > 2 and columns != sorted(columns, key=lambda c: c.number)
+    names = (column.title if has_moved else column.name for column in columns)
+    return tuple(
+        "" if name.lower().replace("_", "") in (f"x{k}", "xy"[k - 1 : k]) else name
+        for k, name in enumerate(names, 1)
+    )
+
+
+def _arranged(scene: Scene, columns: list[FileColumn], roles: Roles, task: str) -> Scene:
+    place = {column: k for k, column in enumerate(columns)}
+    across, *up = (place[column] for column in roles.axes)
+    scene = edits.set_outlook(scene, plane=Plane(across, up[0] if up else int(across == 0)))
+    features = tuple(place[column] for column in roles.features)
+    return edits.set_model(TASKS[task].take_over(scene), features=features)
+
+
 def scene_of(table: FileTable, choices: Choices) -> Imported:
+    choices = replace(choices, task=choices.task or table.own_task)
     roles = choose_roles(table, choices)
-    X = np.column_stack(
-        [_coordinates(table, column, roles, choices.decimal) for column in roles[:2]]
-    )
-    names = [unguarded(column.name) if table.is_own_export else column.name for column in roles[:2]]
-    complete, t, class_names = (
-        ~np.isnan(X[:, 0]) & ~np.isnan(X[:, 1]),
-        np.ones(len(X)),
-        Scene().class_names,
-    )
+    if len(roles.needed) > MOST_COLUMNS:
+        text = tr("It has {n:,} columns, and at most 1,000 can be used.", n=len(roles.needed))
+        raise ChoiceNeeded(text, "--features A,B,…")
+    values = {c: _coordinates(table, c, roles, choices.decimal) for c in roles.needed}
+    complete: Mask = np.logical_and.reduce([~np.isnan(each) for each in values.values()])
+    t, class_names = np.ones(len(complete)), Scene().class_names
     if roles.label:
         t, class_names = _labelled(table, roles.label, complete, choices)
     complete &= ~np.isnan(t)
@@ -139,6 +183,7 @@ def scene_of(table: FileTable, choices: Choices) -> Imported:
         raise FileError(tr("Every row lacks a value in one of the chosen columns."))
     t = np.where(complete, t, 0)
 
+    spare, about_columns = _spare_columns(table, roles, t != 0, choices.decimal)
     remarks = list(table.remarks)
     for label, name in zip(LABELS, class_names if len(class_names) > 2 else (), strict=False):
         if len(rows := np.flatnonzero(t == label)) == 1:  # it may be a slip of the pen
@@ -166,30 +211,31 @@ def scene_of(table: FileTable, choices: Choices) -> Imported:
                 others,
             )
         )
-    # The canvas writes x₁ and x₂ anyway.
-    across, up = (
-        "" if name.lower().replace("_", "") in (f"x{k}", "xy"[k - 1]) else name
-        for k, name in enumerate(names, 1)
-    )
-    points, last = Points.of(X[t != 0], t[t != 0]), table.columns[-1]
-    if table.is_own_export and last.name == "weight":
-        weights = np.nan_to_num(_coordinates(table, last, roles, choices.decimal), nan=1.0)
+    values |= spare
+    # The features come first, so that they are x₁, x₂, … Our own files keep their order.
+    columns = sorted(values, key=lambda c: c.number) if table.is_own_export else list(values)
+    X, names = np.column_stack([values[column] for column in columns])[t != 0], _names(columns)
+    if len(columns) == 1:  # a scene always has a plane
+        X, names = np.c_[X, np.zeros(len(X))], (*names, "")
+    points = Points.of(X, t[t != 0])
+    if table.weights:
+        weights = np.nan_to_num(_coordinates(table, table.weights, roles, choices.decimal), nan=1.0)
         points = replace(points, weights=weights[t != 0].clip(*WEIGHTS))
-    scene = Scene(points, class_names=class_names, column_names=(across, up))
-    task = choices.task or ("classification" if roles.label else table.own_task or "regression")
-    return Imported(TASKS[task].take_over(scene), remarks)
-
-
-def table_of(grid: Grid) -> FileTable:
-    """`find_table`, which for a workbook points to the other sheets when it fails."""
-    try:
-        return find_table(grid)
-    except FileError as error:
-        if len(grid.sheets) < 2:
-            raise
-        text = tr("Its sheets are: {names}.", names=", ".join(grid.sheets))
-        raise ChoiceNeeded(f"{grid.sheet}: {error} {text}", "--sheet NAME") from error
+    scene = Scene(points, class_names=class_names, column_names=names)
+    truth = roles.label or roles.target
+    return Imported(
+        _arranged(scene, columns, roles, choices.task or "classification"),
+        remarks + about_columns,
+        [replace(column, cells=[]) for column in columns],
+        truth and replace(truth, cells=[]),
+        table.grid.is_sparse,
+    )
 
 
 def import_data(content: bytes, choices: Choices) -> Imported:
-    return scene_of(table_of(read_grid(content, choices)), choices)
+    grid = read_grid(content, choices)
+    try:
+        return scene_of(table_of(grid, choices), choices)
+    except FileError as error:  # a wrong guess at the encoding may be the cause
+        error.args = (" ".join([str(error), *grid.remarks]),)
+        raise

@@ -1,10 +1,12 @@
 """Finding the table in a grid: its header, its columns, and what each column holds."""
 
+import math
+import re
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
-from svmdesk.formats.exporting.table import CLASSIFIED, UNLABELLED
+from svmdesk.formats.exporting.table import CLASSIFIED, TARGET, UNLABELLED, UNUSED, unguarded
 from svmdesk.formats.files import FileError
 from svmdesk.formats.importing import cells
 from svmdesk.formats.importing.grid import Grid, too_many_rows
@@ -17,6 +19,8 @@ LABEL_NAMES = frozenset(("label", "class", "target", "t", "ラベル", "クラ�
 _ROW_NUMBER_NAMES = frozenset(
     ("#", "id", "no", "no.", "nr", "index", "row", "rownames", "unnamed: 0", "番号", "编号", "№")
 )
+_ID_NAME = re.compile(r"(?i:[\s_.-](id|no\.?)|^id[\s_].*|code number)$|[a-z](Id|ID)$|番号$")
+_DATE_NAME = re.compile(r"\b(date|day|datum)\b|日付|月日|日$")
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,13 +33,48 @@ class FileColumn:
     def __str__(self) -> str:
         return f"{self.number} ({self.name})" if self.name else str(self.number)
 
+    @property
+    def title(self) -> str:
+        return self.name or tr("column {number}", number=self.number)
+
+    @cached_property
+    def folded_name(self) -> str:
+        return plain(self.name).casefold()
+
     @cached_property
     def sample(self) -> list[str]:
         """Cells that are not missing, from all along the column."""
-        present = [cell for cell in self.cells if cell]
-        return [
-            cell for cell in present[:: len(present) // _SAMPLE + 1] if not cells.is_missing(cell)
-        ]
+        spaced = self.cells[:: len(self.cells) // _SAMPLE + 1]
+        if not all(spaced):
+            present = list(filter(None, self.cells))
+            spaced = present[:: len(present) // _SAMPLE + 1]
+        return [cell for cell in spaced if not cells.is_missing(cell)]
+
+    @cached_property
+    def is_whole(self) -> bool:
+        return all(cells.value(cell, ".").is_integer() for cell in self.sample)
+
+    @cached_property
+    def may_hold_dates(self) -> bool:
+        return bool(self.sample) and all(map(cells.day_and_month, self.sample))
+
+    @cached_property
+    def holds_dates(self) -> bool:
+        """Such as 4/1 and 4/2, which nobody writes for 4 and 2."""
+        if not self.may_hold_dates:
+            return False
+        days = filter(None, map(cells.day_and_month, self.sample))
+        is_unreduced = any(b == 1 or math.gcd(a, b) > 1 for a, b in days)
+        return is_unreduced or bool(_DATE_NAME.search(self.folded_name))
+
+    @cached_property
+    def may_identify(self) -> bool:
+        """A first column without a name, of long whole numbers that hardly repeat."""
+        if self.number > 1 or self.name or len(self.cells) < 20:
+            return False
+        is_long = 2 * sum(len(cell) > 5 for cell in self.sample) > len(self.sample)
+        is_digits = all(map(str.isdecimal, self.sample))
+        return is_long and is_digits and len(self.distinct) > 0.9 * len(self.cells)
 
     @cached_property
     def distinct(self) -> set[str]:
@@ -44,7 +83,8 @@ class FileColumn:
     @cached_property
     def is_numeric(self) -> bool:
         """Mostly numbers: a slip of the pen is then an error in its cell, and changes no guess."""
-        return 2 * sum(map(cells.is_number, self.sample)) > len(self.sample)
+        is_mostly = 2 * sum(map(cells.is_number, self.sample)) > len(self.sample)
+        return is_mostly and not self.holds_dates
 
     @cached_property
     def counts_rows(self) -> bool:
@@ -58,9 +98,13 @@ class FileColumn:
     @cached_property
     def is_named_as_row_number(self) -> bool:
         unnamed = self.has_header and not self.name and self.number == 1
-        named = unnamed or plain(self.name).lower() in _ROW_NUMBER_NAMES
-        whole = all(plain(cell).isdecimal() for cell in self.sample)
-        return named and whole and len(self.distinct) == len(self.cells)
+        named = unnamed or self.folded_name in _ROW_NUMBER_NAMES or _ID_NAME.search(self.name)
+        return bool(named) and self.is_whole and len(self.distinct) > 0.9 * len(self.cells)
+
+
+def listing(columns: list[FileColumn], most: int = 40, by_title: bool = False) -> str:
+    names = (column.title if by_title else str(column) for column in columns[:most])
+    return ", ".join(names) + (", …" if len(columns) > most else "")
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,13 +112,60 @@ class FileTable:
     grid: Grid
     columns: list[FileColumn]
     numbers: list[int]  # each row's number in the file
-    is_own_export: bool
     remarks: list[str]
+    declared: FileColumn | None = None  # the label or target, if the format says which it is
+    weights: FileColumn | None = None
+    # The rest is about our own files.
+    is_own_export: bool = False
+    own_task: str | None = None  # if it has no labels
+    codes: FileColumn | None = None  # which class each label was
+    untrained: set[int] = field(default_factory=set)  # columns, by number
 
-    @property
-    def own_task(self) -> str | None:
-        """Of one of our own files, if it has no labels."""
-        return UNLABELLED.get(tuple(self.grid.rows[0][2:6]))
+    @cached_property
+    def usable(self) -> list[FileColumn]:
+        """All but those that identify rows, and those that the format sets aside."""
+        if self.is_own_export:
+            return self.columns
+        columns = [
+            c
+            for c in self.columns
+            if c is self.declared
+            or not (c.is_named_as_row_number or c.number - 1 in self.grid.ignored)
+        ]
+        if self.grid.label is None and len(columns) > 3:
+            counter = next((c for c in columns if c.counts_rows), None)
+            if counter and sum(column.is_numeric for column in columns) > 2:
+                columns.remove(counter)
+        return columns
+
+    @cached_property
+    def numeric(self) -> list[FileColumn]:
+        return [column for column in self.usable if column.is_numeric]
+
+
+def _own_width(header: list[str]) -> tuple[int, str | None]:
+    """In one of our own files, how many columns the scene had, and its task if it has no labels."""
+    for k in range(2, len(header)):
+        for own in (*CLASSIFIED, *UNLABELLED):
+            if tuple(header[k : k + len(own)]) == own:
+                return k, UNLABELLED.get(own)
+    return 0, None
+
+
+def _as_own_export(table: FileTable, every: list[FileColumn]) -> FileTable:
+    width, task = _own_width(table.grid.rows[0])
+    own = [
+        replace(c, name=unguarded(c.name.removesuffix(UNUSED).removesuffix(TARGET)))
+        for c in every[:width]
+    ]
+    untrained = {c.number for c in every[:width] if c.name.endswith(UNUSED)}
+    weights = every[-1] if every[-1].name == "weight" else None
+    table = replace(table, is_own_export=True, own_task=task, untrained=untrained, weights=weights)
+    if task is None:
+        label, codes = every[width : width + 2]
+        return replace(table, columns=[*own, label], declared=label, codes=codes)
+    marked = next((c for c in own if every[c.number - 1].name.endswith(TARGET)), own[-1])
+    return replace(table, columns=own, declared=marked)
 
 
 def _width(row: list[str]) -> int:
@@ -155,9 +246,7 @@ def find_table(grid: Grid) -> FileTable:
     if not grid.rows:
         raise FileError(tr("It has no rows of numbers."))
     header, start = grid.names or [], 0
-    is_own_export = any(
-        tuple(grid.rows[0][2 : 2 + len(own)]) == own for own in (*CLASSIFIED, *UNLABELLED)
-    )
+    is_own_export = _own_width(grid.rows[0])[0] > 0
     if is_own_export:
         header, start = grid.rows[0], 1
     elif grid.names is None:
@@ -170,7 +259,9 @@ def find_table(grid: Grid) -> FileTable:
         raise too_many_rows()
     lengths = Counter(map(len, rows))
     width = max(lengths, key=lambda length: (lengths[length], length), default=0)
-    if len(header) == width - 1 and any(row[-1] for row in rows):
+    if grid.names is not None and not is_own_export:
+        width = len(header)
+    elif len(header) == width - 1 and any(row[-1] for row in rows):
         header = ["", *header]  # R leaves its row names without a heading
     elif grid.is_aligned and len(header) != width:
         header = []  # a title, or names with spaces in them
@@ -187,9 +278,10 @@ def find_table(grid: Grid) -> FileTable:
         row += [""] * (width - len(row))
     names = [name.lstrip("# ") or name for name in header] + [""] * width
     columns = [
-        FileColumn(k + 1, names[k], [row[k] for row in rows], bool(header)) for k in range(width)
+        FileColumn(k + 1, names[k], list(column), bool(header) and grid.names is None)
+        for k, column in enumerate(zip(*rows, strict=False))
     ]
-    remarks = []
+    remarks = list(grid.remarks)
     if start == 0 and grid.names is None and _counts_columns(grid.rows[0]):
         remarks.append(
             tr(
@@ -197,6 +289,12 @@ def find_table(grid: Grid) -> FileTable:
                 row=numbers[0],
             )
         )
-    return FileTable(
-        grid, [column for column in columns if any(column.cells)], numbers, is_own_export, remarks
+    table = FileTable(
+        grid,
+        [column for column in columns if any(column.cells)],
+        numbers,
+        remarks,
+        None if grid.label is None else columns[grid.label],
+        FileColumn(0, "weight", [grid.weights[k] for k in kept], True) if grid.weights else None,
     )
+    return _as_own_export(table, columns) if is_own_export else table

@@ -28,6 +28,7 @@ LIBRARIES = {
     "ziamath": "MIT; STIX Two Math: OFL-1.1",
     "platformdirs": "MIT",
     "msgspec": "BSD-3-Clause",
+    "h5py": "BSD-3-Clause",
     "chardet": "0BSD",
     "python-calamine": "MIT",
 }

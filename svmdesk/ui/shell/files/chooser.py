@@ -4,7 +4,10 @@ import codecs
 from collections.abc import Callable, Iterable
 from concurrent.futures import Future
 from dataclasses import replace
+from enum import Enum
 from functools import partial
+from pathlib import Path
+from typing import Any
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import (
@@ -12,8 +15,12 @@ from PySide6.QtWidgets import (
     QComboBox,
     QDialog,
     QDialogButtonBox,
+    QFileDialog,
     QFormLayout,
     QGridLayout,
+    QListWidget,
+    QListWidgetItem,
+    QPushButton,
     QWidget,
 )
 
@@ -25,7 +32,7 @@ from svmdesk.formats.importing.read_text import ENCODINGS
 from svmdesk.readout.notices import scale_calls_for_standardizing
 from svmdesk.svm.classes import LABELS
 from svmdesk.tasks.catalogue import TASKS
-from svmdesk.text import tr, trn
+from svmdesk.text import mark, tr, trn
 from svmdesk.ui.canvas.canvas_plot import CanvasPlot
 from svmdesk.ui.look import theme
 from svmdesk.ui.look.widgets import label
@@ -35,12 +42,23 @@ from svmdesk.workspace.workspace import Workspace
 
 # What each choice makes out of date.
 _RESETS = {
-    "sheet": ("x", "y", "label", "positive", "negative"),
-    "encoding": ("positive", "negative"),
-    "label": ("positive", "negative"),
-    "task": ("label", "positive", "negative"),
+    "sheet": ("x", "y", "label", "features", "positive", "negative"),
+    "encoding": ("x", "y", "label", "features", "positive", "negative"),
+    "label": ("x", "y", "features", "positive", "negative"),
+    "task": ("x", "y", "label", "features", "positive", "negative"),
 }
-_EXCLUSIVE = (("x", "y", "label"), ("positive", "negative"))
+_EXCLUSIVE = (("x", "y"), ("positive", "negative"))
+_NUMBER = Qt.ItemDataRole.UserRole
+
+
+def _resets(key: str) -> dict[str, Any]:
+    return dict.fromkeys(_RESETS.get(key, ()))
+
+
+class Destination(Enum):
+    DOCUMENT = mark("a new document")
+    NEW_SCENE = mark("a new scene")
+    THIS_SCENE = mark("the current scene")
 
 
 class Chooser(QDialog):
@@ -69,11 +87,11 @@ class Chooser(QDialog):
         for key, caption in (
             ("sheet", tr("Sheet")),
             ("task", tr("Task")),
-            ("x", tr("Horizontal, x₁")),
-            ("y", tr("Vertical, x₂")),
             ("label", tr("Label")),
             ("positive", tr("Class +1")),
             ("negative", tr("Class −1")),
+            ("x", tr("Horizontal")),
+            ("y", tr("Vertical")),
             ("encoding", tr("Encoding")),
             ("decimal", tr("Decimal mark")),
         ):
@@ -81,15 +99,28 @@ class Chooser(QDialog):
             box.setFixedWidth(220)
             box.activated.connect(partial(self._choose, key))
             self._form.addRow(caption, box)
+        self.features = QListWidget()
+        self.features.setFixedSize(220, 130)
+        self.features.itemChanged.connect(self._tick)
+        self._tick_all = QCheckBox(tr("All"))
+        self._tick_all.clicked.connect(self._tick_every)
+        self._form.insertRow(5, tr("Features"), self._tick_all)
+        self._form.insertRow(6, "", self.features)
+        self.destination = QComboBox()
         self.standardize = QCheckBox(tr("Standardize"))
         self.standardize.clicked.connect(self._note_users_choice)
         self._form.addRow("", self.standardize)
+        self._form.addRow(tr("Import into"), self.destination)
+        self._form.setRowVisible(self.destination, False)
         self.message = label(tr("Reading…"), wrap=True)
         self.message.setAlignment(Qt.AlignmentFlag.AlignTop)
         self.message.setFixedWidth(330)
         buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
         self.import_button = buttons.addButton(tr("Import"), QDialogButtonBox.ButtonRole.AcceptRole)
         buttons.button(QDialogButtonBox.StandardButton.Cancel).setAutoDefault(False)
+        browse = QPushButton(tr("Labels from a File…"), autoDefault=False)
+        browse.clicked.connect(self._browse_for_labels)
+        buttons.addButton(browse, QDialogButtonBox.ButtonRole.ResetRole)
         buttons.accepted.connect(self._finish)
         buttons.rejected.connect(self.reject)
         layout = QGridLayout(self)
@@ -102,6 +133,51 @@ class Chooser(QDialog):
         self.finished.connect(self._forget_file)
         self._ask(choices)
 
+    def offer_destinations(self, usual: Destination) -> None:
+        for each in Destination:
+            self.destination.addItem(tr(each.value), each)
+        self.destination.setCurrentIndex(list(Destination).index(usual))
+        self._form.setRowVisible(self.destination, True)
+
+    @property
+    def labels_file(self) -> Path | None:
+        return self._choices.labels
+
+    def _browse_for_labels(self) -> None:
+        if name := QFileDialog.getOpenFileName(self, tr("Labels from a File…"))[0]:
+            self._ask(replace(self._choices, labels=Path(name), **_resets("task")))
+
+    def _tick(self, item: QListWidgetItem) -> None:
+        ticked = {*(self._choices.features or ())} ^ {item.data(_NUMBER)}
+        self._ask(replace(self._choices, features=tuple(sorted(ticked, key=int))))
+
+    def _tick_every(self, on: bool) -> None:
+        every = tuple(self.features.item(k).data(_NUMBER) for k in range(self.features.count()))
+        self._ask(replace(self._choices, features=every if on else ()))
+
+    def _show_features(self, preview: Preview) -> None:
+        choices, ticked = preview.choices, {*(preview.choices.features or ())}
+        taken = choices.label, choices.y if choices.has_target else None
+        offered = [
+            column
+            for column in (preview.table.columns if preview.table else ())
+            if (column.is_numeric or str(column.number) in ticked)
+            and str(column.number) not in taken
+        ]
+        row, scrolled = self.features.currentRow(), self.features.verticalScrollBar().value()
+        self.features.clear()
+        for column in offered:
+            item, is_ticked = QListWidgetItem(str(column)), str(column.number) in ticked
+            item.setData(_NUMBER, str(column.number))
+            item.setCheckState(Qt.CheckState.Checked if is_ticked else Qt.CheckState.Unchecked)
+            self.features.addItem(item)
+        self.features.setCurrentRow(row)
+        self.features.doItemsLayout()
+        self.features.verticalScrollBar().setValue(scrolled)
+        self._tick_all.setChecked(len(ticked) == len(offered))
+        for widget in (self._tick_all, self.features):
+            self._form.setRowVisible(widget, bool(offered))
+
     def _note_users_choice(self) -> None:
         self._standardize_is_users = True
 
@@ -110,12 +186,18 @@ class Chooser(QDialog):
 
     def _choose(self, key: str, _index: int) -> None:
         value, old = self.boxes[key].currentData(), vars(self._choices)
-        changes = dict.fromkeys(_RESETS.get(key, ())) | {key: value}
+        changes = _resets(key) | {key: value}
         if key == "positive" and value is None:
             changes["negative"] = None
         for other in next((group for group in _EXCLUSIVE if key in group), ()):
             if other != key and value is not None and old[other] == value:
-                changes |= dict.fromkeys(_RESETS.get(other, ())) | {other: old[key]}  # they swap
+                changes |= {other: old[key]}  # they swap
+        if key in ("x", "y") and value not in (ticked := old["features"] or ()):
+            # With two features, they are the axes. Among more, a new axis joins them.
+            kept = [each for each in ticked if each != old[key] or len(ticked) > 2]
+            changes["features"] = (*kept, value)
+        if key == "y" and self._choices.has_target:
+            changes |= {"x": None, "features": None}
         self._ask(replace(self._choices, **changes))
 
     def _ask(self, choices: Choices) -> None:
@@ -144,8 +226,10 @@ class Chooser(QDialog):
             (str(c), str(c.number)) for c in (preview.table.columns if preview.table else ())
         ]
         for key in ("x", "y", "label"):
-            is_used = key != "label" or not choices.ignores_labels
-            self._offer(key, columns if is_used else (), getattr(choices, key))
+            is_used = not choices.ignores_labels if key == "label" else getattr(choices, key)
+            offered = [each for each in columns if key == "label" or each[1] != choices.label]
+            self._offer(key, offered if is_used else (), getattr(choices, key))
+        self._show_features(preview)
         tasks = [
             (tr(task.title), name)
             for name, task in TASKS.items()
@@ -169,9 +253,17 @@ class Chooser(QDialog):
         self._offer("decimal", marks if is_text else (), choices.decimal)
 
         scene = preview.imported.scene if preview.imported else Scene()
-        self._workspace.open([edits.set_outlook(scene, equal_axes=False)])
+        # The picture is of the two axes alone, whatever is trained on.
+        flat = edits.set_model(
+            scene, features=tuple(k for k in scene.axes if k != scene.model.target)
+        )
+        self._workspace.open([edits.set_outlook(flat, equal_axes=False)])
         if not self._standardize_is_users:
-            self.standardize.setChecked(scale_calls_for_standardizing(scene.points.values))
+            X = scene.points.columns(scene.model.columns)
+            varying = X[:, (X != X[:1]).any(axis=0)]
+            self.standardize.setChecked(
+                bool(varying.size) and scale_calls_for_standardizing(varying)
+            )
         remarks = preview.imported.remarks if preview.imported else []
         count = trn("{n} point.", "{n} points.", len(scene.points))
         self.message.setText(preview.error or " ".join([count, *remarks]))

@@ -12,20 +12,20 @@ from PySide6.QtCore import QMimeData, QObject, Qt
 from PySide6.QtWidgets import QApplication, QFileDialog, QMenu, QMessageBox, QWidget
 
 from svmdesk.document import edits
-from svmdesk.document.points import Points
 from svmdesk.document.scene import Scene
 from svmdesk.formats import files
 from svmdesk.formats.document import document_file
 from svmdesk.formats.files import FileError
 from svmdesk.formats.importing.choosing import ChoiceNeeded, Choices
+from svmdesk.formats.importing.matching import as_test_points, import_for
 from svmdesk.formats.importing.scenes import Imported, import_data
-from svmdesk.formats.opening import Opened, open_file, title_for
+from svmdesk.formats.opening import Opened, open_file, opened_data
 from svmdesk.tasks.catalogue import TASKS
 from svmdesk.text import tr
 from svmdesk.ui.look.listening import listen
 from svmdesk.ui.look.preferences import Preferences
 from svmdesk.ui.shell.background import Background
-from svmdesk.ui.shell.files.chooser import Chooser
+from svmdesk.ui.shell.files.chooser import Chooser, Destination
 from svmdesk.ui.shell.files.recovery import Orphan, Recovery
 from svmdesk.workspace.editor import Edit
 from svmdesk.workspace.storage import Storage
@@ -125,7 +125,9 @@ class Documents(QObject):
                 except ChoiceNeeded:
                     self.ask_about(path)
                 else:
-                    if self.may_discard():
+                    if not opened.is_document:
+                        self._place(opened, self._usual_destination)
+                    elif self.may_discard():
                         # Saying Save may have changed the very file that was read.
                         has_changed = opened.digest and files.digest_on_disk(path) not in (
                             None,
@@ -135,17 +137,40 @@ class Documents(QObject):
 
         self.background.run(partial(open_file, path, Choices()), finish)
 
+    @property
+    def _usual_destination(self) -> Destination:
+        """Data does not close a lecture."""
+        return Destination.NEW_SCENE if len(self._workspace.scenes) > 1 else Destination.DOCUMENT
+
+    def _place(self, opened: Opened, destination: Destination) -> bool:
+        if destination is Destination.DOCUMENT:
+            if may := self.may_discard():
+                self.adopt(opened)
+            return may
+        if destination is Destination.NEW_SCENE:
+            self._workspace.add_scene(opened.scenes[0])
+        else:
+            self._workspace.edit(lambda scene: edits.take_points(scene, opened.scenes[0]))
+        self.storage.note_sources(opened)
+        self._preferences.remember(opened.path)
+        return True
+
     def ask_about(
-        self, path: Path, choices: Choices | None = None, adjust: Edit | None = None
+        self,
+        path: Path,
+        choices: Choices | None = None,
+        adjust: Edit | None = None,
+        test: Path | None = None,
     ) -> None:
         def finish(imported: Imported) -> None:
-            scene = replace(imported.scene, title=title_for(path))
-            if self.may_discard():
-                self.adopt(
-                    Opened(path, [adjust(scene) if adjust else scene], False, imported.remarks)
-                )
+            scene = adjust(imported.scene) if adjust else imported.scene
+            opened = opened_data(path, imported._replace(scene=scene))
+            opened = opened._replace(sources=(chooser.labels_file,) if chooser.labels_file else ())
+            if self._place(opened, chooser.destination.currentData()) and test:
+                self.import_test_points(test)
 
-        self._choose(path.name, partial(files.read, path), choices or Choices(), finish)
+        chooser = self._choose(path.name, partial(files.read, path), choices or Choices(), finish)
+        chooser.offer_destinations(self._usual_destination)
 
     def _choose(
         self,
@@ -153,10 +178,11 @@ class Documents(QObject):
         read: Callable[[], bytes],
         choices: Choices,
         then: Callable[[Imported], None],
-    ) -> None:
+    ) -> Chooser:
         self.chooser = Chooser(name, read, choices, self.background, self._window)
         self.chooser.chosen.connect(then)
         self.chooser.open()
+        return self.chooser
 
     def paste(self) -> None:
         self.receive(QApplication.clipboard().mimeData())
@@ -169,7 +195,7 @@ class Documents(QObject):
         content, aim = data.text().encode(errors="replace"), self._workspace.scene
 
         def take(imported: Imported) -> None:
-            remarks = imported.remarks
+            remarks = [imported.summary, *imported.remarks]
             if len(aim.points):
                 remarks = [
                     tr("The pasted points replace the scene's. Undo brings those back."),
@@ -199,24 +225,13 @@ class Documents(QObject):
         aim = self._workspace.scene
 
         def take(imported: Imported) -> None:
-            space, other = self._workspace, imported.scene
-            if (t := edits.labels_in(aim, other)) is None:
-                space.complain(
-                    f"{path.name}: {tr('It has labels that the training points do not have.')}"
-                )
-                return
-            if len(other.column_names) != len(aim.column_names):
-                space.complain(
-                    f"{path.name}: {tr('It has other columns than the training points.')}"
-                )
-                return
-            self.storage.protect(path)
-            test = Points.of(other.points.values, t)
-            self._take_into(
-                aim, lambda scene: edits.with_test_points(scene, test), imported.remarks
-            )
+            with self.reporting(path.name):
+                test, remarks = as_test_points(aim, imported)
+                self.storage.protect(path)
+                self._take_into(aim, lambda scene: edits.with_test_points(scene, test), remarks)
 
-        self._import(path.name, partial(files.read, path), self._for_task(Choices()), take)
+        read = partial(files.read, path)
+        self._import(path.name, read, self._for_task(Choices()), take, partial(import_for, aim))
 
     def _for_task(self, choices: Choices) -> Choices:
         task = self._workspace.scene.model.task
@@ -228,6 +243,7 @@ class Documents(QObject):
         read: Callable[[], bytes],
         choices: Choices,
         take: Callable[[Imported], None],
+        parse: Callable[[bytes, Choices], Imported] = import_data,
     ) -> None:
         def finish(reading: Future[Imported]) -> None:
             with self.reporting(name):
@@ -236,7 +252,7 @@ class Documents(QObject):
                 except ChoiceNeeded:
                     self._choose(name, read, choices, take)
 
-        self.background.run(lambda: import_data(read(), choices), finish)
+        self.background.run(lambda: parse(read(), choices), finish)
 
     def fill_recent(self, menu: QMenu) -> None:
         menu.clear()
