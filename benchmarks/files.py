@@ -97,7 +97,14 @@ def _tables(seed):
         text = _text(np.c_[X, X[:, 0] > 0])
         ours = typical(partial(import_data, text, Choices(features=("all",))), budget=4)[0]
         theirs = typical(lambda t=text: np.genfromtxt(io.BytesIO(t), delimiter=","), budget=4)[0]
-        row("Import CSV", f"{n:,} × {width}", ms(ours), "`genfromtxt`", ms(theirs), ratio(theirs / ours))
+        row(
+            "Import CSV",
+            f"{n:,} × {width}",
+            ms(ours),
+            "`genfromtxt`",
+            ms(theirs),
+            ratio(theirs / ours),
+        )
 
 
 def files(seed):

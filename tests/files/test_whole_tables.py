@@ -147,7 +147,8 @@ def test_our_own_tables_come_back(task, features):
     scene = configured(Scene(points, Model(features=features), column_names=("a", "", "c")), task)
     outcome = solve_scene(scene)
     csv, libsvm = (EXPORTS[suffix].encode(outcome) for suffix in (".csv", ".libsvm"))
-    assert (back := read(csv).scene).model == scene.model
+    back = read(csv).scene
+    assert back.model == scene.model
     assert (back.column_names, back.points.values.tolist()) == (scene.column_names, X.tolist())
     for each in (back, read(libsvm, task=task).scene):
         np.testing.assert_array_equal(each.training_points, scene.training_points)

@@ -60,7 +60,8 @@ def readings(cell: str) -> dict[str, float]:
 
 def is_number(cell: str) -> bool:
     text = plain(cell)
-    return any(form.fullmatch(text) for form in _FORMS.values()) or not math.isnan(fraction(text))
+    is_decimal = _FORMS["."].fullmatch(text) or _FORMS[","].fullmatch(text)
+    return bool(is_decimal) or not math.isnan(fraction(text))
 
 
 def proven_marks(cells: Iterable[str]) -> set[str]:

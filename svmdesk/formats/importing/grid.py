@@ -33,7 +33,7 @@ class Grid:
     sheet: str = ""
     classes: list[str] = field(default_factory=list)  # if the format lists them
     ignored: set[int] = field(default_factory=set)  # columns that the format says are no features
-    weights: list[str] | None = None
+    weights: dict[int, str] | None = None  # by the row's number
     is_sparse: bool = False
     remarks: list[str] = field(default_factory=list)
 

@@ -73,7 +73,7 @@ def classify(labels: list[str], known: Iterable[str | None] = ()) -> Classes:
             names.setdefault(keys[cell], _shown(cell))
     place = {key: index for index, key in enumerate(sorted(names))}
     index = {cell: place.get(key, -1) for cell, key in keys.items()}
-    return Classes([names[key] for key in place], np.array([index[cell] for cell in labels], int))
+    return Classes([names[key] for key in place], np.fromiter(map(index.get, labels), int))
 
 
 def _listing(names: list[str]) -> str:

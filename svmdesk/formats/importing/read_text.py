@@ -78,10 +78,26 @@ def _sparse(lines: list[str]) -> Grid:
         for row, (label, *_) in zip(rows, pairs.rows, strict=True)
     ]
     grid = Grid(dense, pairs.numbers, [""] * len(features) + ["label"], len(features), ".")
-    weights = [_WEIGHT.search(lines[number - 1]) for number in pairs.numbers]
-    grid.weights = [found[1] if found else "1" for found in weights] if any(weights) else None
+    found = {number: _WEIGHT.search(lines[number - 1]) for number in pairs.numbers}
+    if any(found.values()):
+        grid.weights = {number: weight[1] if weight else "1" for number, weight in found.items()}
     grid.is_sparse = True
     return grid
+
+
+def _fill_plainly(grid: Grid, lines: list[str], separator: str) -> None:
+    """Lines without quotation marks need no parser, and few need stripping."""
+    blank = f"{separator} \u00a0\u3000\f\v"
+    grid.numbers = [number for number, line in enumerate(lines, 1) if line.strip(blank)]
+    if len(grid.numbers) > MOST_LINES:
+        raise too_many_rows()
+    grid.rows = [
+        line.split(separator)
+        if line.isascii() and " " not in line
+        else list(map(str.strip, line.split(separator)))
+        for line in lines
+        if line.strip(blank)
+    ]
 
 
 def _close_up(grid: Grid) -> None:
@@ -110,7 +126,11 @@ def grid_of_text(text: str) -> Grid:
         return grid
     separator = max(_SEPARATORS, key=lambda separator: _merit(sample, separator))
     grid = Grid(decimal=_IMPLIED_DECIMAL.get(separator, ""), is_aligned=separator == " ")
-    grid.filled(_split(lines, separator))
+    if separator == " " or '"' in text or (separator != "\t" and "\t" in text):
+        grid.filled(_split(lines, separator))
+    else:
+        check_cells(text.count(separator))
+        _fill_plainly(grid, lines, separator)
     if separator == "\t":
         _close_up(grid)
     return grid
@@ -118,7 +138,7 @@ def grid_of_text(text: str) -> Grid:
 
 def read_text(content: bytes, encoding: str | None) -> Grid:
     # Lines with digits are counted before decoding, so that a huge file is refused at once.
-    if max(map(content.count, b"\r\n")) > 2 * MOST_LINES and next(
+    if max(map(content.count, (b"\r", b"\n"))) > 2 * MOST_LINES and next(
         islice(re.finditer(rb"\d[^\r\n]*", content), 2 * MOST_LINES, None), None
     ):
         raise too_many_rows()

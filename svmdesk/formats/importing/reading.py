@@ -76,6 +76,6 @@ def table_of(grid: Grid, choices: Choices) -> FileTable:
         heading, labels = _labels_for(table, other)
     except FileError as error:
         raise FileError(f"{path.name}: {error}") from error
-    column = FileColumn(table.columns[-1].number + 1, heading or path.name, labels, True)
+    column = FileColumn(len(table.rows[0]) + 1, heading or path.name, labels, True)
     remarks = table.remarks + [f"{path.name}: {remark}" for remark in other.remarks]
     return replace(table, columns=[*table.columns, column], declared=column, remarks=remarks)

@@ -1,6 +1,5 @@
 """From a data file to a scene. Whatever is left out, the user is told."""
 
-import math
 from contextlib import suppress
 from dataclasses import replace
 from typing import NamedTuple
@@ -10,17 +9,17 @@ import numpy as np
 from svmdesk.base.arrays import Mask, Vector
 from svmdesk.document import edits
 from svmdesk.document.outlook import Plane
-from svmdesk.document.points import LARGEST, WEIGHTS, Points
+from svmdesk.document.points import WEIGHTS, Points
 from svmdesk.document.scene import Scene
 from svmdesk.formats.document.schema import MOST_COLUMNS
 from svmdesk.formats.exporting.table import unguarded
 from svmdesk.formats.files import FileError
-from svmdesk.formats.importing import cells
 from svmdesk.formats.importing.choices import ChoiceNeeded, Choices
 from svmdesk.formats.importing.choosing import Roles, choose_roles
 from svmdesk.formats.importing.labels import classify, signs
 from svmdesk.formats.importing.reading import read_grid, table_of
 from svmdesk.formats.importing.table import FileColumn, FileTable, listing
+from svmdesk.formats.importing.values import needed_values, values_of
 from svmdesk.svm.classes import LABELS
 from svmdesk.tasks.catalogue import TASKS
 from svmdesk.text import mark, tr, trn
@@ -39,52 +38,6 @@ class Imported(NamedTuple):
         names = listing(features, 6, by_title=True)
         text = tr("Features ({n}): {names}.", n=len(features), names=names)
         return f"{text} {tr('To predict: {name}.', name=self.label.title)}" if self.label else text
-
-
-def _unreadable(table: FileTable, column: FileColumn, row: int, text: str) -> str:
-    place = tr("Row {row}, column {column}", row=table.numbers[row], column=str(column))
-    return f"{place}: {tr(text, cell=column.cells[row][:60])}"
-
-
-def _decimal_mark(table: FileTable, column: FileColumn, roles: Roles) -> str | None:
-    """The mark for cells like "1,234", or None if nothing in the file settles it."""
-    if len(own := cells.proven_marks(column.distinct)) == 1:
-        return own.pop()
-    elsewhere = own | cells.proven_marks({cell for each in roles.axes for cell in each.sample})
-    dotted = not any("," in cell for cell in column.distinct)
-    if dotted and "," not in elsewhere:
-        return "."
-    if not dotted and len(elsewhere) == 1:
-        return elsewhere.pop()
-    return None if elsewhere else table.grid.decimal or None
-
-
-def _coordinates(table: FileTable, column: FileColumn, roles: Roles, decimal: str | None) -> Vector:
-    """NaN where the value is missing."""
-    sample = (cell for each in (column, *roles.axes) for cell in each.sample)
-    if decimal != "," and not any("," in cell for cell in sample):
-        try:  # nearly every file, and ten times as fast
-            values = np.fromiter(map(float, column.cells), float, len(column.cells))
-            if not (np.abs(values) > LARGEST).any() and "_" not in "".join(column.cells):
-                return values
-        except ValueError:
-            pass
-    separator, values = decimal or _decimal_mark(table, column, roles), np.empty(len(column.cells))
-    for row, cell in enumerate(column.cells):
-        value = cells.value(cell, separator) if separator else math.nan
-        if math.isnan(value) and not decimal:
-            found = set(cells.readings(cell).values())
-            if len(found) > 1:
-                text = mark("{cell!r} may be a decimal or a number in the thousands.")
-                raise ChoiceNeeded(_unreadable(table, column, row, text), "--decimal point|comma")
-            value = found.pop() if found else value
-        value = cells.fraction(cell) if math.isnan(value) else value
-        if math.isnan(value) and not cells.is_missing(cell):
-            raise FileError(_unreadable(table, column, row, mark("{cell!r} is not a number.")))
-        if abs(value) > LARGEST:
-            raise FileError(_unreadable(table, column, row, mark("{cell!r} is beyond ±1e100.")))
-        values[row] = value
-    return values
 
 
 def _row_list(numbers: list[int]) -> str:
@@ -108,7 +61,7 @@ def _labelled(
     codes = None if choices.positive or choices.negative or choices.labels else codes
     labels = (codes or column).cells
     classes = classify(
-        [label if kept else "" for label, kept in zip(labels, complete.tolist(), strict=True)],
+        labels if complete.all() else np.where(complete, np.array(labels, object), "").tolist(),
         (choices.positive, choices.negative, *table.grid.classes),
     )
     if not classes.names:
@@ -130,7 +83,7 @@ def _spare_columns(
     kept = {}
     for column in numeric[:room]:
         with suppress(FileError):  # a column that is not used must not cost a row, or the file
-            if not np.isnan((values := _coordinates(table, column, roles, decimal))[rows]).any():
+            if not np.isnan((values := values_of(table, column, roles, decimal))[rows]).any():
                 kept[column] = values
     left_out = {
         mark("Columns of text were left out: {names}."): [c for c in others if not c.is_numeric],
@@ -173,7 +126,7 @@ def scene_of(table: FileTable, choices: Choices) -> Imported:
     if len(roles.needed) > MOST_COLUMNS:
         text = tr("It has {n:,} columns, and at most 1,000 can be used.", n=len(roles.needed))
         raise ChoiceNeeded(text, "--features A,B,…")
-    values = {c: _coordinates(table, c, roles, choices.decimal) for c in roles.needed}
+    values = needed_values(table, roles, choices.decimal)
     complete: Mask = np.logical_and.reduce([~np.isnan(each) for each in values.values()])
     t, class_names = np.ones(len(complete)), Scene().class_names
     if roles.label:
@@ -219,7 +172,7 @@ def scene_of(table: FileTable, choices: Choices) -> Imported:
         X, names = np.c_[X, np.zeros(len(X))], (*names, "")
     points = Points.of(X, t[t != 0])
     if table.weights:
-        weights = np.nan_to_num(_coordinates(table, table.weights, roles, choices.decimal), nan=1.0)
+        weights = np.nan_to_num(values_of(table, table.weights, roles, choices.decimal), nan=1.0)
         points = replace(points, weights=weights[t != 0].clip(*WEIGHTS))
     scene = Scene(points, class_names=class_names, column_names=names)
     truth = roles.label or roles.target

@@ -5,6 +5,7 @@ import re
 from collections import Counter
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import chain, islice
 
 from svmdesk.formats.exporting.table import CLASSIFIED, TARGET, UNLABELLED, UNUSED, unguarded
 from svmdesk.formats.files import FileError
@@ -111,6 +112,7 @@ def listing(columns: list[FileColumn], most: int = 40, by_title: bool = False) -
 class FileTable:
     grid: Grid
     columns: list[FileColumn]
+    rows: list[list[str]]  # the same cells
     numbers: list[int]  # each row's number in the file
     remarks: list[str]
     declared: FileColumn | None = None  # the label or target, if the format says which it is
@@ -196,7 +198,7 @@ def _header_and_start(grid: Grid) -> tuple[list[str], int]:
     clean = numbers.index(max(numbers))  # surely data; what is above it may not be
     width = _width(rows[clean])
 
-    is_odd = sum(row[-1] == rows[0][-1] for row in grid.rows) == 1
+    is_odd = not any(row[-1] == rows[0][-1] for row in islice(grid.rows, 1, None))
     if is_odd and _counts_columns(rows[0]):
         return [""] * len(rows[0]), 1
     if is_odd and numbers[0] >= 2 and plain(rows[0][-1]).lower() in LABEL_NAMES - {"t"}:
@@ -251,8 +253,11 @@ def find_table(grid: Grid) -> FileTable:
         header, start = grid.rows[0], 1
     elif grid.names is None:
         header, start = _header_and_start(grid)
-    kept = [k for k in range(start, len(grid.rows)) if not _is_comment(grid.rows[k])]
-    rows, numbers = [grid.rows[k] for k in kept], [grid.numbers[k] for k in kept]
+    rows, numbers = grid.rows[start:], grid.numbers[start:]
+    marked = (k for k, row in enumerate(rows) if row[0].startswith(("#", "%")))
+    if comments := {k for k in marked if _is_comment(rows[k])}:
+        rows = [row for k, row in enumerate(rows) if k not in comments]
+        numbers = [number for k, number in enumerate(numbers) if k not in comments]
     if not rows:
         raise FileError(tr("It has no rows of numbers."))
     if len(rows) > MOST_POINTS:
@@ -266,8 +271,10 @@ def find_table(grid: Grid) -> FileTable:
     elif grid.is_aligned and len(header) != width:
         header = []  # a title, or names with spaces in them
     width = max(width, _width(header))
-    for number, row in zip(numbers, rows, strict=True):
-        if len(row) != width and (grid.is_aligned or any(row[width:])):
+    for number, row in zip(numbers, rows, strict=True) if {*lengths} != {width} else ():
+        if len(row) == width:
+            continue
+        if grid.is_aligned or any(row[width:]):
             text = tr(
                 "Row {row} has {count} cells, where the others have {width}.",
                 row=number,
@@ -275,12 +282,10 @@ def find_table(grid: Grid) -> FileTable:
                 width=width,
             )
             raise FileError(text)
-        row += [""] * (width - len(row))
+        row[:] = row[:width] + [""] * (width - len(row))
     names = [name.lstrip("# ") or name for name in header] + [""] * width
-    columns = [
-        FileColumn(k + 1, names[k], list(column), bool(header) and grid.names is None)
-        for k, column in enumerate(zip(*rows, strict=False))
-    ]
+    every, has_header = list(chain.from_iterable(rows)), bool(header) and grid.names is None
+    columns = [FileColumn(k + 1, names[k], every[k::width], has_header) for k in range(width)]
     remarks = list(grid.remarks)
     if start == 0 and grid.names is None and _counts_columns(grid.rows[0]):
         remarks.append(
@@ -292,9 +297,12 @@ def find_table(grid: Grid) -> FileTable:
     table = FileTable(
         grid,
         [column for column in columns if any(column.cells)],
+        rows,
         numbers,
         remarks,
         None if grid.label is None else columns[grid.label],
-        FileColumn(0, "weight", [grid.weights[k] for k in kept], True) if grid.weights else None,
+        FileColumn(0, "weight", [grid.weights[number] for number in numbers], True)
+        if grid.weights
+        else None,
     )
     return _as_own_export(table, columns) if is_own_export else table

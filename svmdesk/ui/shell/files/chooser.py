@@ -260,7 +260,7 @@ class Chooser(QDialog):
         self._workspace.open([edits.set_outlook(flat, equal_axes=False)])
         if not self._standardize_is_users:
             X = scene.points.columns(scene.model.columns)
-            varying = X[:, (X != X[:1]).any(axis=0)]
+            varying = X[:, (X[:1] != X).any(axis=0)]
             self.standardize.setChecked(
                 bool(varying.size) and scale_calls_for_standardizing(varying)
             )
