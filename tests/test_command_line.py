@@ -57,6 +57,7 @@ def test_json(run):
         "f": -1,
         "alpha": 0.25,
     }
+    assert result["points"][2].pop("x") == [expected["x1"], expected["x2"]]
     assert result["points"][2] == pytest.approx(expected | {"xi": 0, "hinge": 0})
 
 

@@ -8,7 +8,7 @@ import h5py
 import numpy as np
 import pytest
 from scipy.io import savemat
-from sklearn.datasets import dump_svmlight_file, load_svmlight_file
+from sklearn.datasets import dump_svmlight_file, load_digits, load_svmlight_file
 from sklearn.svm import SVC
 
 from svmdesk.cli import main
@@ -96,6 +96,8 @@ def test_a_label_in_doubt_is_asked_for():
     for content, axes in ((customers, {"x": "Age", "y": "Income"}), (lines("{y},{a},{on}"), {})):
         with pytest.raises(ChoiceNeeded, match="Choose the label"):
             read(content, **axes)
+    with pytest.raises(ChoiceNeeded, match="Choose the label"):
+        read(lines("{a},{on},{b},{c}"), features=ALL)
     assert read(customers, positive="1").label.name == "Bought"
     assert read(customers, positive="m", features=ALL).label.name == "Gender"
     assert read("y,x1,x2\n0,0,0\n0,0,1\n0,1,0\n1,1,1\n").label.name == "y"
@@ -112,6 +114,13 @@ def test_unused_columns_are_kept_and_cost_no_rows():
 def test_the_choosers_first_guess():
     content = lines("{id},{a},{b},{c},{y},k{y}", "id,a,b,c,code,kind\n").encode()
     assert Previewer(lambda: content).preview(Choices()).choices.features == ("2", "3", "4")
+
+
+@pytest.mark.parametrize("label", [0, 64])
+def test_the_chooser_finds_the_label_of_the_digits(label):
+    pixels, digits = load_digits(return_X_y=True)
+    content = saved(np.savetxt, np.insert(pixels, label, digits, axis=1)[:400], "%d", ",")
+    assert Previewer(lambda: content).preview(Choices()).choices.label == str(label + 1)
 
 
 def test_fractions_are_numbers_and_dates_are_not():

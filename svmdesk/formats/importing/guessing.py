@@ -1,6 +1,7 @@
 """Which column is the label: by the format, then by the names, then by the values."""
 
 import re
+from collections import Counter
 
 from svmdesk.formats.importing import cells
 from svmdesk.formats.importing.choices import Choices
@@ -14,19 +15,26 @@ _HINTS = frozenset(
 _FEW, _ZERO_ONE, _SIGNS, _WORDS = 1, 2, 3, 4
 
 
+def _is_at_an_end(column: FileColumn, table: FileTable) -> bool:
+    return column in table.usable[:1] + table.usable[-1:]
+
+
 def likeness(column: FileColumn, table: FileTable) -> int:
     """0 for a measurement, and more the more its values are like a label's."""
+    if 2 * column.cells[:200].count("") > len(column.cells[:200]):  # such as remarks
+        return 0
     if not column.is_numeric:  # a name for each row is not a class
         is_repeated = len(column.distinct) < len(column.cells) and not column.holds_dates
         return _WORDS * (is_repeated or len(table.columns) <= 3)
     if len(set(column.sample)) > 30:
         return 0
     values = {label_key(cell)[0] for cell in column.distinct if not cells.is_missing(cell)}
-    if values in ({0, 1}, {-1, 1}):
+    if values in ({0, 1}, {-1, 1}) and (len(column.cells) > 2 or column is table.columns[-1]):
         return _SIGNS if -1 in values else _ZERO_ONE
     if column is table.columns[-1] and len(values) <= min(2, len(column.cells) - 1):
         return _FEW
     is_few = 1 < len(values) <= min(8, len(column.cells) // 4)
+    is_few |= _is_at_an_end(column, table) and 1 < len(values) <= len(column.cells) // 10
     return _FEW * (is_few and (len(values) == 2 or column.is_whole))
 
 
@@ -56,8 +64,9 @@ def _by_values(pool: list[FileColumn], table: FileTable) -> FileColumn | None:
         return whole[-1] if is_plain and table.columns[-1] in whole else None
     best = max(likely, key=likely.__getitem__)
     rival = max((rank for c, rank in likely.items() if c is not best), default=0)
-    if not rival:
-        return best
+    if not rival:  # in the midst of measurements, it may be just another feature
+        is_placed = _is_at_an_end(best, table) or len(table.usable) <= 3 or len(pool) == 1
+        return best if is_placed else None
     is_last = best is table.columns[-1]
     if likely[best] == _WORDS > rival:
         is_truth_table = is_last and all(likeness(c, table) > _FEW for c in table.columns)
@@ -88,10 +97,12 @@ def sure_label(pool: list[FileColumn], table: FileTable, choices: Choices) -> Fi
 def likeliest_label(pool: list[FileColumn], table: FileTable, choices: Choices) -> FileColumn:
     """For the chooser to start on, where the user sees it."""
 
-    def merit(column: FileColumn) -> tuple[bool, int, bool, int, int]:
+    def merit(column: FileColumn) -> tuple[int, ...]:
         rank, is_last = likeness(column, table), column is table.columns[-1]
-        is_few = rank > 0 and len(column.distinct) <= 8
-        return is_few, name_rank(column, table), is_last and rank > _FEW, rank, column.number
+        is_few = rank > 0 and len(column.distinct) <= 30
+        place = _is_at_an_end(column, table) + (is_last and rank > _FEW)
+        commonest = max(Counter(column.sample).values(), default=0)
+        return is_few, name_rank(column, table), place, rank, -commonest, column.number
 
     return sure_label(pool, table, choices) or max(_holding(pool, choices), key=merit)
 

@@ -231,9 +231,9 @@ def _header_and_start(grid: Grid) -> tuple[list[str], int]:
         and any(k < len(row) and not cells.is_missing(row[k]) for k in places)
     ]
     if headings:  # a title may come before the header, and a line of units after it
-        return max(
-            (rows[k] for k in reversed(headings)), key=lambda r: sum(map(bool, r[:width]))
-        ), headings[-1] + 1
+        lines = (rows[k] for k in reversed(headings))
+        header = max(lines, key=lambda row: len({c for c in row[:width] if c[:1] not in "([（"}))
+        return header, headings[-1] + 1
     # A row with a gap or a slip in it is data too, unless a blank line sets it off as a title.
     start = clean
     while start and grid.numbers[start - 1] == grid.numbers[start] - 1:

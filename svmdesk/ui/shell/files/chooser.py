@@ -107,6 +107,7 @@ class Chooser(QDialog):
         self._form.insertRow(5, tr("Features"), self._tick_all)
         self._form.insertRow(6, "", self.features)
         self.destination = QComboBox()
+        self.destination.setFixedWidth(220)
         self.standardize = QCheckBox(tr("Standardize"))
         self.standardize.clicked.connect(self._note_users_choice)
         self._form.addRow("", self.standardize)
