@@ -229,7 +229,7 @@ def test_two_columns_are_offered_as_regression():
     content = b"rownames,times,accel\n1,2.4,0\n2,2.6,-1.3\n3,3.2,-2.7\n4,3.6,0.5\n"
     with pytest.raises(ChoiceNeeded) as asked:
         import_data(content, Choices())
-    assert asked.value.options == "--task regression"
+    assert asked.value.options == "--task regression | --labels FILE"
     assert import_data(content, Choices(task="regression")).scene.column_names == ("times", "accel")
 
 

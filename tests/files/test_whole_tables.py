@@ -74,6 +74,7 @@ UNDECLARED = {
     "npy": saved(np.save, np.c_[X, Y]),
     "on its side": saved(savemat, {"data": np.c_[Y, X].T}),
     "identifiers": lines("{id},{a},{b},{c},{y}", "CustomerID,a,b,c,d\n"),
+    "remarks": lines("{a},{b},{c},{y},seen", "a,b,c,d,Remarks\n"),
     "by name": lines("{y},{a},{b},{c},{sex}", "class,a,b,c,d\n"),
     "doubled tab": lines("{a}\t{b}\t{c}\t{y}", names=("a b", "c d")).replace("\t", "\t\t", 1),
 }

@@ -7,6 +7,7 @@ from svmdesk.formats.files import FileError
 from svmdesk.svm.limits import MOST_POINTS
 from svmdesk.text import tr
 
+Row = tuple[str, ...]  # the garbage collector would go through lists again and again
 MOST_LINES = MOST_POINTS + 100  # titles and headers are not points
 MOST_CELLS = 20_000_000
 
@@ -22,7 +23,7 @@ def check_cells(count: int) -> None:
 
 @dataclass
 class Grid:
-    rows: list[list[str]] = field(default_factory=list)  # stripped, and none blank
+    rows: list[Row] = field(default_factory=list)  # stripped, and none blank
     numbers: list[int] = field(default_factory=list)  # each row's number in the file
     names: list[str] | None = None  # of the columns, if the format gives them
     label: int | None = None  # the label's column, if the format gives it
@@ -40,7 +41,7 @@ class Grid:
     def filled(self, numbered_rows: Iterable[tuple[int, Iterable[str]]]) -> "Grid":
         cells = 0
         for number, raw in numbered_rows:
-            row = list(map(str.strip, raw))
+            row = tuple(map(str.strip, raw))
             if any(row):
                 self.rows.append(row)
                 self.numbers.append(number)

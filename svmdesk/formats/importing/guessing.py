@@ -12,19 +12,23 @@ _HINTS = frozenset(
     {"y", "labels", "classes", "outcome", "result", "diagnosis", "species", "response"}
     | {"合否", "判定", "結果", "正解", "目的変数"}
 )
+_NOTES = re.compile("(remark|note|comment)s?|memo|備考|メモ")
 _FEW, _ZERO_ONE, _SIGNS, _WORDS = 1, 2, 3, 4
 
 
 def _is_at_an_end(column: FileColumn, table: FileTable) -> bool:
-    return column in table.usable[:1] + table.usable[-1:]
+    last = next((c for c in reversed(table.usable) if not _NOTES.fullmatch(c.folded_name)), None)
+    return column in (*table.usable[:1], last)
 
 
 def likeness(column: FileColumn, table: FileTable) -> int:
     """0 for a measurement, and more the more its values are like a label's."""
-    if 2 * column.cells[:200].count("") > len(column.cells[:200]):  # such as remarks
+    if 2 * column.cells[:200].count("") > len(column.cells[:200]) or _NOTES.fullmatch(
+        column.folded_name
+    ):
         return 0
     if not column.is_numeric:  # a name for each row is not a class
-        is_repeated = len(column.distinct) < len(column.cells) and not column.holds_dates
+        is_repeated = 1 < len(set(column.cells)) < len(column.cells) and not column.holds_dates
         return _WORDS * (is_repeated or len(table.columns) <= 3)
     if len(set(column.sample)) > 30:
         return 0

@@ -74,7 +74,7 @@ def _sparse(lines: list[str]) -> Grid:
     features = range(min([1, *used]), max([1, *used]) + 1)
     check_cells(len(features) * len(rows))
     dense = [
-        [*(row.get(index, "0") for index in features), label]
+        (*(row.get(index, "0") for index in features), label)
         for row, (label, *_) in zip(rows, pairs.rows, strict=True)
     ]
     grid = Grid(dense, pairs.numbers, [""] * len(features) + ["label"], len(features), ".")
@@ -92,9 +92,9 @@ def _fill_plainly(grid: Grid, lines: list[str], separator: str) -> None:
     if len(grid.numbers) > MOST_LINES:
         raise too_many_rows()
     grid.rows = [
-        line.split(separator)
+        tuple(line.split(separator))
         if line.isascii() and " " not in line
-        else list(map(str.strip, line.split(separator)))
+        else tuple(map(str.strip, line.split(separator)))
         for line in lines
         if line.strip(blank)
     ]
@@ -106,7 +106,7 @@ def _close_up(grid: Grid) -> None:
         return
     data = [row for row in grid.rows if len(row) > 1 and any(map(cells.is_number, row))]
     if len(set(map(len, data))) > 1 and len({len(row) - row.count("") for row in data}) == 1:
-        grid.rows = [list(filter(None, row)) for row in grid.rows]
+        grid.rows = [tuple(filter(None, row)) for row in grid.rows]
 
 
 def grid_of_text(text: str) -> Grid:

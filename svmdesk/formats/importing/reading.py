@@ -46,7 +46,7 @@ def read_grid(content: bytes, choices: Choices) -> Grid:
 def _labels_for(table: FileTable, grid: Grid) -> tuple[str, list[str]]:
     """The heading and the cells of a file of labels."""
     count, rows = len(table.numbers), grid.rows
-    rows = [[cell] for cell in rows[0]] if len(rows) == 1 else rows
+    rows = [(cell,) for cell in rows[0]] if len(rows) == 1 else rows
     labels, heading = [row[-1] for row in rows], (grid.names or [""])[-1]
     if len(rows) == count + 1 and labels[0] not in labels[1:]:
         heading, rows = labels.pop(0), rows[1:]

@@ -10,7 +10,7 @@ from itertools import chain, islice
 from svmdesk.formats.exporting.table import CLASSIFIED, TARGET, UNLABELLED, UNUSED, unguarded
 from svmdesk.formats.files import FileError
 from svmdesk.formats.importing import cells
-from svmdesk.formats.importing.grid import Grid, too_many_rows
+from svmdesk.formats.importing.grid import Grid, Row, too_many_rows
 from svmdesk.svm.limits import MOST_POINTS
 from svmdesk.text import tr
 from svmdesk.text.numbers import plain
@@ -68,6 +68,10 @@ class FileColumn:
         is_unreduced = any(b == 1 or math.gcd(a, b) > 1 for a, b in days)
         return is_unreduced or bool(_DATE_NAME.search(self.folded_name))
 
+    @property
+    def _hardly_repeats(self) -> bool:
+        return len(self.distinct) > 0.9 * (len(self.cells) - self.cells.count(""))
+
     @cached_property
     def may_identify(self) -> bool:
         """A first column without a name, of long whole numbers that hardly repeat."""
@@ -75,7 +79,7 @@ class FileColumn:
             return False
         is_long = 2 * sum(len(cell) > 5 for cell in self.sample) > len(self.sample)
         is_digits = all(map(str.isdecimal, self.sample))
-        return is_long and is_digits and len(self.distinct) > 0.9 * len(self.cells)
+        return is_long and is_digits and self._hardly_repeats
 
     @cached_property
     def distinct(self) -> set[str]:
@@ -100,7 +104,7 @@ class FileColumn:
     def is_named_as_row_number(self) -> bool:
         unnamed = self.has_header and not self.name and self.number == 1
         named = unnamed or self.folded_name in _ROW_NUMBER_NAMES or _ID_NAME.search(self.name)
-        return bool(named) and self.is_whole and len(self.distinct) > 0.9 * len(self.cells)
+        return bool(named) and self.is_whole and self._hardly_repeats
 
 
 def listing(columns: list[FileColumn], most: int = 40, by_title: bool = False) -> str:
@@ -112,7 +116,7 @@ def listing(columns: list[FileColumn], most: int = 40, by_title: bool = False) -
 class FileTable:
     grid: Grid
     columns: list[FileColumn]
-    rows: list[list[str]]  # the same cells
+    rows: list[Row]  # the same cells
     numbers: list[int]  # each row's number in the file
     remarks: list[str]
     declared: FileColumn | None = None  # the label or target, if the format says which it is
@@ -145,11 +149,11 @@ class FileTable:
         return [column for column in self.usable if column.is_numeric]
 
 
-def _own_width(header: list[str]) -> tuple[int, str | None]:
+def _own_width(header: Row) -> tuple[int, str | None]:
     """In one of our own files, how many columns the scene had, and its task if it has no labels."""
     for k in range(2, len(header)):
         for own in (*CLASSIFIED, *UNLABELLED):
-            if tuple(header[k : k + len(own)]) == own:
+            if header[k : k + len(own)] == own:
                 return k, UNLABELLED.get(own)
     return 0, None
 
@@ -170,22 +174,22 @@ def _as_own_export(table: FileTable, every: list[FileColumn]) -> FileTable:
     return replace(table, columns=own, declared=marked)
 
 
-def _width(row: list[str]) -> int:
+def _width(row: Row) -> int:
     return next((len(row) - k for k, cell in enumerate(reversed(row)) if cell), 0)
 
 
-def _is_comment(row: list[str]) -> bool:
+def _is_comment(row: Row) -> bool:
     """Unlike a label such as #1, or a spreadsheet's #N/A."""
     return row[0][:2] in ("#", "%", "# ", "% ") or (row[0][:1] == "#" and _width(row) == 1)
 
 
-def _counts_columns(row: list[str]) -> bool:
+def _counts_columns(row: Row) -> bool:
     """pandas numbers the columns when they have no names."""
     filled = [cell for cell in row if cell]
     return filled == [str(k) for k in range(max(len(filled), 3))]
 
 
-def _header_and_start(grid: Grid) -> tuple[list[str], int]:
+def _header_and_start(grid: Grid) -> tuple[Row, int]:
     """The header, which may be empty, and the index of the first row of data."""
     rows = grid.rows[:_SAMPLE]
     if grid.is_aligned:  # numpy writes a header as a comment
@@ -200,7 +204,7 @@ def _header_and_start(grid: Grid) -> tuple[list[str], int]:
 
     is_odd = not any(row[-1] == rows[0][-1] for row in islice(grid.rows, 1, None))
     if is_odd and _counts_columns(rows[0]):
-        return [""] * len(rows[0]), 1
+        return ("",) * len(rows[0]), 1
     if is_odd and numbers[0] >= 2 and plain(rows[0][-1]).lower() in LABEL_NAMES - {"t"}:
         return rows[0], 1  # such as 2019,2020,class
     labels = (
@@ -241,13 +245,25 @@ def _header_and_start(grid: Grid) -> tuple[list[str], int]:
         if _width(row) < min(width, 3) and not (numbers[start - 1] > 1 or 0 in numeric[start - 1]):
             break
         start -= 1
-    return [], start
+    return (), start
+
+
+def _evened(row: Row, width: int, number: int, grid: Grid) -> Row:
+    if len(row) != width and (grid.is_aligned or any(row[width:])):
+        text = tr(
+            "Row {row} has {count} cells, where the others have {width}.",
+            row=number,
+            count=len(row),
+            width=width,
+        )
+        raise FileError(text)
+    return row[:width] + ("",) * (width - len(row))
 
 
 def find_table(grid: Grid) -> FileTable:
     if not grid.rows:
         raise FileError(tr("It has no rows of numbers."))
-    header, start = grid.names or [], 0
+    header, start = tuple(grid.names or ()), 0
     is_own_export = _own_width(grid.rows[0])[0] > 0
     if is_own_export:
         header, start = grid.rows[0], 1
@@ -267,22 +283,14 @@ def find_table(grid: Grid) -> FileTable:
     if grid.names is not None and not is_own_export:
         width = len(header)
     elif len(header) == width - 1 and any(row[-1] for row in rows):
-        header = ["", *header]  # R leaves its row names without a heading
+        header = ("", *header)  # R leaves its row names without a heading
     elif grid.is_aligned and len(header) != width:
-        header = []  # a title, or names with spaces in them
+        header = ()  # a title, or names with spaces in them
     width = max(width, _width(header))
-    for number, row in zip(numbers, rows, strict=True) if {*lengths} != {width} else ():
-        if len(row) == width:
-            continue
-        if grid.is_aligned or any(row[width:]):
-            text = tr(
-                "Row {row} has {count} cells, where the others have {width}.",
-                row=number,
-                count=len(row),
-                width=width,
-            )
-            raise FileError(text)
-        row[:] = row[:width] + [""] * (width - len(row))
+    if {*lengths} != {width}:
+        rows = [
+            _evened(row, width, number, grid) for number, row in zip(numbers, rows, strict=True)
+        ]
     names = [name.lstrip("# ") or name for name in header] + [""] * width
     every, has_header = list(chain.from_iterable(rows)), bool(header) and grid.names is None
     columns = [FileColumn(k + 1, names[k], every[k::width], has_header) for k in range(width)]
