@@ -21,7 +21,7 @@ from svmdesk.document.points import Points
 from svmdesk.document.scene import Scene
 from svmdesk.formats.document import document_file
 from svmdesk.formats.exporting.kinds import EXPORTS
-from svmdesk.formats.importing.choosing import Choices
+from svmdesk.formats.importing.choices import Choices
 from svmdesk.formats.importing.scenes import import_data
 from svmdesk.tasks.catalogue import solve_scene
 from svmdesk.ui.export import figures

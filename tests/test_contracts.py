@@ -22,7 +22,7 @@ from svmdesk.document.scene import Scene
 from svmdesk.field.grids import Viewport
 from svmdesk.formats.document.document_file import decode, encode
 from svmdesk.formats.exporting.kinds import EXPORTS
-from svmdesk.formats.importing.choosing import Choices
+from svmdesk.formats.importing.choices import Choices
 from svmdesk.formats.importing.scenes import import_data
 from svmdesk.readout.nu import NU
 from svmdesk.studies.race import race

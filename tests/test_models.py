@@ -13,7 +13,7 @@ from svmdesk.cli import main
 from svmdesk.document import edits
 from svmdesk.document.presets import GENERATORS
 from svmdesk.formats.document.document_file import encode
-from svmdesk.formats.importing.choosing import Choices
+from svmdesk.formats.importing.choices import Choices
 from svmdesk.formats.importing.scenes import import_data
 from svmdesk.svm.coupling import coupled
 

@@ -25,7 +25,7 @@ from svmdesk.document.presets import PRESETS
 from svmdesk.formats import files
 from svmdesk.formats.document import document_file
 from svmdesk.formats.exporting.kinds import EXPORTS
-from svmdesk.formats.importing.choosing import ChoiceNeeded
+from svmdesk.formats.importing.choices import ChoiceNeeded
 from svmdesk.studies import tuning
 from svmdesk.studies.trace import tracing
 from svmdesk.studies.validation import Plan, why_not_tunable

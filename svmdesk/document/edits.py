@@ -228,7 +228,12 @@ def substitute(scene: Scene, other: Scene) -> Scene:
         title=scene.title if is_own else other.title,
         notes=scene.notes,
         answer=scene.answer,
+        cues=scene.cues,
         presenting=scene.presenting,
         identity=scene.identity,
     )
     return replace(other, outlook=scene.outlook.framed_as(other.outlook))
+
+
+def for_students(scene: Scene) -> Scene:
+    return replace(scene, answer="", cues="")

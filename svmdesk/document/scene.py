@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from svmdesk.base.arrays import Indices, Matrix, Vector
+from svmdesk.document.annotations import Annotation
 from svmdesk.document.class_weights import BALANCED, CLASS_WEIGHT, weights_of
 from svmdesk.document.model import MULTICLASS, Embedding, Model, Scaling
 from svmdesk.document.outlook import Extent, Outlook, Pair, Presenting
@@ -61,6 +62,9 @@ class Scene:
     presenting: Presenting = field(default_factory=Presenting)
     queries: tuple[tuple[float, ...], ...] = ()  # the “?” markers, each with every column
     picture: tuple[int, int] | None = None  # its height and width, if the columns are pixels
+    cues: str = ""  # the presenter's own notes
+    is_text: bool = False  # only its words are shown
+    annotations: tuple[Annotation, ...] = ()
     whole: Points | None = None  # in a sub-problem, all the points
     identity: object = field(default_factory=object)  # the same through every edit
 

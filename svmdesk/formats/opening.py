@@ -7,7 +7,7 @@ from typing import NamedTuple
 from svmdesk.document.scene import Scene
 from svmdesk.formats import files
 from svmdesk.formats.document import document_file
-from svmdesk.formats.importing.choosing import Choices
+from svmdesk.formats.importing.choices import Choices
 from svmdesk.formats.importing.scenes import Imported, import_data
 
 

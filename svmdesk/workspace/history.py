@@ -71,6 +71,16 @@ class History:
         """The same object whenever undo and redo return to the same state."""
         return self._done[-1] if self._done else None
 
+    @property
+    def changes_only_models(self) -> bool:
+        return all(
+            isinstance(each, Change)
+            and each.patch.is_empty
+            and _work_besides_points(replace(each.before, model=each.after.model))
+            == _work_besides_points(each.after)
+            for each in self._done
+        )
+
     def record(self, index: int, before: Scene, after: Scene, merge_key: object = None) -> None:
         """Add an entry, or extend the last one if it has the same key. A non-edit adds none."""
         last = self.position

@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from svmdesk.base.arrays import Matrix
+from svmdesk.document.annotations import Annotation
 from svmdesk.document.outlook import Extent
 from svmdesk.document.points import Points
 from svmdesk.document.scene import Scene
@@ -65,6 +66,15 @@ class Placing:
     def range_name(self) -> str:
         """Each plane has a range of its own in the outlook."""
         return "margin_range" if self.margin else "overview_range" if self.is_overview else "extent"
+
+    @property
+    def plane_name(self) -> str:
+        across, up = self.scene.outlook.plane[:2]
+        return "margin" if self.margin else "overview" if self.is_overview else f"{across},{up}"
+
+    @property
+    def annotations(self) -> list[Annotation]:
+        return [each for each in self.scene.annotations if each.plane == self.plane_name]
 
     @property
     def extent(self) -> Extent | None:

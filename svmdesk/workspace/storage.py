@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from svmdesk.document import edits
 from svmdesk.document.scene import Scene
 from svmdesk.formats import files
 from svmdesk.formats.document import document_file, lessons
@@ -23,7 +24,10 @@ class Storage:
 
     @property
     def is_modified(self) -> bool:
-        return self._workspace.history.position is not self._saved
+        """Trying a built-in lesson's sliders is no work that could be lost."""
+        history = self._workspace.history
+        is_tried = bool(self.lesson) and not self.path and history.changes_only_models
+        return history.position is not self._saved and not is_tried
 
     @property
     def name(self) -> str:
@@ -90,6 +94,15 @@ class Storage:
     @property
     def was_changed_elsewhere(self) -> bool:
         return self.path is not None and files.digest_on_disk(self.path) not in (None, self._digest)
+
+    def save_for_students(self, path: Path) -> None:
+        if self.path and files.is_same(path, self.path):
+            raise files.FileError(
+                tr("That is the open document, whose answers would be lost. Choose another name.")
+            )
+        self.write(
+            path, document_file.encode(list(map(edits.for_students, self._workspace.scenes)))
+        )
 
     def save_to(self, path: Path) -> None:
         workspace = self._workspace

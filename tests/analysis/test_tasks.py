@@ -22,7 +22,7 @@ from svmdesk.document.presets import PRESETS
 from svmdesk.document.scene import Scene
 from svmdesk.field.grids import Viewport
 from svmdesk.field.regions import DISPUTED
-from svmdesk.formats.importing.choosing import ChoiceNeeded, Choices
+from svmdesk.formats.importing.choices import ChoiceNeeded, Choices
 from svmdesk.formats.importing.scenes import import_data
 from svmdesk.svm.classes import LABELS
 from svmdesk.tasks.catalogue import configured, solve_scene

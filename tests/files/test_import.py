@@ -7,7 +7,7 @@ import pytest
 from scipy.io import savemat
 
 from svmdesk.formats.files import FileError
-from svmdesk.formats.importing.choosing import ChoiceNeeded, Choices
+from svmdesk.formats.importing.choices import ChoiceNeeded, Choices
 from svmdesk.formats.importing.scenes import import_data
 from svmdesk.formats.opening import open_file
 

@@ -46,7 +46,7 @@ def test_what_is_revealed_is_not_saved(open_window, tmp_path, reveal):
 def test_hiding_takes_the_written_answer_down(open_window):
     app = open_window(quiz())
     app.key("A")
-    assert app.window.strip.caption.text == "Rather wide."
+    assert app.window.strip.caption.text == "How wide?\nRather wide."
     app.key("H")
     assert (shows_solution(app), app.window.strip.caption.text) == (False, "How wide?")
 

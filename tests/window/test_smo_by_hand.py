@@ -79,6 +79,7 @@ def test_a_step_on_two_clicked_points_shows_on_the_canvas_until_an_edit(open_win
     fit = app.space.binary.fit
     assert [*fit.alpha, fit.b] == pytest.approx([0, 2 / 13, 2 / 13, -23 / 13])
     assert not (view.obstacle() or view.step.isEnabled() or app.space.history.can_undo)
-    app.click(app.at(4, 4))
+    app.key("Esc")
+    app.click(app.at(3.5, 2.5))
     app.settle()
     assert (view.taken, app.space.binary.fit.status) == ([], "optimal")

@@ -11,6 +11,7 @@ import msgspec
 import numpy as np
 from msgspec.structs import astuple
 
+from svmdesk.document.annotations import Annotation
 from svmdesk.document.feature_map import FeatureMap
 from svmdesk.document.model import Model, Scaling
 from svmdesk.document.outlook import LEAVE_ONE_OUT, Extent, Outlook, Plane, Presenting, Search
@@ -22,6 +23,7 @@ from svmdesk.formats.document import version1
 from svmdesk.formats.document.schema import (
     VERSION,
     Heading,
+    StoredAnnotation,
     StoredDocument,
     StoredGhost,
     StoredLine,
@@ -77,6 +79,9 @@ def _stored(scene: Scene) -> StoredScene:
         title=scene.title,
         notes=scene.notes,
         answer=scene.answer,
+        cues=scene.cues,
+        text_alone=scene.is_text,
+        annotations=[StoredAnnotation(*each) for each in scene.annotations],
         classes=scene.class_names,
         columns=scene.column_names,
         model=_stored_model(scene.model),
@@ -244,6 +249,9 @@ def _scene(stored: StoredScene) -> Scene:
         Presenting(*astuple(stored.presenting)),
         queries=tuple(stored.queries),
         picture=stored.picture,
+        cues=stored.cues,
+        is_text=stored.text_alone,
+        annotations=tuple(Annotation(*astuple(each)) for each in stored.annotations),
     )
 
 

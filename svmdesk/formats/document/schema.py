@@ -4,6 +4,7 @@ from typing import Annotated, Literal
 
 from msgspec import UNSET, Meta, Struct, UnsetType, field
 
+from svmdesk.document.annotations import AnnotationKind
 from svmdesk.document.outlook import PlaneName, ScoreName
 from svmdesk.document.points import LARGEST
 
@@ -93,10 +94,19 @@ class StoredOrigin(Strict):
     ratio: Annotated[float, Meta(ge=1, le=LARGEST)] = 1.0
 
 
+class StoredAnnotation(Strict):
+    kind: AnnotationKind
+    plane: str
+    places: Annotated[tuple[tuple[Edge, Edge], ...], Meta(min_length=1)]
+    text: str = ""
+
+
 class StoredScene(Strict, kw_only=True):
     title: str = ""
     notes: str = ""
     answer: str = ""
+    cues: str = ""
+    text_alone: bool = False
     classes: ClassNames = ("", "")
     columns: Annotated[tuple[str, ...], Meta(min_length=2, max_length=MOST_COLUMNS)] = ("", "")
     model: StoredModel = field(default_factory=StoredModel)
@@ -107,6 +117,7 @@ class StoredScene(Strict, kw_only=True):
     points: StoredPoints
     test_points: StoredPoints = []
     held_out: Natural = 0
+    annotations: list[StoredAnnotation] = []
     origin: StoredOrigin | None = None
     queries: StoredPoints = []  # with no label
     picture: tuple[Natural, Natural] | None = None

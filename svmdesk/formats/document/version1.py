@@ -20,6 +20,7 @@ from svmdesk.formats.document.schema import (
     StoredScene,
     Strict,
 )
+from svmdesk.text.markup import escaped
 
 _Rows = list[tuple[Coordinate, Coordinate, Literal[1, -1, 2, 3, 4, 5, 6, 7]]]
 _VIEWS = (
@@ -96,8 +97,8 @@ def _scene(old: _Scene) -> StoredScene:
     tools, kernels, tabs, no_sliders, no_table = (name in shown for name in _CONTROLS)
     return StoredScene(
         title=old.title,
-        notes=old.notes,
-        answer=old.answer,
+        notes=escaped(old.notes),
+        answer=escaped(old.answer),
         classes=old.classes,
         columns=old.axes,
         model=_model(old.model),

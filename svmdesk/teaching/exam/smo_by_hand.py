@@ -108,7 +108,9 @@ def _term(value: Any) -> str:
 
 
 def _line(words: str, *sides: str, value: Any) -> Remark:
-    """A symbol, its formula and the same with numbers, all equal to the value. A bar allows a break."""
+    """A symbol, its formula and the same with numbers, all equal to the value. A bar allows a
+    break.
+    """
     is_exact = _is_short(value) or value == math.inf or float(f"{float(value):.5g}") == value
     pieces = [sides[0], *(piece for side in sides[1:] for piece in f"{{}}= {side}".split(" | "))]
     result = ("{}= " if is_exact else r"{}\approx ") + _number(value)

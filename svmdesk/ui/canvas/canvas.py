@@ -16,6 +16,7 @@ from svmdesk.base.arrays import Vector
 from svmdesk.document import edits
 from svmdesk.text import tr
 from svmdesk.ui.canvas.canvas_plot import CanvasPlot
+from svmdesk.ui.canvas.tools.annotating import Annotator, Pen, Writer
 from svmdesk.ui.canvas.tools.base import Tool
 from svmdesk.ui.canvas.tools.brush import Brush
 from svmdesk.ui.canvas.tools.eraser import Eraser
@@ -49,6 +50,9 @@ class Canvas(CanvasPlot):
             "point": Pointer(self),
             "brush": Brush(self),
             "erase": Eraser(self),
+            "pen": Pen(self, "pen"),
+            "arrow": Pen(self, "arrow"),
+            "text": Writer(self),
         }
         self.tool = self._active = self.tools["point"]
         self._handles = LineHandles(self)
@@ -65,6 +69,10 @@ class Canvas(CanvasPlot):
         self.cancel_drag()
         self.tool.hover(None)
         self.tool = self.tools[name]
+
+    @property
+    def is_annotating(self) -> bool:
+        return isinstance(self.tool, Annotator)
 
     @property
     def other_label(self) -> float:

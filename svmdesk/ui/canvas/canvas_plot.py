@@ -66,7 +66,7 @@ class CanvasPlot(Plot):
         self._painted_points = self.workspace.scene.points
         outlook = self.workspace.scene.outlook
         is_projected = len(added) and self.workspace.scene.in_margin_plane
-        reaches_far = outlook.view or outlook.overlays or is_projected
+        reaches_far = outlook.view or outlook.overlays or is_projected or not len(added)
         if len(removed) != len(added) or len(added) > 8 or reaches_far:
             self.refresh()
             return

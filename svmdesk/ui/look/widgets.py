@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from html import escape
 
-from PySide6.QtCore import QRect, QSize, Qt
-from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import (
     QAbstractSlider,
     QLabel,
@@ -89,46 +89,3 @@ def set_quietly(slider: QAbstractSlider, value: int) -> None:
     if not slider.isSliderDown():
         slider.setValue(value)
     slider.blockSignals(False)
-
-
-class Paragraph(Guarded, QWidget):
-    """One of several texts. It is as high as the longest, so that a switch moves nothing."""
-
-    def __init__(self, size: int) -> None:
-        super().__init__()
-        self._texts, self._index = [""], 0
-        self.setFont(theme.ui_font(size))
-        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-
-    @property
-    def text(self) -> str:
-        return self._texts[self._index]
-
-    def set(self, texts: list[str], index: int) -> None:
-        self._texts, self._index = texts, index
-        self.setAccessibleName(self.text)
-        self._fit()
-        self.update()
-
-    def _height_of(self, text: str, font: QFont) -> int:
-        return (
-            QFontMetrics(font)
-            .boundingRect(QRect(0, 0, self.width(), 9999), _WRAPPED, text)
-            .height()
-        )
-
-    def _fit(self) -> None:
-        tallest = max(self._height_of(text, self.font()) for text in self._texts)
-        self.setFixedHeight(min(tallest, 6 * self.fontMetrics().lineSpacing()))
-
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        self._fit()
-
-    def paintEvent(self, event: QPaintEvent) -> None:
-        size = self.font().pixelSize()
-        while size > 9 and self._height_of(self.text, theme.font(size)) > self.height():
-            size -= 1
-        with QPainter(self) as painter:
-            painter.setFont(theme.font(size))
-            painter.setPen(theme.current().good if self._index else theme.current().ink)
-            painter.drawText(self.rect(), _WRAPPED, self.text)

@@ -21,7 +21,8 @@ from PySide6.QtWidgets import (
 from svmdesk.text import printable, tr
 from svmdesk.ui.look import theme
 from svmdesk.ui.look.listening import listen
-from svmdesk.ui.look.widgets import LiveText, Paragraph, tooltip
+from svmdesk.ui.look.widgets import LiveText, tooltip
+from svmdesk.ui.panels.caption import Caption
 from svmdesk.ui.panels.controls.tool_bar import tool_button
 from svmdesk.workspace.workspace import Workspace
 
@@ -43,7 +44,8 @@ class SceneStrip(QWidget):
         super().__init__()
         self._workspace, self._is_asked_for = workspace, False
         self._shown: object = None
-        self._in_editors = {"notes": "", "answer": ""}  # as the scene has them, not as Qt does
+        self._is_presenting, self._titles = presenting, list[str]()
+        self._in_editors = dict.fromkeys(("notes", "answer", "cues"), "")  # as the scene has them
         self._typing = object()  # what is typed at one sitting is undone as one
         self.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
         self.setStyleSheet(theme.current().style(_STYLE))
@@ -61,13 +63,20 @@ class SceneStrip(QWidget):
         more.setAccessibleName(tr("Scene"))
         more.setMenu(menu)
         more.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
-        self.caption, self.heading = Paragraph(15), LiveText()
+        self.caption, self.heading = Caption(15, most_lines=7), LiveText()
         self.heading.setFont(theme.ui_font(15, bold=True))
         self.editors = {
             key: QPlainTextEdit(placeholderText=text, tabChangesFocus=True)
             for key, text in (
-                ("notes", tr("Notes, and a question")),
+                (
+                    "notes",
+                    tr(
+                        "Notes, and a question. They take **bold**, *italics*, lists and "
+                        "$formulas$."
+                    ),
+                ),
                 ("answer", tr("The answer, revealed on request")),
+                ("cues", tr("Your own notes, which the audience does not get")),
             )
         }
         self.reveal, self.done = tool_button(actions["answer"]), tool_button(actions["notes"])
@@ -94,7 +103,7 @@ class SceneStrip(QWidget):
             editor.setAccessibleName(editor.placeholderText())
             editor.setFixedHeight(theme.scaled(70))
             editor.textChanged.connect(partial(self._write_from, key, editor))
-            layout.addWidget(editor, 30)
+            layout.addWidget(editor, 30 if key == "notes" else 20)
         layout.addWidget(self.reveal)
         layout.addWidget(self.done)
         holder.setVisible(not presenting)
@@ -126,6 +135,8 @@ class SceneStrip(QWidget):
         self.caption.setVisible(not on)
 
     def toggle_editing(self) -> None:
+        if self._is_presenting:  # the editors would show the answer and the presenter's notes
+            return
         self._is_asked_for, self._typing = True, object()
         self._show_editors(not self.is_editing)
         self.follow()
@@ -138,6 +149,21 @@ class SceneStrip(QWidget):
         self.title.setFocus()
         self.title.selectAll()
 
+    def _list(self, titles: list[str]) -> None:
+        """Any change of a tab's text has Qt measure all tabs again, so few are made."""
+        tabs, old = self.tabs, self._titles
+        if len(titles) != tabs.count():
+            tabs.hide()  # a hidden bar puts the measuring off
+            while tabs.count() != len(titles):
+                tabs.addTab("") if tabs.count() < len(titles) else tabs.removeTab(tabs.count() - 1)
+        for k, title in enumerate(titles):
+            if tabs.tabText(k) != str(k + 1) or old[k : k + 1] != [title]:
+                tabs.setTabText(k, str(k + 1))
+                tabs.setTabToolTip(k, tooltip(title) if title else "")
+                tabs.setAccessibleTabName(k, f"{k + 1} {title}")
+        self._titles = titles
+        tabs.show()
+
     def follow(self) -> None:
         space, scene = self._workspace, self._workspace.scene
         titles, is_revealed = [each.title for each in space.scenes], space.transient.reveals_answer
@@ -146,6 +172,8 @@ class SceneStrip(QWidget):
             space.index,
             scene.notes,
             scene.answer,
+            scene.cues,
+            scene.is_text,
             is_revealed,
             self._is_asked_for,
             self.is_editing,
@@ -153,16 +181,12 @@ class SceneStrip(QWidget):
         if state == self._shown:
             return
         self._shown = state
-        self.setVisible(bool(len(titles) > 1 or scene.notes or scene.answer or self._is_asked_for))
-        self.tabs.blockSignals(True)
-        while self.tabs.count() != len(titles):
-            self.tabs.addTab("") if self.tabs.count() < len(titles) else self.tabs.removeTab(0)
-        for k, title in enumerate(titles):
-            self.tabs.setTabText(k, str(k + 1))
-            self.tabs.setTabToolTip(k, tooltip(title) if title else "")
-            self.tabs.setAccessibleTabName(k, f"{k + 1} {title}")
-        self.tabs.setCurrentIndex(space.index)
-        self.tabs.blockSignals(False)
+        has_words = scene.notes or scene.answer or scene.cues or scene.is_text
+        is_wanted = len(titles) > 1 or has_words or self._is_asked_for
+        self.setVisible(bool(is_wanted) and not (scene.is_text and self._is_presenting))
+        with QSignalBlocker(self.tabs):
+            self._list(titles)
+            self.tabs.setCurrentIndex(space.index)
         if self.title.text() != scene.title:
             self.title.setText(scene.title)
             self.title.setCursorPosition(0)
@@ -172,5 +196,7 @@ class SceneStrip(QWidget):
                 self._in_editors[key] = text
                 with QSignalBlocker(editor):
                     editor.setPlainText(text)
-        self.caption.set([scene.notes, scene.answer], int(is_revealed and bool(scene.answer)))
+        cues = f"*{tr('For you:')}* {scene.cues}" if scene.cues and not self._is_presenting else ""
+        notes, answer = ("", "") if scene.is_text else (scene.notes, scene.answer)
+        self.caption.set(notes, answer, is_revealed, cues)
         self.reveal.setVisible(bool(scene.answer) and not self.is_editing)

@@ -31,6 +31,7 @@ from svmdesk.ui.panels.controls.tool_bar import ToolBar
 from svmdesk.ui.panels.controls.weight_bar import WeightBar
 from svmdesk.ui.panels.scene_strip import SceneStrip
 from svmdesk.ui.panels.side_panel import SidePanel
+from svmdesk.ui.panels.slide import Slide
 from svmdesk.ui.panels.status_bar import StatusBar
 from svmdesk.ui.shell import presenting
 from svmdesk.ui.shell.application import Application
@@ -131,8 +132,6 @@ class Window(Guarded, QMainWindow):
             theme.current().style("QSplitter::handle [[ background: {rule} ]]")
         )
         above = (
-            self.offer,
-            self.strip,
             self.tool_bar,
             self.model_bar,
             self.column_bar,
@@ -142,11 +141,25 @@ class Window(Guarded, QMainWindow):
             self.plane_bar,
             _rule(),
         )
-        column(self.content, *above, self.stack, _rule(), self.dock.tabs).setStretch(len(above), 1)
+        self.bench, self.slide = QWidget(), Slide(self.workspace)
+        column(self.bench, *above, self.stack, _rule(), self.dock.tabs).setStretch(len(above), 1)
+        layout = column(self.content, self.offer, self.strip)
+        layout.addWidget(self.bench, 1)
+        layout.addWidget(self.slide, 1)
+        listen(self.content, self.workspace.changed, self._show_text_or_points)
         self.setCentralWidget(self.content)
         self.setStatusBar(self.status)
         self.menuBar().setVisible(not self.is_presenting)
         self.status.setVisible(not self.is_presenting)
+
+    def _show_text_or_points(self) -> None:
+        is_text = self.workspace.scene.is_text
+        if self.slide.isVisibleTo(self.content) != is_text or self.bench.isHidden() != is_text:
+            had_focus = self.slide.hasFocus() or self.canvas.hasFocus()
+            self.bench.setHidden(is_text)
+            self.slide.setVisible(is_text)
+            if had_focus:
+                (self.slide if is_text else self.canvas).setFocus()
 
     def _show_what_is_presented(self) -> None:
         needs = self.workspace.scene.presenting
@@ -155,7 +168,10 @@ class Window(Guarded, QMainWindow):
         self.model_bar.setVisible(needs.kernels or needs.sliders)
         self.model_bar.offer_kernels(needs.kernels)
         self.side.offer_table(needs.table)
-        if not needs.tools and self.canvas.tool is not self.canvas.tools["point"]:
+        if (
+            not (needs.tools or self.canvas.is_annotating)
+            and self.canvas.tool is not self.canvas.tools["point"]
+        ):
             self.canvas.choose_tool("point")
 
     def _remember(self) -> None:
@@ -232,6 +248,8 @@ class Window(Guarded, QMainWindow):
             self.workspace.gesture.abort()
         elif self.strip.is_editing:
             self.commands["notes"].trigger()
+        elif self.canvas.is_annotating:
+            self.commands["point"].trigger()
         elif len(self.workspace.selection):
             self.workspace.select([])
         elif self.workspace.transient.step:

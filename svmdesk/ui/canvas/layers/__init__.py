@@ -5,6 +5,7 @@ from importlib import import_module
 
 from svmdesk.teaching.catalogue import OVERLAYS
 from svmdesk.ui.canvas.layers import (
+    annotations,
     axis_names,
     band,
     conflict,
@@ -65,5 +66,6 @@ LAYERS = (
     own_line.draw,
     kernel_row.draw,
     queries.draw,
+    annotations.draw,
     picture.draw,
 )

@@ -1,9 +1,10 @@
-"""The eraser removes every point that its circle passes over."""
+"""The eraser removes every point and annotation that its circle passes over."""
 
 from PySide6.QtCore import QPointF
 from PySide6.QtGui import QMouseEvent
 
 from svmdesk.document import edits
+from svmdesk.ui.canvas.tools.annotating import annotated, annotations_near
 from svmdesk.ui.canvas.tools.base import RoundTool
 
 
@@ -18,3 +19,5 @@ class Eraser(RoundTool):
         self.hover(position)
         if self.gesture and len(ids):
             self.gesture.edit(lambda scene: edits.remove(scene, ids))
+        if self.gesture and (near := annotations_near(self.canvas, position, self.reach)):
+            self.gesture.edit(lambda scene: annotated(scene, without=near))

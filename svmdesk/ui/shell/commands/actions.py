@@ -56,7 +56,11 @@ class Actions(dict[str, QAction]):
         self["recent"].setMenuRole(QAction.MenuRole.NoRole)
         for name, t in zip(CLASSES, LABELS, strict=True):
             self[name].setIcon(class_icon(t))
-        for exclusive in (CLASSES, ("point", "brush", "erase"), [f"task_{name}" for name in TASKS]):
+        for exclusive in (
+            CLASSES,
+            ("point", "brush", "erase", "pen", "arrow", "text"),
+            [f"task_{name}" for name in TASKS],
+        ):
             group = QActionGroup(self._content)
             for name in exclusive:
                 group.addAction(self[name])

@@ -26,6 +26,9 @@ def files(window: FileHost) -> Iterator[Command]:
     yield Command("import_test_points", "", documents.browse_for_test_points)
     yield Command("save", tr("&Save"), documents.save, (STANDARD.Save,))
     yield Command("save_as", tr("Save &As…"), documents.save_as, (STANDARD.SaveAs, "Ctrl+Shift+S"))
+    yield Command("save_for_students", tr("Save a Copy for Students…"), documents.save_for_students)
+    yield Command("copy_scene", tr("Copy the Scene"), documents.copy_scene)
+    yield Command("paste_scene", tr("Paste a Scene"), documents.paste_scene)
     yield Command("paste", tr("&Paste Data"), documents.paste, (STANDARD.Paste,))
     yield Command("figure", tr("Export &Figure…"), exports.export_figure, ("Ctrl+E",))
     yield Command("copy_image", tr("Copy &Image"), exports.copy_image, ("Ctrl+Shift+C",))
@@ -98,6 +101,12 @@ def lecturing(window: LectureHost) -> Iterator[Command]:
     )
     yield Command(
         "notes", tr("&Edit the Notes"), lambda: window.strip.toggle_editing(), short=tr("Done")
+    )
+    yield Command(
+        "text_alone",
+        tr("Text Alone"),
+        lambda: space.edit(lambda scene: replace(scene, is_text=not scene.is_text)),
+        checked=lambda: space.scene.is_text,
     )
     yield Command(
         "earlier", tr("Move the Scene Earlier"), partial(move, -1), enabled=lambda: space.index > 0

@@ -206,6 +206,9 @@ def placing(window: EditHost) -> Iterator[Command]:
         """A stray key, such as a clicker's B, must not pick what the audience cannot see."""
         return not window.is_presenting or window.workspace.scene.presenting.tools
 
+    def is_at_hand(tool: str) -> bool:
+        return has_tools() or tool not in ("brush", "erase")
+
     def is_offered(t: float) -> bool:
         scene = window.workspace.scene
         return scene.model.uses_labels and (t <= 1 or scene.has_several_classes or has_tools())
@@ -229,11 +232,26 @@ def placing(window: EditHost) -> Iterator[Command]:
         ("point", tr("Point"), "P", tr("Click to place, drag to move, double-click to flip.")),
         ("brush", tr("Brush"), "B", tr("Drag to spray points.")),
         ("erase", tr("Erase"), "E", tr("Drag over points to remove them.")),
+        ("pen", tr("Pen"), "D", tr("Drag to draw. The eraser removes it.")),
+        ("arrow", tr("Arrow"), "Shift+D", ""),
+        ("text", tr("Text"), "Shift+T", ""),
     ):
         chosen = partial(lambda name: canvas.tool is canvas.tools[name], name)
         yield Command(
-            name, text, partial(canvas.choose_tool, name), (key,), has_tools, chosen, hint=hint
+            name,
+            text,
+            partial(canvas.choose_tool, name),
+            (key,),
+            partial(is_at_hand, name),
+            chosen,
+            hint=hint,
         )
+    yield Command(
+        "clear_annotations",
+        tr("Remove All Annotations"),
+        lambda: window.workspace.edit(lambda scene: replace(scene, annotations=())),
+        enabled=lambda: window.workspace.scene.annotations,
+    )
     yield Command(
         "snap",
         tr("&Snap to Grid"),

@@ -21,8 +21,11 @@ EXAMPLES = (
 SCENE = (
     "add_scene",
     "duplicate_scene",
+    "copy_scene",
+    "paste_scene",
     "rename_scene",
     "notes",
+    "text_alone",
     "earlier",
     "later",
     "delete_scene",
@@ -39,7 +42,7 @@ def menus() -> dict[str, tuple[MenuItem, ...]]:
     ]
     return {
         tr("&File"): (
-            *("new", "open", "recent", "import", "", "save", "save_as", ""),
+            *("new", "open", "recent", "import", "", "save", "save_as", "save_for_students", ""),
             *("figure", "export_view", "handout", "handout_with_answers"),
             *(f"export{suffix}" for suffix in EXPORTS),
             *("", "quit"),
@@ -50,6 +53,7 @@ def menus() -> dict[str, tuple[MenuItem, ...]]:
             *("place", "coordinates", "flip", "heavier", "lighter", "delete", "clear", ""),
             (tr("C&lass to Place"), CLASSES),
             *("point", "brush", "erase", "snap"),
+            (tr("Annotate"), ("pen", "arrow", "text", "clear_annotations")),
         ),
         tr("&Data"): (
             *EXAMPLES,

@@ -26,7 +26,7 @@ from PySide6.QtWidgets import (
 
 from svmdesk.document import edits
 from svmdesk.document.scene import Scene
-from svmdesk.formats.importing.choosing import Choices
+from svmdesk.formats.importing.choices import Choices
 from svmdesk.formats.importing.preview import Preview, Previewer
 from svmdesk.formats.importing.read_text import ENCODINGS
 from svmdesk.readout.notices import scale_calls_for_standardizing

@@ -16,7 +16,7 @@ from svmdesk.document.scene import Scene
 from svmdesk.formats import files
 from svmdesk.formats.document import document_file
 from svmdesk.formats.files import FileError
-from svmdesk.formats.importing.choosing import ChoiceNeeded, Choices
+from svmdesk.formats.importing.choices import ChoiceNeeded, Choices
 from svmdesk.formats.importing.matching import as_test_points, import_for
 from svmdesk.formats.importing.scenes import Imported, import_data
 from svmdesk.formats.opening import Opened, open_file, opened_data
@@ -187,12 +187,31 @@ class Documents(QObject):
     def paste(self) -> None:
         self.receive(QApplication.clipboard().mimeData())
 
+    def copy_scene(self) -> None:
+        QApplication.clipboard().setText(document_file.encode([self._workspace.scene]).decode())
+
+    def paste_scene(self) -> None:
+        if not self._take_scenes(QApplication.clipboard().text().encode(errors="replace")):
+            self._workspace.complain(
+                tr("There is no scene to paste. Copy one first, in any document.")
+            )
+
+    def _take_scenes(self, content: bytes) -> bool:
+        """Return whether it was a document."""
+        if is_document := document_file.is_document("", content):
+            with self.reporting(tr("Pasted text")):
+                for scene in document_file.decode(content):
+                    self._workspace.add_scene(scene)
+        return is_document
+
     def receive(self, data: QMimeData) -> None:
         """Open a pasted or dropped file, or take in the rows of a spreadsheet as an edit."""
         if path := dropped_file(data):
             self.open(path)
             return
         content, aim = data.text().encode(errors="replace"), self._workspace.scene
+        if self._take_scenes(content):
+            return
 
         def take(imported: Imported) -> None:
             remarks = [imported.summary, *imported.remarks]
@@ -264,7 +283,7 @@ class Documents(QObject):
 
     # Saving
 
-    def ask_where(self, title: str, suffix: str) -> Path | None:
+    def ask_where(self, title: str, suffix: str, ending: str = "") -> Path | None:
         stem = (
             self.storage.path.stem
             if self.storage.path
@@ -272,7 +291,7 @@ class Documents(QObject):
         )
         proposal = (
             self.storage.path.parent if self.storage.path else self._preferences.folder
-        ) / f"{stem}{suffix}"
+        ) / f"{stem}{ending}{suffix}"
         if self.storage.is_protected(proposal):
             proposal = proposal.with_stem(f"{stem}-svm")
         dialog = QFileDialog(self._window, title, str(proposal), f"{title} (*{suffix})")
@@ -316,6 +335,11 @@ class Documents(QObject):
     def save_as(self) -> bool:
         path = self.ask_where(tr("svmdesk document"), document_file.SUFFIX)
         return path is not None and self.save_to(path)
+
+    def save_for_students(self) -> None:
+        if path := self.ask_where(tr("svmdesk document"), document_file.SUFFIX, tr("-students")):
+            with self.reporting(path.name):
+                self.storage.save_for_students(path)
 
     def save_to(self, path: Path) -> bool:
         with self.reporting(path.name):
