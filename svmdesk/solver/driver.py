@@ -10,11 +10,12 @@ from typing import NamedTuple
 import numpy as np
 
 from svmdesk.base.arrays import Indices, Matrix, Vector
-from svmdesk.solver import basis, rounds, settle, starts, total
+from svmdesk.solver import basis, cached_rounds, rounds, row_cache, settle, starts, total
 from svmdesk.solver.formulas import has_explicit_features, is_same_formula
 from svmdesk.solver.gradient import caught_up
 from svmdesk.solver.gram import expand
 from svmdesk.solver.lowlevel import jit
+from svmdesk.solver.products import gram_of
 from svmdesk.solver.types import BETA, TOLERANCE, State
 
 SLICE = 40_000_000
@@ -28,6 +29,7 @@ _LANDMARKS = 16  # points from which one class guesses its outliers
 # The stiffness of total.py, in units of the largest K or, if that is small, of y over the box.
 _STIFFNESS, _LEAST_STIFFNESS = 64.0, 1e-2
 _FILLING_WORK = 2e5  # of pair steps, before an exact step: at first they only fill the total
+_WIDE_MARGIN, _CLEAR_EIGENVALUE = 64, 4e-8  # variables; a share of K above the limits of settle.py
 _SAMPLE_GAP = 1e-2  # a sample's own noise is greater
 # About the least work of a cold start: with explicit features, in all and for each variable;
 # without, for each kernel value between a variable and a support vector, besides its d terms.
@@ -73,13 +75,16 @@ def warm_start(old: State, state: State, source: Indices, ratio: float) -> bool:
     """Move a zero `state` near to `old`, unless a cold start is better. See `starts.carry`."""
     if not is_same_formula(old.form, state.form) or len(old.points) != len(state.points):
         return False
-    return starts.carry(old, state, source, np.empty(len(source), bool), ratio)
+    kept = np.empty(len(source), bool)
+    is_warm = starts.carry(old, state, source, kept, ratio)
+    row_cache.inherit(old, state, source, kept)
+    return is_warm
 
 
 def starts_directly(state: State) -> bool:
     """Whether a cold start does without a sample."""
     most = _DIRECT_UP_TO_WITH_FEATURES if has_explicit_features(state.form) else _DIRECT_UP_TO
-    return len(state.y) <= most
+    return len(state.y) <= most or cached_rounds.pays(state)
 
 
 def plain_start(state: State) -> None:
@@ -134,7 +139,7 @@ def minimize(
     """Improve `state` in place. What is yielded, it or a sample of it, is valid until the next."""
     if not is_started:
         yield from _cold_start(state)
-    elif state.tally[0]["warm"]:
+    elif state.tally[0]["warm"] and not cached_rounds.pays(state):
         yield from _from_warm(state, least_gap, budget)
         return
     yield from _descend(state, least_gap, budget)
@@ -194,6 +199,11 @@ def _from_warm(state: State, least_gap: float, budget: int) -> Iterator[State]:
 
 
 def _descend(state: State, least_gap: float, budget: int) -> Iterator[State]:
+    if cached_rounds.pays(state) and not state.tally[0]["plain"]:
+        least_gap = cached_rounds.gap_for(state, least_gap)
+        if (yield from cached_rounds.descend(state, least_gap, budget)):
+            return
+        state.tally["reach"], state.tally["guided"] = rounds.USUAL_REACH, False
     stored = basis.storage(_FIRST_CAPACITY)
     plain_work = 0
     while (outcome := rounds.run(state, stored, least_gap, _slice(budget))) != rounds.FINISHED:
@@ -207,6 +217,22 @@ def _descend(state: State, least_gap: float, budget: int) -> Iterator[State]:
                 yield from (state for _ in jit.waiting())
 
 
+def _is_definite(state: State) -> bool:
+    """Whether LAPACK proves a wide margin far from singular, which spares a slower factor."""
+    if len(state.y) < _WIDE_MARGIN or np.count_nonzero(state.beta) < _WIDE_MARGIN:
+        return False
+    if len(margin := settle.examined(state)) < _WIDE_MARGIN:
+        return False
+    K, size = gram_of(state.form, state.points.take(margin, 1)), state.size[margin].max()
+    K += size  # which Σβ = 0 does not feel
+    K.flat[:: len(K) + 1] -= _CLEAR_EIGENVALUE * size
+    try:
+        np.linalg.cholesky(K.T)
+    except np.linalg.LinAlgError:
+        return False
+    return True
+
+
 def conclude(state: State, centre: Vector) -> Generator[None, None, Solution]:
     """The solution to show for a minimized `state`, which stays fit to start the next solve.
 
@@ -216,9 +242,12 @@ def conclude(state: State, centre: Vector) -> Generator[None, None, Solution]:
         on_margin = np.abs(state.g - state.tally["b"]) <= TOLERANCE
         if np.count_nonzero(on_margin) > _PLAIN_MARGIN:  # choosing among them cannot pause
             yield from jit.waiting()
+    is_definite = _is_definite(state)
     for least_norm in (True, False):
         shown, beta = state, state.beta.copy()
-        changed, unique, ill_determined, verdict = settle.choose(state, least_norm, centre, beta)
+        changed, unique, ill_determined, verdict = settle.choose(
+            state, least_norm, is_definite, centre, beta
+        )
         if changed:
             shown = state.copy()
             shown.beta[:] = beta

@@ -93,7 +93,7 @@ def suspects(
     for i in range(n):
         mass += abs(beta[i]) * math.sqrt(size[i])
     # A sum of d terms is rounded d times and scaled, and a power multiplies its error.
-    unit = EPS * (form.degree * (d + 3) + 4) * mass
+    unit = EPS * (form.degree * (d + 3) + 4) * mass * (1 + iterate.tally[0]["coarseness"])
     if not form.is_mercer and form.measure == INNER_PRODUCT and size[0] > 0:
         # The error is that of the argument, which a bounded formula such as tanh does not bound.
         for i in range(n):

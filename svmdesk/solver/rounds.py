@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from svmdesk.base.arrays import Matrix
+from svmdesk.base.arrays import Indices, Matrix
 from svmdesk.solver.basis import basis_in
 from svmdesk.solver.exact import exact_step
 from svmdesk.solver.formulas import has_explicit_features
@@ -29,12 +29,12 @@ from svmdesk.solver.types import (
 )
 from svmdesk.solver.working_set import gather, most_violating, neighbourhoods, restore_sum
 
-FINISHED, UNFINISHED, BASIS_FULL = range(3)
+FINISHED, UNFINISHED, BASIS_FULL, FORGOTTEN = range(4)  # the last: g must be made afresh
 
 MOST_FREE = 1000  # with more free variables than this, no block holds them all
 _NEIGHBOURS = 128  # of each of the two worst violators, in a crowded round
 _CROWDED_GAIN = 100  # a crowded round ends once it has narrowed the gap this many times
-_COARSE = 1e-7  # enough for the promised 1e-6, where every further digit costs a sweep
+COARSE = 1e-7  # enough for the promised 1e-6, where every further digit costs a sweep
 _NEAR_ROUNDING = 1e3  # a gap within this many roundings may be beyond the reach of any step
 USUAL_REACH = 256  # bound variables per side that working sets grow to
 
@@ -74,7 +74,7 @@ def _exact_step_work(order: int, new: int, known: int, q: int) -> int:
 
 
 @allocating
-def _solve_block(
+def solve_block(
     block: Block, basis: Basis, tallies: Tally, tolerance: float, budget: int, crowded: bool
 ) -> int:
     """Alternate bursts of pair steps with exact steps, and return the work done.
@@ -157,7 +157,7 @@ def _is_down_to_rounding(problem: Problem, iterate: Iterate, i: int, j: int, gra
         return True
     if tally["stiffness"] and tally["stalls"] >= _MOST_STALLS_WITH_TOTAL:
         return True
-    return not tally["gap"] > max(_COARSE, _NEAR_ROUNDING * rounding)
+    return not tally["gap"] > max(COARSE, _NEAR_ROUNDING * rounding)
 
 
 @inner
@@ -178,6 +178,17 @@ def _has_drifted(problem: Problem, iterate: Iterate) -> bool:
     rounding = EPS * math.sqrt(drift * largest_magnitude(problem.size))
     allowance = _SERIOUS_DRIFT_ALLOWANCE if rounding > _SERIOUS_DRIFT else _DRIFT_ALLOWANCE
     return rounding > _MOST_DRIFT and drift > allowance * energy(iterate.beta, problem.size)
+
+
+@allocating
+def close_round(
+    problem: Problem, iterate: Iterate, block: Block, chosen: Indices, b: float
+) -> None:
+    for k in range(len(chosen)):
+        iterate.beta[chosen[k]] = block.beta[k]
+    if block.stiffness:
+        absorb(problem, iterate, block)
+    restore_sum(problem, iterate.beta, iterate.g, b)
 
 
 @allocating
@@ -210,23 +221,48 @@ def _round(
         basis.members[k] = k
     if block.stiffness:
         penalize(block, iterate)
-    work = _solve_block(block, basis, iterate.tally, tolerance, budget, crowded)
+    work = solve_block(block, basis, iterate.tally, tolerance, budget, crowded)
     for k in range(basis.length[0]):
         basis.members[k] = chosen[basis.members[k]]
-    for k in range(len(chosen)):
-        beta[chosen[k]] = block.beta[k]
-    if block.stiffness:
-        absorb(problem, iterate, block)
-    restore_sum(problem, beta, g, b)
+    close_round(problem, iterate, block, chosen, b)
     return work
+
+
+@inner
+def review(
+    problem: Problem, iterate: Iterate, basis: Basis, least_gap: float
+) -> tuple[int, int, float, int, int, float]:
+    """Judge an iterate whose g is up to date.
+
+    Return the outcome, the count of free variables, b, the worst violators and the gap to aim at.
+    """
+    beta, g, lo, hi, size = iterate.beta, iterate.g, problem.lo, problem.hi, problem.size
+    tally, outcome = iterate.tally[0], UNFINISHED
+    free, _, grain = survey_free(beta, g, lo, hi, size)
+    tolerance, pull = max(least_gap, COARSE if free > MOST_FREE else FINE), -np.inf
+    if tally["stiffness"]:
+        pull, coarser = steer(problem, iterate, tolerance)
+        grain += coarser
+    b, i, j = offset(beta, g, lo, hi, size)
+    tally["gap"] = gap = max(g[i] - g[j] if i >= 0 and j >= 0 else 0.0, pull)
+    done = not gap > tolerance + 2 * grain
+    if not done and _is_stuck(problem, iterate, free):
+        done = _is_down_to_rounding(problem, iterate, i, j, grain)
+        if not done:
+            _break_stall(iterate, basis)
+    if done:
+        tally["b"], outcome = b, FINISHED
+        if _has_drifted(problem, iterate):
+            forget(problem, iterate)
+            outcome = FORGOTTEN
+    return outcome, free, b, i, j, tolerance
 
 
 @entry
 def run(state: State, stored: Matrix, least_gap: float, budget: int) -> int:
     """Work for about `budget` units, or until the gap is `least_gap` or as small as need be."""
     (problem, iterate), basis = unpack(state), basis_in(stored)
-    beta, g, lo, hi, size = iterate.beta, iterate.g, problem.lo, problem.hi, problem.size
-    tally, n, work, has_stepped = iterate.tally[0], len(beta), 0, False
+    n, work, has_stepped = len(iterate.beta), 0, False
     while True:
         spent, finished = push(problem, iterate, budget - min(work, budget // 2))
         work += spent + _SURVEY_WORK_PER_VARIABLE * n
@@ -234,23 +270,10 @@ def run(state: State, stored: Matrix, least_gap: float, budget: int) -> int:
             if work < budget:
                 continue
             return UNFINISHED
-        free, _, grain = survey_free(beta, g, lo, hi, size)
-        tolerance, pull = max(least_gap, _COARSE if free > MOST_FREE else FINE), -np.inf
-        if tally["stiffness"]:
-            pull, coarser = steer(problem, iterate, tolerance)
-            grain += coarser
-        b, i, j = offset(beta, g, lo, hi, size)
-        tally["gap"] = gap = max(g[i] - g[j] if i >= 0 and j >= 0 else 0.0, pull)
-        done = not gap > tolerance + 2 * grain
-        if not done and _is_stuck(problem, iterate, free):
-            done = _is_down_to_rounding(problem, iterate, i, j, grain)
-            if not done:
-                _break_stall(iterate, basis)
-        if done:
-            tally["b"] = b
-            if not _has_drifted(problem, iterate):
-                return FINISHED
-            forget(problem, iterate)
+        outcome, free, b, i, j, tolerance = review(problem, iterate, basis, least_gap)
+        if outcome == FINISHED:
+            return FINISHED
+        if outcome == FORGOTTEN:
             continue
         if basis.length[0] == len(basis.members):
             return BASIS_FULL
@@ -271,7 +294,7 @@ def single_pair_step(state: State) -> tuple[int, int]:
     for k in range(n):
         everything[k] = k
     block = gather(problem, iterate, everything, min(n, 2))
-    i, j, _ = pair_step(block, iterate.tally[0]["b"], _COARSE)
+    i, j, _ = pair_step(block, iterate.tally[0]["b"], COARSE)
     if j >= 0:
         beta[i], beta[j] = block.beta[i], block.beta[j]
         push(problem, iterate, _UNLIMITED)

@@ -138,14 +138,36 @@ def _cancel_sum(problem: Problem, beta: Vector, margin: Indices) -> None:
         beta[finest] = clip(beta[finest] - exact_sum(beta), problem.lo[finest], problem.hi[finest])
 
 
+@inner
+def _may_be_flat(problem: Problem, least_norm: bool) -> bool:
+    """Whether to look for directions along the margin in which the objective is flat."""
+    is_chosen = least_norm and len(problem.y) <= LEAST_NORM_UP_TO
+    return problem.form.is_mercer and (is_chosen or not problem.form.separates_all)
+
+
+@entry
+def examined(state: State) -> Indices:
+    """The variables among which `choose` looks for another solution."""
+    problem, iterate = unpack(state)
+    return _on_margin(problem, iterate)[: LEAST_NORM_UP_TO if _may_be_flat(problem, True) else 0]
+
+
 @allocating
 def _choose(
-    problem: Problem, iterate: Iterate, least_norm: bool, centre: Vector, beta: Vector
+    problem: Problem,
+    iterate: Iterate,
+    least_norm: bool,
+    is_definite: bool,
+    centre: Vector,
+    beta: Vector,
 ) -> tuple[bool, bool, bool]:
     form, margin = problem.form, _on_margin(problem, iterate)
     least_norm &= len(beta) <= LEAST_NORM_UP_TO
     unique, ill_determined, distinct = True, False, len(margin) < 2
-    if len(margin) > 1 and form.is_mercer and (least_norm or not form.separates_all):
+    if is_definite:
+        ill_determined = not is_free(beta, problem.lo, problem.hi, margin[-1])
+        distinct = len(margin) <= LEAST_NORM_UP_TO
+    elif len(margin) > 1 and _may_be_flat(problem, least_norm):
         part = margin[:LEAST_NORM_UP_TO]
         block = gather(problem, iterate, part, len(part))
         Q, last = invariants(block), margin[-1]
@@ -190,6 +212,7 @@ def _judge(problem: Problem, iterate: Iterate, centre: Vector) -> Verdict:
             unit += excess * max(away, math.sqrt(largest_magnitude(size)))
     else:
         unit = 2 * EPS * math.sqrt(problem.form.degree * iterate.tally[0]["drift"])
+        unit *= 1 + iterate.tally[0]["coarseness"]
     worst = rounding = ZERO_SO_FAR
     for k in range(len(g)):
         error = unit * (math.sqrt(size[k]) + away) + 2 * EPS * abs(problem.y[k])
@@ -212,13 +235,16 @@ def judge(state: State, centre: Vector) -> Verdict:
 
 @entry
 def choose(
-    state: State, least_norm: bool, centre: Vector, beta: Vector
+    state: State, least_norm: bool, is_definite: bool, centre: Vector, beta: Vector
 ) -> tuple[bool, bool, bool, Verdict]:
     """Turn `beta`, a copy of the state's, into the one to show.
 
+    `is_definite` tells that K is known to be far from singular on what is `examined`.
     Return whether it changed, whether it is the only optimal one, whether it is ill-determined
     (another start might show another), and the verdict if it did not change.
     """
     problem, iterate = unpack(state)
-    changed, unique, ill_determined = _choose(problem, iterate, least_norm, centre, beta)
+    changed, unique, ill_determined = _choose(
+        problem, iterate, least_norm, is_definite, centre, beta
+    )
     return changed, unique, ill_determined, _judge(problem, iterate, centre)

@@ -87,6 +87,7 @@ def _carry_gradient(
     for i in range(n):
         if not kept[i]:
             now.g[i], now.g_low[i] = new.y[i] - _value_at(new, now.pushed, i, row), 0.0
+    now.tally[0]["coarseness"] = was.tally[0]["coarseness"]
     now.tally[0]["drift"] = drift + (0.0 if ratio == 1 else 4 * energy(now.pushed, new.size))
 
 

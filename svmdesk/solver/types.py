@@ -35,6 +35,7 @@ TALLY = np.dtype(
         ("b", np.float64),
         ("gap", np.float64),  # max g where β can rise − min g where it can fall
         ("drift", np.float64),  # Σ δ²·size over all that went into g, which sets its rounding
+        ("coarseness", np.float64),  # further roundings in each term of g: see products.py
         ("reach", np.int64),  # bound variables to take into the next working set, per side
         ("guided", np.bool_),  # the next working set is chosen by `Iterate.guide`
         ("credit", np.float64),  # work of the pair steps less that of the exact steps

@@ -7,7 +7,8 @@ import numpy as np
 
 from svmdesk.base.arrays import Matrix, Vector
 from svmdesk.solver.formulas import DOT, INNER_PRODUCT, Form, has_explicit_features
-from svmdesk.solver.gram import expand, kernel_matrix
+from svmdesk.solver.gram import kernel_matrix
+from svmdesk.solver.products import kernel_sums
 from svmdesk.solver.types import State
 from svmdesk.svm.space import Space
 
@@ -76,7 +77,7 @@ class Decision:
             if self.has_explicit_features:
                 f[start : start + _BATCH] = self.weights @ batch
             else:
-                f[start : start + _BATCH] = expand(
+                f[start : start + _BATCH] = kernel_sums(
                     self.space.form, self.sources, self.weights, batch
                 )
         return f + self.offset

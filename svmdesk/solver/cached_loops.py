@@ -1,0 +1,101 @@
+"""The compiled parts of a round that takes its kernel values from matrix products."""
+
+import numpy as np
+
+from svmdesk.base.arrays import Indices, Matrix, Vector
+from svmdesk.solver.basis import basis_in
+from svmdesk.solver.formulas import SQUARED_DISTANCE, Form, apply_formula
+from svmdesk.solver.lowlevel.arithmetic import each, larger, muladd, two_sum
+from svmdesk.solver.lowlevel.jit import entry
+from svmdesk.solver.rounds import close_round, review, solve_block
+from svmdesk.solver.total import penalize
+from svmdesk.solver.types import Block, State, unpack
+from svmdesk.solver.working_set import most_violating
+
+
+@entry
+def from_products(
+    form: Form, products: Matrix, down: Vector, across: Vector, out: Matrix, places: Indices
+) -> None:
+    """Turn row k of inner products into kernel values, at the start of out[places[k]].
+
+    `down` and `across` are the squared norms of the two sets of points.
+    """
+    count = len(across)
+    for k in range(len(places)):
+        row, dots, own = out[places[k]], products[k], down[k]
+        if form.measure == SQUARED_DISTANCE:
+            for i in each(count):
+                dots[i] = larger(muladd(-2.0, dots[i], own + across[i]), 0.0)
+        apply_formula(form, dots, count)
+        for i in each(count):
+            row[i] = dots[i]
+
+
+@entry
+def copy_rows(values: Matrix, slots: Indices, columns: Indices, out: Matrix) -> None:
+    """out[k] = values[slots[k], columns], unless the slot is −1."""
+    for k in range(len(slots)):
+        if slots[k] >= 0:
+            row, source = out[k], values[slots[k]]
+            for i in range(len(columns)):
+                row[i] = source[np.uint64(columns[i])]
+
+
+@entry
+def push_rows(
+    state: State, chosen: Indices, values: Matrix, slots: Indices, columns: Indices, width: int
+) -> None:
+    """`gradient.push` for the chosen variables, whose kernel rows are values[slots]."""
+    problem, iterate = unpack(state)
+    high, low, count = np.zeros(width), np.zeros(width), len(chosen)
+    weights = np.zeros(count + 3)
+    for k in range(count):
+        j = chosen[k]
+        weights[k], iterate.pushed[j] = iterate.pushed[j] - iterate.beta[j], iterate.beta[j]
+        iterate.tally[0]["drift"] += weights[k] ** 2 * problem.size[j]
+    # Four rows at a time keep the memory busy, for a rounding or two that `coarseness` counts.
+    for k in range(0, count, 4):
+        a, b = values[slots[k]], values[slots[min(k + 1, count - 1)]]
+        c, d = values[slots[min(k + 2, count - 1)]], values[slots[min(k + 3, count - 1)]]
+        wa, wb, wc, wd = weights[k], weights[k + 1], weights[k + 2], weights[k + 3]
+        for i in each(width):
+            term = muladd(wa, a[i], wb * b[i]) + muladd(wc, c[i], wd * d[i])
+            high[i], error = two_sum(high[i], term)
+            low[i] += error
+    g, g_low = iterate.g, iterate.g_low
+    for i in range(len(g)):
+        total, error = two_sum(g[i], high[columns[i]])
+        g[i], g_low[i] = two_sum(total, g_low[i] + error + low[columns[i]])
+
+
+@entry
+def reviewed(state: State, stored: Matrix, least_gap: float) -> tuple[int, int, float]:
+    """`rounds.review`: its outcome, the count of free variables, and the gap to aim at."""
+    problem, iterate = unpack(state)
+    outcome, free, b, _, _, tolerance = review(problem, iterate, basis_in(stored), least_gap)
+    iterate.tally[0]["b"] = b
+    return outcome, free, tolerance
+
+
+@entry
+def working_set(state: State, stored: Matrix, free: int, reach: int) -> Indices:
+    problem, iterate = unpack(state)
+    b = iterate.tally[0]["b"]
+    return most_violating(problem, iterate.beta, iterate.g, b, basis_in(stored), free, reach)
+
+
+@entry
+def add_penalty(state: State, block: Block) -> None:
+    penalize(block, unpack(state)[1])
+
+
+@entry
+def work_on(state: State, block: Block, stored: Matrix, tolerance: float, budget: int) -> int:
+    return solve_block(block, basis_in(stored), state.tally, tolerance, budget, False)
+
+
+@entry
+def close(state: State, block: Block, chosen: Indices) -> None:
+    problem, iterate = unpack(state)
+    close_round(problem, iterate, block, chosen, iterate.tally[0]["b"])

@@ -1,0 +1,186 @@
+"""Kernel rows that are kept from round to round, and from a solve to those that start from it.
+
+No row goes stale, because a column stands for one point for good: a point that moves gets a new
+one. Only eviction overwrites, so slots are looked up and read under one lock.
+"""
+
+import threading
+import weakref
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from svmdesk.base.arrays import Indices, Mask, Matrix
+from svmdesk.solver.cached_loops import copy_rows, push_rows
+from svmdesk.solver.formulas import Form
+from svmdesk.solver.products import MOST_COARSENESS, Factors, coarseness_of, squared_norms
+from svmdesk.solver.types import PUSHED, State
+
+MOST_BYTES = 200_000_000  # of all the rows that are kept
+_SPARE_COLUMNS, _SPARE_SHARE = 48, 64  # for edits: so many, and one for every so many points
+# A slice makes rows for about so many multiply-adds, a value costing some besides its features.
+_PRODUCT_WORK, _WORK_PER_VALUE, _LEAST_BATCH = 200_000_000, 40, 48
+_VALUES_PER_SLICE = 6_000_000  # that are only read
+_POINTS_PER_FEATURE = 4  # with no more, most rows will be needed, and symmetry saves half
+
+
+class RowCache:
+    def __init__(self, form: Form, points: Matrix) -> None:
+        self.width = points.shape[1]  # columns in use
+        self.factors = Factors(form, points, _SPARE_COLUMNS + self.width // _SPARE_SHARE)
+        room = len(self.factors.rows)
+        self.values = np.empty((max(1, min(room, MOST_BYTES // (8 * room))), room))
+        self._slot = np.full(room, -1)  # of each column's row
+        self._owner = np.full(len(self.values), -1)  # the column whose row each slot holds
+        self._used = np.zeros(len(self.values), np.int64)  # when, by the clock
+        self._clock = self._filled = 0
+        self._lock = threading.Lock()
+
+    def _batch(self, width: int) -> int:
+        per_row = width * (self.factors.rows.shape[1] + _WORK_PER_VALUE)
+        return max(_LEAST_BATCH, _PRODUCT_WORK // per_row)
+
+    def _slots(self, columns: Indices) -> Indices:
+        """Where these columns' rows are, after making those that are missing."""
+        self._clock += 1
+        slots = self._slot[columns]
+        self._used[slots[slots >= 0]] = self._clock
+        if len(missing := np.unique(columns[slots < 0])):
+            if self._filled + len(missing) <= len(self.values):
+                places = np.arange(self._filled, self._filled + len(missing))
+            else:
+                places = self._used.argpartition(len(missing) - 1)[: len(missing)]
+                evicted = self._owner[places]
+                self._slot[evicted[evicted >= 0]], self._owner[places] = -1, -1
+            self._filled += len(missing)
+            self.factors.fill(missing, slice(self.width), self.values, places)
+            self._owner[places], self._used[places] = missing, self._clock
+            self._slot[missing] = places
+        return self._slot[columns]
+
+    def prefill(self) -> Iterator[None]:
+        """With few points for their features, make all of K from its lower half."""
+        n, d = self.width, self.factors.rows.shape[1]
+        if n > min(len(self.values), _POINTS_PER_FEATURE * d):
+            return
+        start = 0
+        while start < n:
+            stop = min(n, start + max(128, self._batch(n)))
+            with self._lock:
+                if (self._filled, self.width) != (0, n):
+                    return  # another solve has begun to use it
+                rows = np.arange(start, stop)
+                self.factors.fill(rows, slice(stop), self.values, rows)
+                self.values[:start, start:stop] = self.values[start:stop, :start].T
+                if stop == n:
+                    self._slot[:n] = self._owner[:n] = np.arange(n)
+                    self._filled = n
+            start = stop
+            yield
+
+    def add(self, points: Matrix) -> int | None:
+        """Give (d, m) points columns, and return the first. None if they do not fit."""
+        factors = self.factors
+        with self._lock, np.errstate(all="ignore"):
+            first, stop = self.width, self.width + points.shape[1]
+            if stop == first or stop > len(factors.rows):
+                return first if stop == first else None
+            factors.rows[first:stop] = points.T - factors.centre
+            factors.norms[first:stop] = squared_norms(factors.rows[first:stop])
+            if not factors.is_direct:
+                coarseness = coarseness_of(factors.form, factors.norms[:stop])
+                if not coarseness <= MOST_COARSENESS:
+                    return None
+                factors.coarseness = coarseness
+            held = np.flatnonzero(self._owner >= 0)
+            new = factors.between(np.arange(first, stop), slice(first))
+            self.values[held, first:stop] = new[:, self._owner[held]].T
+            self.width = stop
+            return first
+
+    def block(self, columns: Indices, out: Matrix) -> Iterator[None]:
+        """Fill `out` with K among these columns. That needs no whole rows, so it makes none."""
+        q = len(columns)
+        with self._lock:
+            slots = self._slot[columns]
+            copy_rows(self.values, slots, columns, out)
+        missing, stride = np.flatnonzero(slots < 0), self._batch(q)
+        for start in range(0, len(missing), stride):
+            if start:
+                yield
+            places = missing[start : start + stride]
+            self.factors.fill(columns[places], columns, out, places)
+
+    def push(self, state: State, columns: Indices) -> Iterator[None]:
+        """Bring g up to date with β. Rows that are here go first, before any is evicted."""
+        changed = np.flatnonzero(state.beta != state.rows[PUSHED])
+        is_here, batches = self._slot[columns[changed]] >= 0, []
+        for part, most in (
+            (changed[is_here], _VALUES_PER_SLICE // self.width + 1),
+            (changed[~is_here], self._batch(self.width)),
+        ):
+            count = -(-len(part) // min(most, len(self.values)))
+            batches += [
+                part[k * len(part) // count : (k + 1) * len(part) // count] for k in range(count)
+            ]
+        for k, batch in enumerate(batches):
+            if k:
+                yield
+            with self._lock:
+                slots = self._slots(columns[batch])
+                push_rows(state, batch, self.values, slots, columns, self.width)
+
+
+class Share(NamedTuple):
+    """A problem's part in a cache."""
+
+    cache: RowCache
+    columns: Indices  # of each variable
+
+
+# By the identity of a problem's points, oldest first. Fits do not hold their rows, so they stay
+# small and can be pickled; a share goes with its points, or when newer ones need the room.
+_shares: dict[int, Share] = {}
+
+
+def _keep(points: Matrix, share: Share) -> None:
+    if _shares.pop(id(points), None) is None:
+        weakref.finalize(points, _shares.pop, id(points), None)
+    _shares[id(points)] = share
+    sizes: dict[RowCache, int] = {}
+    for key, (cache, _) in reversed(_shares.copy().items()):
+        sizes[cache] = cache.values.nbytes
+        if cache is not share.cache and sum(sizes.values()) > MOST_BYTES:
+            del sizes[cache]
+            _shares.pop(key, None)
+
+
+def _found(state: State) -> Share | None:
+    share = _shares.get(id(state.points))
+    return share if share and share.cache.factors.form == state.form else None
+
+
+def _distinct(points: Matrix) -> tuple[Matrix, Indices]:
+    """Without repeats of the point before, as regression has; and each point's place in that."""
+    is_new = np.ones(points.shape[1], bool)
+    is_new[1:] = (points[:, 1:] != points[:, :-1]).any(axis=0)
+    return points if is_new.all() else points[:, is_new], is_new.cumsum() - 1
+
+
+def share_of(state: State) -> Share:
+    if not (share := _found(state)):
+        points, columns = _distinct(state.points)
+        share = Share(RowCache(state.form, points), columns)
+    _keep(state.points, share)
+    return share
+
+
+def inherit(old: State, state: State, source: Indices, kept: Mask) -> None:
+    """Let `state` use the rows of `old`, where its `kept` variables were those at `source`."""
+    if _shares and old.form == state.form and (share := _found(old)) and not _found(state):
+        points, places = _distinct(state.points[:, ~kept])
+        if (first := share.cache.add(points)) is not None:
+            columns = share.columns[source]
+            columns[~kept] = first + places
+            _keep(state.points, Share(share.cache, columns))
