@@ -5,12 +5,14 @@ import numpy as np
 from svmdesk.base.arrays import Indices, Matrix, Vector
 from svmdesk.solver.basis import basis_in
 from svmdesk.solver.formulas import SQUARED_DISTANCE, Form, apply_formula
-from svmdesk.solver.lowlevel.arithmetic import each, larger, muladd, two_sum
+from svmdesk.solver.lowlevel.arithmetic import each, larger, muladd, span, two_sum
 from svmdesk.solver.lowlevel.jit import entry
 from svmdesk.solver.rounds import close_round, review, solve_block
 from svmdesk.solver.total import penalize
 from svmdesk.solver.types import Block, State, unpack
 from svmdesk.solver.working_set import most_violating
+
+_LINE = 8  # numbers in a line of the processor's cache
 
 
 @entry
@@ -26,10 +28,11 @@ def from_products(
         row, dots, own = out[places[k]], products[k], down[k]
         if form.measure == SQUARED_DISTANCE:
             for i in each(count):
-                dots[i] = larger(muladd(-2.0, dots[i], own + across[i]), 0.0)
-        apply_formula(form, dots, count)
-        for i in each(count):
-            row[i] = dots[i]
+                row[i] = larger(muladd(-2.0, dots[i], own + across[i]), 0.0)
+        else:
+            for i in each(count):
+                row[i] = dots[i]
+        apply_formula(form, row, count)
 
 
 @entry
@@ -40,6 +43,15 @@ def copy_rows(values: Matrix, slots: Indices, columns: Indices, out: Matrix) -> 
             row, source = out[k], values[slots[k]]
             for i in range(len(columns)):
                 row[i] = source[np.uint64(columns[i])]
+
+
+@entry
+def mirror(values: Matrix, start: int, stop: int) -> None:
+    """Copy rows start to stop, left of the diagonal, into the same columns."""
+    for first in range(0, start, _LINE):
+        for j in span(start, stop):
+            for i in span(first, min(first + _LINE, start)):
+                values[i, j] = values[j, i]
 
 
 @entry

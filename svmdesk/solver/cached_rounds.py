@@ -6,10 +6,11 @@ beforehand, and lasts for as many slices as it needs.
 
 import math
 from collections.abc import Generator, Iterator
+from itertools import count
 
 import numpy as np
 
-from svmdesk.base.arrays import Indices, Matrix
+from svmdesk.base.arrays import Indices, Mask, Matrix, Vector
 from svmdesk.solver import basis, rounds
 from svmdesk.solver.cached_loops import (
     add_penalty,
@@ -25,45 +26,47 @@ from svmdesk.solver.products import MANY_FEATURES
 from svmdesk.solver.row_cache import share_of
 from svmdesk.solver.types import BETA, EPS, HI, LEAST_NORM_UP_TO, LO, PUSHED, SIZE, Block, G, State
 
-_FEW_COORDINATES = 4000
+_FEW_COORDINATES, _FEW_VARIABLES = 20_000, 800
 _MANY_EXPLICIT, _POINTS_PER_EXPLICIT = 80, 8  # otherwise w is quicker than rows
 _MOST_NOISE, _NOISY_GAP = 1e-8, 100  # rounding that matters, and a gap within so many times it
 
-_REACH, _ROUGH_GAIN, _ROUGH_GAP = 96, 4, 0.2
+_REACH, _REACH_PER_FREE, _ROUGH_GAIN, _ROUGH_SHARE = 200, 0.3, 30, 1.5
 _MOST_FREE, _CROWDED_REACH, _CROWDED_GAIN = 3200, 768, 10
-_LEAST_REACH, _GAIN = 24, 300
+_LEAST_REACH, _ENTERING_SHARE, _GAIN, _SETTLED = 24, 0.25, 15, 0.05
+_POINTS_PER_FEATURE, _FEW_POINTS, _TELLING_ROUND, _MOST_ROWS = 4, 400, 2, 0.6
+_IN_PLACE = 0.65
+_SLICES_PER_W = 8
+_STRIP = 64  # rows that are stiffened at once
 _MOST_SLICES = 40  # of one block
 _SMALL_FACTOR = 100
-_FACTOR_WORK = 0.06
+_FACTOR_WORK, _FACTOR_OVERHEAD, _TRIAL = 0.07, 40, 0.2
+_CHANGE_WORK, _MOST_ENTERING = 30, 0.05
 _SAFE_PIVOT = 1e-7
 
 
 def pays(state: State) -> bool:
     d, n = state.points.shape
-    if d < MANY_FEATURES or d * n < _FEW_COORDINATES or not jit.is_compiled():
+    is_small = d * n <= _FEW_COORDINATES and n <= _FEW_VARIABLES
+    if d < MANY_FEATURES or is_small or not jit.is_compiled():
         return False
     is_wide = d >= _MANY_EXPLICIT and n <= _POINTS_PER_EXPLICIT * d
     return is_wide or not has_explicit_features(state.form)
 
 
-def _block(state: State, chosen: Indices, K: Matrix) -> Block:
-    own, q = state.rows.take(chosen, 1), len(chosen)
-    if stiffness := float(state.tally[0]["stiffness"]):
-        side = np.where(own[HI] > 0, 1.0, -1.0)
-        for start in range(0, q, _REACH):
-            K[start : start + _REACH] += np.outer(stiffness * side[start : start + _REACH], side)
-        own[SIZE] += stiffness
-    slot = np.arange(q + 1)
-    slot[q] = 0  # no row is charged for
-    vectors = own[BETA], own[G], own[LO], own[HI], own[SIZE], K.diagonal().copy(), np.zeros(q)
-    block = Block(state.form, np.empty((len(state.points), 0)), *vectors, K, slot, stiffness)
-    if stiffness:
-        add_penalty(state, block)
-    return block
+def _block_of(state: State, own: Matrix, diagonal: Vector, K: Matrix, slots: Indices) -> Block:
+    """`own` is laid out like `State.rows`. It has no points, and no row is left to make."""
+    vectors = own[BETA], own[G], own[LO], own[HI], own[SIZE], diagonal, np.zeros(len(slots))
+    no_points, stiffness = np.empty((len(state.points), 0)), float(state.tally[0]["stiffness"])
+    return Block(state.form, no_points, *vectors, K, np.append(slots, 0), stiffness)
 
 
-def _free_in(block: Block) -> Indices:
-    return np.flatnonzero((block.lo < block.beta) & (block.beta < block.hi))
+def _is_free(block: Block) -> Mask:
+    return (block.lo < block.beta) & (block.beta < block.hi)
+
+
+def _gap_in(block: Block) -> float:
+    top = block.g.max(where=block.beta < block.hi, initial=-np.inf)
+    return float(top - block.g.min(where=block.beta > block.lo, initial=np.inf))
 
 
 def _factored(block: Block, free: Indices) -> Matrix:
@@ -74,8 +77,8 @@ def _factored(block: Block, free: Indices) -> Matrix:
         free = free[: len(block.points)]
     first, others = free[0], free[1:]
     A = np.empty((len(others), len(others)))
-    copy_rows(block.rows, others, others, A)
-    shift = block.rows[first, others] - block.rows[first, first] / 2
+    copy_rows(block.rows, block.slot[others], others, A)
+    shift = block.rows[block.slot[first], others] - block.diagonal[first] / 2
     A -= shift
     A -= shift[:, None]
     L, failed = dpotrf(A.T, lower=True, clean=False, overwrite_a=True)
@@ -94,7 +97,36 @@ class _Descent:
         self.state, self.budget = state, budget
         self.cache, self.columns = share_of(state)
         self.stored, self.space = basis.storage(2 * _SMALL_FACTOR), np.empty(0)
-        self.pair_work = 0
+        self.pair_work = self.rounds = 0
+
+    def _block(self, chosen: Indices) -> Generator[None, None, tuple[Block, Indices]]:
+        """The block, and where in it the chosen are. A large one is the cache itself."""
+        state, cache, q = self.state, self.cache, len(chosen)
+        own, columns = state.rows.take(chosen, 1), self.columns[chosen]
+        if (
+            q > _IN_PLACE * cache.width
+            and not state.tally[0]["stiffness"]
+            and np.bincount(columns).max() == 1
+            and (slots := cache.lend(columns)) is not None
+        ):
+            spread = np.zeros((len(own) + 1, len(slots)))  # the others have no room to move
+            spread[:-1, columns], spread[-1, columns] = own, cache.values[slots[columns], columns]
+            return _block_of(state, spread, spread[-1], cache.values, slots), columns
+        if len(self.space) < q * q:
+            self.space = np.empty(q * q + q * q // 4)
+        K, places = self.space[: q * q].reshape(q, q), np.arange(q)
+        yield from cache.block(columns, K)
+        if stiffness := state.tally[0]["stiffness"]:
+            side = np.where(own[HI] > 0, 1.0, -1.0)
+            for start in range(0, q, _STRIP):
+                K[start : start + _STRIP] += np.outer(
+                    stiffness * side[start : start + _STRIP], side
+                )
+            own[SIZE] += stiffness
+        block = _block_of(state, own, K.diagonal().copy(), K, places)
+        if stiffness:
+            add_penalty(state, block)
+        return block, places
 
     def _work(self, block: Block, tolerance: float, budget: int, is_plain: bool) -> int:
         tally = self.state.tally
@@ -103,59 +135,74 @@ class _Descent:
         tally["plain"] = False
         return work
 
-    def _solve(self, block: Block, tolerance: float, is_whole: bool) -> Iterator[None]:
-        """Pair steps alone, until they have cost as much as a factor would."""
-        tally = self.state.tally
+    def _solve(self, block: Block, tolerance: float, is_whole: bool, aim: float) -> Iterator[None]:
+        """Pair steps alone, until their pace shows that a factor would reach `aim` sooner."""
+        tally, gap, pace = self.state.tally[0], float(self.state.tally[0]["gap"]), 0.0
+        was_free = _is_free(block)
         for _ in range(_MOST_SLICES):
             held, budget, is_plain = basis.basis_in(self.stored), self.budget, not is_whole
-            if is_whole and not held.length[0] and len(free := _free_in(block)) > _SMALL_FACTOR:
-                owed = int(_FACTOR_WORK * len(free) ** 3) - self.pair_work
-                if is_plain := owed > 0 or tally[0]["stalls"] and tally[0]["credit"] < 0:
-                    budget = min(budget, max(owed, budget // 16))
+            if is_whole and not held.length[0] and len(free := np.flatnonzero(_is_free(block))) > _SMALL_FACTOR:
+                changes = np.count_nonzero(was_free != (was_free := _is_free(block)))
+                each = _FACTOR_WORK * len(free) + _FACTOR_OVERHEAD
+                fresh, cost = each * len(free) ** 2, (each + _CHANGE_WORK * changes) * len(free) ** 2
+                is_stalled = tally["stalls"] and tally["credit"] < 0
+                is_slow = pace * math.log(max(gap / aim, 1.0)) > cost
+                is_plain = bool(is_stalled or not is_slow or self.pair_work < _TRIAL * cost)
+                if is_plain:
+                    budget = min(budget, int(_TRIAL * fresh) + budget // 16)
                 else:
                     self.stored, self.pair_work = _factored(block, free), 0
                     held = basis.basis_in(self.stored)
-            work = self._work(block, tolerance, budget, bool(is_plain))
-            self.pair_work += work if is_whole and is_plain else 0
+            work = self._work(block, tolerance, budget, is_plain)
+            if is_whole and is_plain:
+                self.pair_work += work
             if held.length[0] == len(held.members):
                 self.stored = basis.grown(self.stored)
             elif work < budget:
                 return
+            before, gap = gap, _gap_in(block)
+            pace = work / math.log(before / gap) if 0 < gap < before else math.inf
             yield
 
-    def _round(self, free: int, tolerance: float) -> Iterator[None]:
+    def _round(self, free: int, aim: float) -> Iterator[None]:
         state, held = self.state, basis.basis_in(self.stored)
-        gap, b = float(state.tally[0]["gap"]), state.tally[0]["b"]
-        excess = state.g - b
+        gap, excess = float(state.tally[0]["gap"]), state.g - state.tally[0]["b"]
         entering = np.count_nonzero(
             (excess > 0) & (state.beta == state.lo) | (excess < 0) & (state.beta == state.hi)
         )
-        is_rough = not held.length[0] and gap > _ROUGH_GAP and entering > max(_REACH, free // 4)
+        self.rounds += 1
+        if self.rounds == _TELLING_ROUND and entering + free > _MOST_ROWS * len(excess):
+            yield from self.cache.complete()
+        if free > _SMALL_FACTOR and entering > _MOST_ENTERING * free:
+            held.length[0] = 0
+        is_rough = not held.length[0] and entering > max(_REACH, _ROUGH_SHARE * free)
         is_whole = not is_rough and free <= _MOST_FREE
         if is_whole:
-            room, reach, gain = free, min(_LEAST_REACH + entering, _CROWDED_REACH), _GAIN
-            gain = gain if entering else math.inf
+            room, reach = free, min(_LEAST_REACH + _ENTERING_SHARE * entering, _CROWDED_REACH)
+            gain = _GAIN if entering > _SETTLED * free else math.inf
         elif is_rough:
-            room, reach, gain = 0, _REACH, _ROUGH_GAIN
+            room, gain = 0, _ROUGH_GAIN
+            reach = min(_REACH + _REACH_PER_FREE * free, _CROWDED_REACH)
         else:
             room, reach, gain = 0, _CROWDED_REACH, _CROWDED_GAIN
             held.length[0] = 0
         chosen = np.sort(working_set(state, self.stored, room, int(reach)))
-        q, members = len(chosen), held.members[: held.length[0]]
-        members[:] = chosen.searchsorted(members)
-        if len(self.space) < q * q:
-            self.space = np.empty(q * q + q * q // 4)
-        K = self.space[: q * q].reshape(q, q)
-        yield from self.cache.block(self.columns[chosen], K)
-        block = _block(state, chosen, K)
-        yield from self._solve(block, max(tolerance, gap / gain), is_whole)
+        block, places = yield from self._block(chosen)
+        members = held.members[: held.length[0]]
+        members[:] = places[chosen.searchsorted(members)]
+        yield from self._solve(block, max(aim, gap / gain), is_whole, aim)
         held = basis.basis_in(self.stored)
-        held.members[: held.length[0]] = chosen[held.members[: held.length[0]]]
-        close(state, block, chosen)
+        if known := held.length[0]:
+            variables = np.empty(len(block.g), np.int64)
+            variables[places] = chosen
+            held.members[:known] = variables[held.members[:known]]
+        close(state, block._replace(beta=block.beta[places]), chosen)
 
     def run(self, least_gap: float) -> Generator[None, None, bool]:
         state, tally = self.state, self.state.tally
-        yield from self.cache.prefill()
+        d, n = state.points.shape
+        if n <= _POINTS_PER_FEATURE * d or n <= _FEW_POINTS:
+            yield from self.cache.complete()
         while True:
             yield from self.cache.push(state, self.columns)
             coarseness = max(self.cache.factors.coarseness, tally[0]["coarseness"])
@@ -186,9 +233,9 @@ def descend(state: State, least_gap: float, budget: int) -> Generator[State, Non
     through_w = has_explicit_features(state.form)
     slices = _Descent(state, budget).run(least_gap)
     try:
-        while True:
+        for k in count():
             next(slices)
-            if through_w:
+            if through_w and k % _SLICES_PER_W == 0:
                 state.w[0] = state.points @ state.beta
             yield state
     except StopIteration as end:

@@ -16,6 +16,7 @@ from svmdesk.solver.lowlevel.wide import Wide, wide_add, wide_exp_negative, wide
 DOT, POWER, GAUSSIAN, TANH, LAPLACE = range(5)  # kinds of formula
 INNER_PRODUCT, SQUARED_DISTANCE, L1_DISTANCE = range(3)  # what a formula is a function of
 
+_USUAL_DEGREE = 3
 _WORK_OF_EXP = 4  # in vectorized multiply-adds
 
 
@@ -50,6 +51,10 @@ def apply_formula(form: Form, out: Vector, count: int) -> None:
     elif form.kind == TANH:
         for i in each(count):
             out[i] = tanh(muladd(form.gamma, out[i], form.coef0))
+    elif form.kind == POWER and form.degree <= _USUAL_DEGREE:  # with no inner loop it vectorizes
+        for i in each(count):
+            base = muladd(form.gamma, out[i], form.coef0)
+            out[i] = base * (base if form.degree > 1 else 1.0) * (base if form.degree > 2 else 1.0)
     elif form.kind == POWER:
         for i in each(count):
             base = out[i] = muladd(form.gamma, out[i], form.coef0)

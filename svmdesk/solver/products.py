@@ -13,6 +13,7 @@ from svmdesk.solver.types import EPS
 MANY_FEATURES = 8
 MOST_COARSENESS = 1e5  # beyond it, distances are taken coordinate by coordinate
 _TILE = 384  # sources and targets whose kernel values stay in the processor's cache
+_ROWS_PER_FEATURE = 2
 _FEW_TARGETS = 16  # do not repay centring the sources
 _MOST_NOISE_IN_SUMS = 1e-10
 
@@ -51,18 +52,24 @@ class Factors:
         if self.is_direct:
             self.centre, self.rows[:n], self.coarseness = np.zeros(d), points.T, 1.0
 
-    def fill(self, down: Indices, across: Indices | slice, out: Matrix, places: Indices) -> None:
+    def fill(
+        self, down: Indices | slice, across: Indices | slice, out: Matrix, places: Indices
+    ) -> None:
         """Put K(down[k], across) at the start of out[places[k]]."""
-        left, right = self.rows[down], self.rows[across]
+        left = self.rows[down]
+        right = left if across is down else self.rows[across]  # numpy then makes only one half
         if self.is_direct:
             out[places, : len(right)] = kernel_matrix(self.form, left.T.copy(), right.T.copy())
-        else:
-            norms = self.norms[down], self.norms[across]
-            from_products(self.form, left @ right.T, *norms, out, places)
+            return
+        own, norms = self.norms[down], self.norms[across]
+        # With few features the time goes on memory, so the products should stay near at hand.
+        stride = max(_ROWS_PER_FEATURE * len(self.centre), _TILE**2 // max(len(right), 1))
+        for part in (slice(i, i + stride) for i in range(0, len(left), stride)):
+            from_products(self.form, left[part] @ right.T, own[part], norms, out, places[part])
 
-    def between(self, down: Indices, across: Indices | slice) -> Matrix:
-        out = np.empty((len(down), len(self.norms[across])))
-        self.fill(down, across, out, np.arange(len(down)))
+    def between(self, down: Indices | slice, across: Indices | slice) -> Matrix:
+        out = np.empty((len(self.norms[down]), len(self.norms[across])))
+        self.fill(down, across, out, np.arange(len(out)))
         return out
 
 
@@ -70,7 +77,7 @@ def gram_of(form: Form, points: Matrix) -> Matrix:
     """K among (d, n) points."""
     if len(points) < MANY_FEATURES:
         return kernel_matrix(form, points, points)
-    return Factors(form, points).between(np.arange(points.shape[1]), slice(None))
+    return Factors(form, points).between(slice(None), slice(None))
 
 
 def kernel_sums(form: Form, sources: Matrix, weights: Vector, targets: Matrix) -> Vector:

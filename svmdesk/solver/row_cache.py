@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from svmdesk.base.arrays import Indices, Mask, Matrix
-from svmdesk.solver.cached_loops import copy_rows, push_rows
+from svmdesk.solver.cached_loops import copy_rows, mirror, push_rows
 from svmdesk.solver.formulas import Form
 from svmdesk.solver.products import MOST_COARSENESS, Factors, coarseness_of, squared_norms
 from svmdesk.solver.types import PUSHED, State
@@ -22,7 +22,8 @@ _SPARE_COLUMNS, _SPARE_SHARE = 48, 64  # for edits: so many, and one for every s
 # A slice makes rows for about so many multiply-adds, a value costing some besides its features.
 _PRODUCT_WORK, _WORK_PER_VALUE, _LEAST_BATCH = 200_000_000, 40, 48
 _VALUES_PER_SLICE = 6_000_000  # that are only read
-_POINTS_PER_FEATURE = 4  # with no more, most rows will be needed, and symmetry saves half
+_LEAST_STRIP = 256  # rows of the lower half that are made at once
+_LITTLE_USED = 0.4  # of the rows: making the others costs more than making half of all
 
 
 class RowCache:
@@ -35,7 +36,7 @@ class RowCache:
         self._owner = np.full(len(self.values), -1)  # the column whose row each slot holds
         self._used = np.zeros(len(self.values), np.int64)  # when, by the clock
         self._clock = self._filled = 0
-        self._lock = threading.Lock()
+        self._lock, self.is_lent = threading.Lock(), False
 
     def _batch(self, width: int) -> int:
         per_row = width * (self.factors.rows.shape[1] + _WORK_PER_VALUE)
@@ -59,25 +60,41 @@ class RowCache:
             self._slot[missing] = places
         return self._slot[columns]
 
-    def prefill(self) -> Iterator[None]:
-        """With few points for their features, make all of K from its lower half."""
-        n, d = self.width, self.factors.rows.shape[1]
-        if n > min(len(self.values), _POINTS_PER_FEATURE * d):
+    def complete(self) -> Iterator[None]:
+        """If there is room and it is little used, make all of K from its lower half."""
+        n, clock = self.width, self._clock
+        if n > len(self.values) or self._filled > _LITTLE_USED * n or self.is_lent:
             return
-        start = 0
-        while start < n:
-            stop = min(n, start + max(128, self._batch(n)))
+        stride = min(max(_LEAST_STRIP, self._batch(n)), 2 * _LEAST_STRIP)
+        for start in range(0, n, stride):
+            if start:
+                yield
+            stop = min(n, start + stride)
             with self._lock:
-                if (self._filled, self.width) != (0, n):
-                    return  # another solve has begun to use it
-                rows = np.arange(start, stop)
-                self.factors.fill(rows, slice(stop), self.values, rows)
-                self.values[:start, start:stop] = self.values[start:stop, :start].T
+                if (self._clock, self.width, self.is_lent) != (clock, n, False):
+                    return  # another solve has used it meanwhile
+                self._slot[:], self._owner[:], self._used[:], self._filled = -1, -1, 0, 0
+                clock = self._clock = clock + 1
+                self.factors.fill(
+                    slice(start, stop), slice(stop), self.values, np.arange(start, stop)
+                )
+                mirror(self.values, start, stop)
                 if stop == n:
                     self._slot[:n] = self._owner[:n] = np.arange(n)
-                    self._filled = n
-            start = stop
-            yield
+                    self._filled, self._used[:n] = n, clock
+
+    def lend(self, columns: Indices) -> Indices | None:
+        """Every column's slot, if these have rows, or nearly all do, and none is ever evicted.
+
+        From then on rows stay where they are, and may be read without the lock.
+        """
+        with self._lock:
+            missing = np.count_nonzero(self._slot[columns] < 0)
+            if len(self.values) < len(self._slot) or missing > _LEAST_BATCH:
+                return None
+            self._slots(columns)
+            self.is_lent = True
+            return self._slot[: self.width].copy()
 
     def add(self, points: Matrix) -> int | None:
         """Give (d, m) points columns, and return the first. None if they do not fit."""
@@ -110,7 +127,9 @@ class RowCache:
             if start:
                 yield
             places = missing[start : start + stride]
-            self.factors.fill(columns[places], columns, out, places)
+            self.factors.fill(
+                columns if len(places) == q else columns[places], columns, out, places
+            )
 
     def push(self, state: State, columns: Indices) -> Iterator[None]:
         """Bring g up to date with β. Rows that are here go first, before any is evicted."""
