@@ -24,17 +24,18 @@ from svmdesk.solver.formulas import has_explicit_features
 from svmdesk.solver.lowlevel import jit
 from svmdesk.solver.products import MANY_FEATURES
 from svmdesk.solver.row_cache import share_of
+from svmdesk.solver.sweeps import steps_among_few
 from svmdesk.solver.types import BETA, EPS, HI, LEAST_NORM_UP_TO, LO, PUSHED, SIZE, Block, G, State
 
 _FEW_COORDINATES, _FEW_VARIABLES = 20_000, 800
 _MANY_EXPLICIT, _POINTS_PER_EXPLICIT = 80, 8  # otherwise w is quicker than rows
 _MOST_NOISE, _NOISY_GAP = 1e-8, 100  # rounding that matters, and a gap within so many times it
 
-_REACH, _REACH_PER_FREE, _ROUGH_GAIN, _ROUGH_SHARE = 200, 0.3, 30, 1.5
+_REACH, _REACH_PER_FREE, _ROUGH_GAIN, _ROUGH_SHARE = 250, 0.3, 10, 1.5
 _MOST_FREE, _CROWDED_REACH, _CROWDED_GAIN = 3200, 768, 10
 _LEAST_REACH, _ENTERING_SHARE, _GAIN, _SETTLED = 24, 0.25, 15, 0.05
-_POINTS_PER_FEATURE, _FEW_POINTS, _TELLING_ROUND, _MOST_ROWS = 4, 400, 2, 0.6
-_IN_PLACE = 0.65
+_FEW_POINTS, _TELLING_ROUND, _MOST_ROWS = 400, 2, 0.6
+_IN_PLACE, _FEW_TO_PICK_FROM = 0.7, 256
 _SLICES_PER_W = 8
 _STRIP = 64  # rows that are stiffened at once
 _MOST_SLICES = 40  # of one block
@@ -130,6 +131,13 @@ class _Descent:
 
     def _work(self, block: Block, tolerance: float, budget: int, is_plain: bool) -> int:
         tally = self.state.tally
+        if (
+            is_plain
+            and tolerance >= rounds.COARSE
+            and len(block.g) > _FEW_TO_PICK_FROM
+            and not tally[0]["stalls"]
+        ):
+            return steps_among_few(block, tally, tolerance, budget)
         tally["plain"] = is_plain
         work = work_on(self.state, block, self.stored, tolerance, budget)
         tally["plain"] = False
@@ -141,10 +149,17 @@ class _Descent:
         was_free = _is_free(block)
         for _ in range(_MOST_SLICES):
             held, budget, is_plain = basis.basis_in(self.stored), self.budget, not is_whole
-            if is_whole and not held.length[0] and len(free := np.flatnonzero(_is_free(block))) > _SMALL_FACTOR:
+            if (
+                is_whole
+                and not held.length[0]
+                and len(free := np.flatnonzero(_is_free(block))) > _SMALL_FACTOR
+            ):
                 changes = np.count_nonzero(was_free != (was_free := _is_free(block)))
                 each = _FACTOR_WORK * len(free) + _FACTOR_OVERHEAD
-                fresh, cost = each * len(free) ** 2, (each + _CHANGE_WORK * changes) * len(free) ** 2
+                fresh, cost = (
+                    each * len(free) ** 2,
+                    (each + _CHANGE_WORK * changes) * len(free) ** 2,
+                )
                 is_stalled = tally["stalls"] and tally["credit"] < 0
                 is_slow = pace * math.log(max(gap / aim, 1.0)) > cost
                 is_plain = bool(is_stalled or not is_slow or self.pair_work < _TRIAL * cost)
@@ -200,8 +215,7 @@ class _Descent:
 
     def run(self, least_gap: float) -> Generator[None, None, bool]:
         state, tally = self.state, self.state.tally
-        d, n = state.points.shape
-        if n <= _POINTS_PER_FEATURE * d or n <= _FEW_POINTS:
+        if self.cache.factors.is_wide or len(state.y) <= _FEW_POINTS:
             yield from self.cache.complete()
         while True:
             yield from self.cache.push(state, self.columns)

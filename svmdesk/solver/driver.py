@@ -15,7 +15,6 @@ from svmdesk.solver.formulas import has_explicit_features, is_same_formula
 from svmdesk.solver.gradient import caught_up
 from svmdesk.solver.gram import expand
 from svmdesk.solver.lowlevel import jit
-from svmdesk.solver.products import gram_of
 from svmdesk.solver.types import BETA, TOLERANCE, State
 
 SLICE = 40_000_000
@@ -217,13 +216,14 @@ def _descend(state: State, least_gap: float, budget: int) -> Iterator[State]:
                 yield from (state for _ in jit.waiting())
 
 
-def _is_definite(state: State) -> bool:
+def _is_definite(state: State) -> Generator[None, None, bool]:
     """Whether LAPACK proves a wide margin far from singular, which spares a slower factor."""
     if len(state.y) < _WIDE_MARGIN or np.count_nonzero(state.beta) < _WIDE_MARGIN:
         return False
     if len(margin := settle.examined(state)) < _WIDE_MARGIN:
         return False
-    K, size = gram_of(state.form, state.points.take(margin, 1)), state.size[margin].max()
+    K = yield from row_cache.gram_among(state, margin)
+    size = state.size[margin].max()
     K += size  # which Σβ = 0 does not feel
     K.flat[:: len(K) + 1] -= _CLEAR_EIGENVALUE * size
     try:
@@ -242,7 +242,7 @@ def conclude(state: State, centre: Vector) -> Generator[None, None, Solution]:
         on_margin = np.abs(state.g - state.tally["b"]) <= TOLERANCE
         if np.count_nonzero(on_margin) > _PLAIN_MARGIN:  # choosing among them cannot pause
             yield from jit.waiting()
-    is_definite = _is_definite(state)
+    is_definite = yield from _is_definite(state)
     for least_norm in (True, False):
         shown, beta = state, state.beta.copy()
         changed, unique, ill_determined, verdict = settle.choose(

@@ -13,7 +13,7 @@ from svmdesk.solver.types import EPS
 MANY_FEATURES = 8
 MOST_COARSENESS = 1e5  # beyond it, distances are taken coordinate by coordinate
 _TILE = 384  # sources and targets whose kernel values stay in the processor's cache
-_ROWS_PER_FEATURE = 2
+_ROWS_PER_FEATURE, _POINTS_PER_FEATURE = 2, 4
 _FEW_TARGETS = 16  # do not repay centring the sources
 _MOST_NOISE_IN_SUMS = 1e-10
 
@@ -41,7 +41,10 @@ class Factors:
     def __init__(self, form: Form, points: Matrix, spare: int = 0) -> None:
         d, n = points.shape
         self.form, self.centre = form, np.zeros(d)
-        self.rows, self.norms = np.empty((n + spare, d)), np.empty(n + spare)
+        self.is_wide = n <= _POINTS_PER_FEATURE * d  # so that most points will be support vectors
+        # Rows that are seldom picked out one by one do not repay transposing.
+        self.rows = np.empty((n + spare, d), order="F" if self.is_wide else "C")
+        self.norms = np.empty(n + spare)
         with np.errstate(all="ignore"):
             if form.measure == SQUARED_DISTANCE:
                 self.centre = points.mean(axis=1)
@@ -71,13 +74,6 @@ class Factors:
         out = np.empty((len(self.norms[down]), len(self.norms[across])))
         self.fill(down, across, out, np.arange(len(out)))
         return out
-
-
-def gram_of(form: Form, points: Matrix) -> Matrix:
-    """K among (d, n) points."""
-    if len(points) < MANY_FEATURES:
-        return kernel_matrix(form, points, points)
-    return Factors(form, points).between(slice(None), slice(None))
 
 
 def kernel_sums(form: Form, sources: Matrix, weights: Vector, targets: Matrix) -> Vector:

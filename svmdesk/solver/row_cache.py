@@ -6,7 +6,7 @@ one. Only eviction overwrites, so slots are looked up and read under one lock.
 
 import threading
 import weakref
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -14,6 +14,7 @@ import numpy as np
 from svmdesk.base.arrays import Indices, Mask, Matrix
 from svmdesk.solver.cached_loops import copy_rows, mirror, push_rows
 from svmdesk.solver.formulas import Form
+from svmdesk.solver.gram import kernel_matrix
 from svmdesk.solver.products import MOST_COARSENESS, Factors, coarseness_of, squared_norms
 from svmdesk.solver.types import PUSHED, State
 
@@ -193,6 +194,16 @@ def share_of(state: State) -> Share:
         share = Share(RowCache(state.form, points), columns)
     _keep(state.points, share)
     return share
+
+
+def gram_among(state: State, chosen: Indices) -> Generator[None, None, Matrix]:
+    """K among some variables, from the cache if the problem has one."""
+    if not (share := _found(state)):
+        points = state.points.take(chosen, 1)
+        return kernel_matrix(state.form, points, points)
+    K = np.empty((len(chosen), len(chosen)))
+    yield from share.cache.block(share.columns[chosen], K)
+    return K
 
 
 def inherit(old: State, state: State, source: Indices, kept: Mask) -> None:

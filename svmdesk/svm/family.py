@@ -68,6 +68,12 @@ def train_family(
             ):
                 members[key] = Member(rows, part, fit, False)
                 continue
-        part = Posed(kernel, C, points.take(rows, 1), t, ids, None, t, weights)
+        # Problems on the very same array of points share their kernel rows.
+        own = (
+            points
+            if len(rows) == points.shape[1] and (np.diff(rows) > 0).all()
+            else points.take(rows, 1)
+        )
+        part = Posed(kernel, C, own, t, ids, None, t, weights)
         members[key] = Member(rows, part, (yield from quietly(trainer(part, fit))))
     return Family(posed, split, parts, members, trainer)

@@ -12,6 +12,7 @@ from svmdesk.solver.types import EPS
 
 _MOST_WORK = 500_000_000  # of one exact proof, in products of two machine words: about a second
 _WORD_BITS, _ENTRY_WORK = 30, 50  # of Python's integers, and the least that one of them costs
+_WORK_PER_SLICE = 2_000_000
 _UNDERFLOW = 1e-290  # more than a feature can lose by underflow
 
 
@@ -41,6 +42,10 @@ def _whole_numbers(values: Vector) -> list[int]:
     return [above * (common // below) for above, below in ratios]
 
 
+def _words(entries: Any) -> int:
+    return int(sum(entry.bit_length() for entry in entries)) // _WORD_BITS
+
+
 def exact_weights(
     powers: Indices, points: Matrix, t: Vector
 ) -> Generator[None, None, Vector | None]:
@@ -61,14 +66,20 @@ def exact_weights(
     while table[m, n]:
         # Bland's rule, the first candidate each time, cannot go round in circles.
         column = next((j for j in range(n) if table[m, j] > 0), None)
-        if column is None or work > _MOST_WORK:
+        if column is None:
             return None
         rising = (i for i in range(m) if table[i, column] > 0)
         _, _, row = min((Fraction(table[i, n], table[i, column]), basic[i], i) for i in rising)
         pivot, kept = table[row, column], table[row].copy()
-        table = (table * pivot - np.outer(table[:, column], kept)) // divisor
+        # At a high degree entries differ so much in length that the pivot's says little.
+        cost = table.size * _ENTRY_WORK + _words(table[:, column]) * _words(kept)
+        if (work := work + cost) > _MOST_WORK:
+            return None
+        for k, part in enumerate(np.array_split(table, min(m, 1 + cost // _WORK_PER_SLICE))):
+            if k:
+                yield
+            part[:] = (part * pivot - np.outer(part[:, column], kept)) // divisor
         table[row], basic[row], divisor = kept, column, pivot
-        work += table.size * (_ENTRY_WORK + (pivot.bit_length() // _WORD_BITS) ** 2)
         yield
     weights = np.zeros(n)
     for row, column in enumerate(basic):
