@@ -8,13 +8,15 @@ os.environ["OPENBLAS_NUM_THREADS"] = "1"  # as in the application; LIBSVM uses o
 
 
 def main():
-    from benchmarks import files, models, process, solver, tasks, window
+    from benchmarks import features, files, models, process, solver, tasks, window
 
     parts = {
         "moons": solver.moons,
         "shapes": solver.shapes,
         "edits": solver.edits,
         "field": solver.field,
+        "features": features.features,
+        "hopeless": features.hopeless,
         "models": models.models,
         "window": window.dragging,
         "planes": window.sliding,

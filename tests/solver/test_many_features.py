@@ -1,0 +1,189 @@
+"""Fits whose kernel rows come from matrix products and a cache, judged by direct sums."""
+
+import math
+import pickle
+from concurrent.futures import ThreadPoolExecutor
+
+import numpy as np
+import pytest
+from scipy.spatial.distance import cdist
+from sklearn.svm import SVR, NuSVC, OneClassSVM
+
+from svmdesk import RBF, Linear, Polynomial, solve
+from svmdesk.base.slices import finish
+from svmdesk.solver import row_cache
+from svmdesk.solver.lowlevel import jit
+from svmdesk.svm.kernels.standard import Laplacian, Sigmoid
+from svmdesk.svm.nu import train_nu
+from svmdesk.svm.one_class import train_one_class
+from svmdesk.svm.posing import pose
+from svmdesk.svm.regression import train_nu_regression, train_regression
+from svmdesk.svm.training import train
+
+
+@pytest.fixture(autouse=True)
+def _compiled():
+    jit.load()
+
+
+def cloud(n=900, d=30, seed=0):
+    rng = np.random.default_rng(seed)
+    X = rng.normal(size=(n, d))
+    return X, np.where(X[:, 0] + X[:, 1] * X[:, 2] + rng.normal(size=n) / 2 > 0, 1.0, -1.0)
+
+
+def gram(kernel, A, B):
+    match kernel:
+        case RBF():
+            return np.exp(-kernel.gamma * cdist(A, B, "sqeuclidean"))
+        case Laplacian():
+            return np.exp(-kernel.gamma * cdist(A, B, "cityblock"))
+        case Polynomial():
+            return (kernel.gamma * A @ B.T + kernel.coef0) ** kernel.degree
+        case Sigmoid():
+            return np.tanh(kernel.gamma * A @ B.T + kernel.coef0)
+    return A @ B.T
+
+
+def assert_exact(fit, X, t):
+    assert fit.status == ("optimal" if fit.kernel.is_mercer else "stationary")
+    score = t * (gram(fit.kernel, X, X) @ (fit.alpha * t) + fit.b)
+    assert (fit.alpha <= fit.bounds).all()
+    assert (1 - score)[fit.alpha < fit.bounds].max(initial=0) <= 1e-6
+    assert (score - 1)[fit.alpha > 0].max() <= 1e-6
+    assert abs(fit.alpha @ t) <= 1e-9 * fit.alpha.sum()
+
+
+def counts(X):
+    return np.random.default_rng(1).poisson(0.1 * np.exp(X)).astype(float)
+
+
+DATA = {
+    "plain": lambda X, t: (X, t),
+    "sorted": lambda X, t: (X[np.lexsort((X[:, 0], t))], np.sort(t)),
+    "counts": lambda X, t: (counts(X), t),
+    "correlated": lambda X, t: (X[:, :3] @ X[:3] / 2 + X / 100, t),
+    "repeated": lambda X, t: (X[::3].repeat(3, axis=0), t),
+}
+KERNELS = [RBF(0.03), Polynomial(3, 0.03), Laplacian(0.03), Sigmoid(0.01)]
+
+
+@pytest.mark.parametrize("kernel", KERNELS, ids=lambda kernel: kernel.name)
+@pytest.mark.parametrize("data", DATA)
+def test_cold_fits_are_exact(data, kernel):
+    X, t = DATA[data](*cloud())
+    assert_exact(solve(X, t, kernel, 10), X, t)
+
+
+@pytest.mark.parametrize("C", [0.01, 1, math.inf])
+def test_the_linear_kernel_with_more_features_than_it_needs(C):
+    X, t = cloud(300, 250)
+    fit = solve(X + 3, t, Linear(), C)
+    assert_exact(fit, X + 3, t)
+    assert fit.w == pytest.approx((fit.alpha * t) @ X, abs=1e-9)
+
+
+@pytest.mark.parametrize("C", [1, 1e5])
+@pytest.mark.parametrize(("everyone", "half"), [(1e7, 0), (0, 200), (0, 1e7)])
+def test_distance_from_the_origin_does_not_cancel_the_digits(everyone, half, C):
+    X, t = cloud(d=9)
+    X += everyone
+    X[::2] += half
+    fit = solve(X, t, RBF(0.01), C)
+    assert_exact(fit, X, t)
+    sums = gram(fit.kernel, X, X) @ (fit.alpha * t) + fit.b
+    assert fit.decision(X) == pytest.approx(sums, abs=1e-7)
+
+
+@pytest.mark.parametrize("kernel", KERNELS, ids=lambda kernel: kernel.name)
+def test_predictions_are_the_sums(kernel):
+    (X, t), (new, _) = cloud(), cloud(500, seed=1)
+    fit = solve(X, t, kernel)
+    sums = gram(kernel, new, X) @ (fit.alpha * t) + fit.b
+    assert fit.decision(new) == pytest.approx(sums, abs=1e-10)
+
+
+def edited(seed, X, t, fit, count):
+    """Random edits, each from any of the fits before it."""
+    rng, history = np.random.default_rng(seed), [(X, t, np.arange(len(t)), fit)]
+    for step in range(count):
+        X, t, ids, fit = history[rng.integers(len(history))]
+        X, t, C = X.copy(), t.copy(), fit.C
+        rows = rng.choice(np.flatnonzero(fit.alpha), rng.integers(1, 12), replace=False)
+        match rng.integers(5):
+            case 0:
+                X[rows] += rng.normal(size=X[rows].shape)
+            case 1:
+                t[rows] *= -1
+            case 2:
+                X, t, ids = (np.delete(each, rows, axis=0) for each in (X, t, ids))
+            case 3:
+                X, t = np.r_[X, rng.normal(size=X[rows].shape)], np.r_[t, t[rows]]
+                ids = np.r_[ids, 10_000 * (step + 1) + rows]
+            case 4:
+                C *= rng.choice([0.1, 0.5, 2])
+        fit = solve(X, t, fit.kernel, C, start=fit, ids=ids)
+        assert_exact(fit, X, t)
+        history.append((X, t, ids, fit))
+
+
+@pytest.mark.parametrize("most_bytes", [100_000, row_cache.MOST_BYTES])
+@pytest.mark.parametrize(("kernel", "d"), [(RBF(0.03), 30), (Linear(), 120)])
+def test_edits_from_two_threads_never_meet_a_stale_row(monkeypatch, most_bytes, kernel, d):
+    monkeypatch.setattr(row_cache, "MOST_BYTES", most_bytes)
+    X, t = cloud(d=d)
+    fit = solve(X, t, kernel, 0.1 if kernel.is_linear else 3)
+    with ThreadPoolExecutor(2) as threads:
+        list(threads.map(lambda seed: edited(seed, X, t, fit, 15), (1, 2)))
+
+
+def test_an_edit_keeps_the_rows_and_a_pickle_does_without():
+    X, t = cloud()
+    fit = solve(X, t, RBF(0.03))
+    X[fit.alpha.argmax()] += 1
+    after = solve(X, t, RBF(0.03), start=fit)
+    caches = [row_cache.share_of(each._checkpoint.state).cache for each in (fit, after)]
+    assert caches[0] is caches[1]
+    stored = pickle.dumps(fit)
+    assert len(stored) < 4 * X.nbytes
+    assert_exact(solve(X, t, RBF(0.03), start=pickle.loads(stored)), X, t)
+
+
+def test_many_fits_together_keep_no_more_than_the_bound(monkeypatch):
+    monkeypatch.setattr(row_cache, "MOST_BYTES", 16_000_000)
+    fits = [solve(*cloud(seed=seed), RBF(0.03)) for seed in range(4)]
+    caches = {share.cache for share in row_cache._shares.values()}
+    assert 0 < sum(cache.values.nbytes for cache in caches) <= 16_000_000
+    assert_exact(solve(*cloud(), RBF(0.03), 2, start=fits[0]), *cloud())
+
+
+def test_weights():
+    X, t = cloud()
+    assert_exact(solve(X, t, RBF(0.03), weights=np.arange(len(t)) % 4), X, t)
+
+
+def test_the_other_models_agree_with_libsvm():
+    X, t = cloud()
+    posed, target = pose(X, t, RBF(0.03), 1.0, None), X[:, 0] + np.sin(X[:, 1])
+    peer = {"gamma": 0.03, "tol": 1e-7}
+    tube = finish(train_nu_regression(posed, target, 0.4))
+    for fit, theirs in (
+        (finish(train_nu(posed, 0.4)), NuSVC(nu=0.4, **peer).fit(X, t).decision_function),
+        (finish(train_one_class(posed, 0.3)), OneClassSVM(nu=0.3, **peer).fit(X).decision_function),
+        (
+            finish(train_regression(posed, target, 0.1, None)).doubled,
+            SVR(**peer).fit(X, target).predict,
+        ),
+        (tube.doubled, SVR(epsilon=tube.epsilon, **peer).fit(X, target).predict),
+    ):
+        assert fit.status == "optimal"
+        assert fit.decision(X) == pytest.approx(theirs(X), abs=1e-4)
+
+
+def test_a_solve_that_is_abandoned_at_any_slice_is_a_sound_start():
+    X, t = cloud()
+    posed = pose(X, t, RBF(0.03), 10, None)
+    for stop in range(1, 8):
+        slices = train(posed._replace(points=posed.points.copy()))
+        progress = [next(slices) for _ in range(stop)][-1]
+        assert_exact(finish(train(posed, progress and progress.as_start())), X, t)
