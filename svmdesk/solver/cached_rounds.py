@@ -27,22 +27,31 @@ from svmdesk.solver.row_cache import share_of
 from svmdesk.solver.sweeps import steps_among_few
 from svmdesk.solver.types import BETA, EPS, HI, LEAST_NORM_UP_TO, LO, PUSHED, SIZE, Block, G, State
 
-_FEW_COORDINATES, _FEW_VARIABLES = 20_000, 800
+_FEW_COORDINATES, _FEW_VARIABLES = 20_000, 800  # with no more, calls cost more than products save
 _MANY_EXPLICIT, _POINTS_PER_EXPLICIT = 80, 8  # otherwise w is quicker than rows
 _MOST_NOISE, _NOISY_GAP = 1e-8, 100  # rounding that matters, and a gap within so many times it
+_SLICES_PER_W = 8  # w only shows progress here
 
+# All of K is made for few points, or if the first round leaves this share of them in play.
+_FEW_POINTS, _MOST_ROWS = 400, 0.6
+
+# A round takes `reach` violators per side, and ends once it has narrowed the gap `gain` times.
+# It is rough while those that want to enter outnumber the free variables, whole if it then holds
+# all free variables, and crowded if they are too many.
 _REACH, _REACH_PER_FREE, _ROUGH_GAIN, _ROUGH_SHARE = 250, 0.3, 10, 1.5
+_LEAST_REACH, _ENTERING_SHARE, _GAIN = 24, 0.25, 15
+_SETTLED = 0.05  # of the free variables: with no more entering, a round goes all the way
 _MOST_FREE, _CROWDED_REACH, _CROWDED_GAIN = 3200, 768, 10
-_LEAST_REACH, _ENTERING_SHARE, _GAIN, _SETTLED = 24, 0.25, 15, 0.05
-_FEW_POINTS, _TELLING_ROUND, _MOST_ROWS = 400, 2, 0.6
-_IN_PLACE, _FEW_TO_PICK_FROM = 0.7, 256
-_SLICES_PER_W = 8
+_MOST_SLICES = 40  # of one round
+_IN_PLACE = 0.7  # of the cache's columns: a larger block is not copied out of it
+_FEW_TO_PICK_FROM = 256  # variables, among which each pair step may as well choose
 _STRIP = 64  # rows that are stiffened at once
-_MOST_SLICES = 40  # of one block
-_SMALL_FACTOR = 100
-_FACTOR_WORK, _FACTOR_OVERHEAD, _TRIAL = 0.07, 40, 0.2
-_CHANGE_WORK, _MOST_ENTERING = 30, 0.05
-_SAFE_PIVOT = 1e-7
+
+# A factor of order m costs m² times: m·_FACTOR_WORK, an overhead, and more for each variable that
+# then meets or leaves a bound. Pair steps first show their pace, for a share of that.
+_FACTOR_WORK, _FACTOR_OVERHEAD, _CHANGE_WORK, _TRIAL = 0.07, 40, 30, 0.2
+_SMALL_FACTOR = 100  # is left to `rounds.solve_block`
+_SAFE_PIVOT = 1e-7  # of the kernel values
 
 
 def pays(state: State) -> bool:
@@ -186,9 +195,9 @@ class _Descent:
             (excess > 0) & (state.beta == state.lo) | (excess < 0) & (state.beta == state.hi)
         )
         self.rounds += 1
-        if self.rounds == _TELLING_ROUND and entering + free > _MOST_ROWS * len(excess):
+        if self.rounds == 2 and entering + free > _MOST_ROWS * len(excess):
             yield from self.cache.complete()
-        if free > _SMALL_FACTOR and entering > _MOST_ENTERING * free:
+        if free > _SMALL_FACTOR and entering > _SETTLED * free:
             held.length[0] = 0
         is_rough = not held.length[0] and entering > max(_REACH, _ROUGH_SHARE * free)
         is_whole = not is_rough and free <= _MOST_FREE

@@ -15,6 +15,7 @@ from svmdesk.solver.formulas import has_explicit_features, is_same_formula
 from svmdesk.solver.gradient import caught_up
 from svmdesk.solver.gram import expand
 from svmdesk.solver.lowlevel import jit
+from svmdesk.solver.optimality import is_free
 from svmdesk.solver.types import BETA, TOLERANCE, State
 
 SLICE = 40_000_000
@@ -222,6 +223,8 @@ def _is_definite(state: State) -> Generator[None, None, bool]:
         return False
     if len(margin := settle.examined(state)) < _WIDE_MARGIN:
         return False
+    if not is_free(state.beta, state.lo, state.hi, margin[-1]):
+        return False  # one that is on a bound is mostly there because K is singular
     K = yield from row_cache.gram_among(state, margin)
     size = state.size[margin].max()
     K += size  # which Σβ = 0 does not feel

@@ -29,7 +29,7 @@ _LITTLE_USED = 0.4  # of the rows: making the others costs more than making half
 
 class RowCache:
     def __init__(self, form: Form, points: Matrix) -> None:
-        self.width = points.shape[1]  # columns in use
+        self.width: int = points.shape[1]  # columns in use
         self.factors = Factors(form, points, _SPARE_COLUMNS + self.width // _SPARE_SHARE)
         room = len(self.factors.rows)
         self.values = np.empty((max(1, min(room, MOST_BYTES // (8 * room))), room))
@@ -168,12 +168,13 @@ def _keep(points: Matrix, share: Share) -> None:
     if _shares.pop(id(points), None) is None:
         weakref.finalize(points, _shares.pop, id(points), None)
     _shares[id(points)] = share
-    sizes: dict[RowCache, int] = {}
+    spared, room = {share.cache}, MOST_BYTES - share.cache.values.nbytes
     for key, (cache, _) in reversed(_shares.copy().items()):
-        sizes[cache] = cache.values.nbytes
-        if cache is not share.cache and sum(sizes.values()) > MOST_BYTES:
-            del sizes[cache]
+        if cache not in spared and cache.values.nbytes > room:
             _shares.pop(key, None)
+        elif cache not in spared:
+            spared.add(cache)
+            room -= cache.values.nbytes
 
 
 def _found(state: State) -> Share | None:
@@ -192,7 +193,7 @@ def share_of(state: State) -> Share:
     if not (share := _found(state)):
         points, columns = _distinct(state.points)
         share = Share(RowCache(state.form, points), columns)
-    _keep(state.points, share)
+        _keep(state.points, share)
     return share
 
 

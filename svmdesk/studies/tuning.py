@@ -14,7 +14,7 @@ from svmdesk.document.outlook import Pair
 from svmdesk.document.scene import Scene
 from svmdesk.readout.measures import ACCURACY, Measure
 from svmdesk.studies.validation import Plan, Validator
-from svmdesk.svm.options import Number
+from svmdesk.svm.options import PENALTY, Number
 from svmdesk.tasks.catalogue import task_of
 from svmdesk.text import numbers, tr
 
@@ -149,7 +149,8 @@ def tune(scene: Scene, tuning: Tuning) -> Iterator[Tuning | None]:
     for j in range(len(tuning.values)):
         validator = Validator(scene, tuning.plan)
         for i in np.argsort(tuning.C).tolist():
-            found = yield from validator.judging(partial(tuning.applied, i=i, j=j))
+            if not (tuning.option is PENALTY and validator.is_beyond_penalty):
+                found = yield from validator.judging(partial(tuning.applied, i=i, j=j))
             score, bound = tuning.score.copy(), tuning.bound.copy()
             is_one_class = tuning.is_one_class.copy()
             score[i, j], is_one_class[i, j], bound[i, j] = found

@@ -129,6 +129,16 @@ class Validator:
         self._starts[k] = yield from quietly(solving(scene, self._starts.get(k)))
         return self._starts[k]
 
+    @property
+    def is_beyond_penalty(self) -> bool:
+        """Whether no α of the last setting met its bound, so that a larger C changes nothing."""
+        return bool(self._folds and self._starts) and all(
+            outcome.has_solution
+            and outcome.task.has_fixed_bounds(outcome.scene.model)
+            and all(fit.status is Status.OPTIMAL and not fit.is_bound.any() for fit in outcome.fits)
+            for outcome in self._starts.values()
+        )
+
     def judging(self, setting: Setting) -> Generator[None, None, Validated]:
         scene, measure, bound = self._scene, self._plan.measure, math.nan
         if self._plan.leaves_one_out:

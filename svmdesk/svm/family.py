@@ -69,11 +69,8 @@ def train_family(
                 members[key] = Member(rows, part, fit, False)
                 continue
         # Problems on the very same array of points share their kernel rows.
-        own = (
-            points
-            if len(rows) == points.shape[1] and (np.diff(rows) > 0).all()
-            else points.take(rows, 1)
-        )
+        is_all = len(rows) == len(posed.t) and (rows[1:] > rows[:-1]).all()
+        own = points if is_all else points.take(rows, 1)
         part = Posed(kernel, C, own, t, ids, None, t, weights)
         members[key] = Member(rows, part, (yield from quietly(trainer(part, fit))))
     return Family(posed, split, parts, members, trainer)
