@@ -41,7 +41,8 @@ _FEW_POINTS, _MOST_ROWS = 400, 0.6
 _REACH, _REACH_PER_FREE, _ROUGH_GAIN, _ROUGH_SHARE = 250, 0.3, 10, 1.5
 _LEAST_REACH, _ENTERING_SHARE, _GAIN = 24, 0.25, 15
 _SETTLED = 0.05  # of the free variables: with no more entering, a round goes all the way
-_MOST_FREE, _CROWDED_REACH, _CROWDED_GAIN = 3200, 768, 10
+_MOST_FREE, _CROWDED_REACH, _CROWDED_GAIN = 3200, 768, 50
+_MOST_AT_HAND = 1500  # free variables that join a crowded round because they have rows
 _MOST_SLICES = 40  # of one round
 _IN_PLACE = 0.7  # of the cache's columns: a larger block is not copied out of it
 _FEW_TO_PICK_FROM = 256  # variables, among which each pair step may as well choose
@@ -205,12 +206,17 @@ class _Descent:
             room, reach = free, min(_LEAST_REACH + _ENTERING_SHARE * entering, _CROWDED_REACH)
             gain = _GAIN if entering > _SETTLED * free else math.inf
         elif is_rough:
-            room, gain = 0, _ROUGH_GAIN
+            room, gain = 0, _ROUGH_GAIN if free <= _MOST_FREE else _CROWDED_GAIN
             reach = min(_REACH + _REACH_PER_FREE * free, _CROWDED_REACH)
         else:
             room, reach, gain = 0, _CROWDED_REACH, _CROWDED_GAIN
             held.length[0] = 0
         chosen = np.sort(working_set(state, self.stored, room, int(reach)))
+        if not is_whole and free > min(_MOST_FREE, len(self.cache.values)):
+            # The worst violators lie together, and alone they overshoot. These steady them.
+            is_free = (state.lo < state.beta) & (state.beta < state.hi)
+            at_hand = np.flatnonzero(is_free & self.cache.has_rows(self.columns))
+            chosen = np.union1d(chosen, at_hand[:: 1 + len(at_hand) // _MOST_AT_HAND])
         block, places = yield from self._block(chosen)
         members = held.members[: held.length[0]]
         members[:] = places[chosen.searchsorted(members)]

@@ -84,6 +84,9 @@ class RowCache:
                     self._slot[:n] = self._owner[:n] = np.arange(n)
                     self._filled, self._used[:n] = n, clock
 
+    def has_rows(self, columns: Indices) -> Mask:
+        return self._slot[columns] >= 0
+
     def lend(self, columns: Indices) -> Indices | None:
         """Every column's slot, if these have rows, or nearly all do, and none is ever evicted.
 
@@ -135,7 +138,7 @@ class RowCache:
     def push(self, state: State, columns: Indices) -> Iterator[None]:
         """Bring g up to date with β. Rows that are here go first, before any is evicted."""
         changed = np.flatnonzero(state.beta != state.rows[PUSHED])
-        is_here, batches = self._slot[columns[changed]] >= 0, []
+        is_here, batches = self.has_rows(columns[changed]), []
         for part, most in (
             (changed[is_here], _VALUES_PER_SLICE // self.width + 1),
             (changed[~is_here], self._batch(self.width)),
