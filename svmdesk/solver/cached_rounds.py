@@ -41,8 +41,8 @@ _FEW_POINTS, _MOST_ROWS = 400, 0.6
 _REACH, _REACH_PER_FREE, _ROUGH_GAIN, _ROUGH_SHARE = 250, 0.3, 10, 1.5
 _LEAST_REACH, _ENTERING_SHARE, _GAIN = 24, 0.25, 15
 _SETTLED = 0.05  # of the free variables: with no more entering, a round goes all the way
-_MOST_FREE, _CROWDED_REACH, _CROWDED_GAIN = 3200, 768, 50
-_MOST_AT_HAND = 1500  # free variables that join a crowded round because they have rows
+_MOST_FREE, _CROWDED_REACH, _CROWDED_GAIN = 3200, 640, 50
+_MOST_AT_HAND = 1250  # free variables that join a crowded round because they have rows
 _MOST_SLICES = 40  # of one round
 _IN_PLACE = 0.7  # of the cache's columns: a larger block is not copied out of it
 _FEW_TO_PICK_FROM = 256  # variables, among which each pair step may as well choose
@@ -124,7 +124,7 @@ class _Descent:
             spread[:-1, columns], spread[-1, columns] = own, cache.values[slots[columns], columns]
             return _block_of(state, spread, spread[-1], cache.values, slots), columns
         if len(self.space) < q * q:
-            self.space = np.empty(q * q + q * q // 4)
+            self.space = np.empty(max(q * q, min(2 * q * q, _MOST_FREE**2)))
         K, places = self.space[: q * q].reshape(q, q), np.arange(q)
         yield from cache.block(columns, K)
         if stiffness := state.tally[0]["stiffness"]:
@@ -201,7 +201,7 @@ class _Descent:
         if free > _SMALL_FACTOR and entering > _SETTLED * free:
             held.length[0] = 0
         is_rough = not held.length[0] and entering > max(_REACH, _ROUGH_SHARE * free)
-        is_whole = not is_rough and free <= _MOST_FREE
+        is_whole = not is_rough and free <= min(_MOST_FREE, 1.5 * len(self.cache.values))
         if is_whole:
             room, reach = free, min(_LEAST_REACH + _ENTERING_SHARE * entering, _CROWDED_REACH)
             gain = _GAIN if entering > _SETTLED * free else math.inf
