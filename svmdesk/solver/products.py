@@ -77,21 +77,32 @@ class Factors:
 
 
 def kernel_sums(form: Form, sources: Matrix, weights: Vector, targets: Matrix) -> Vector:
-    """`gram.expand`, by products where that is quicker and loses nothing that could show."""
-    if len(sources) < MANY_FEATURES or targets.shape[1] <= _FEW_TARGETS or not len(weights):
-        return expand(form, sources, weights, targets)
+    """`gram.expand`, by products where that is quicker and loses nothing that could show.
+
+    Several rows of weights give a row of sums each, from one set of kernel values.
+    """
+
+    def directly() -> Vector:
+        if weights.ndim == 1:
+            return expand(form, sources, weights, targets)
+        return np.array(
+            [expand(form, sources.compress(w != 0, 1), w[w != 0], targets) for w in weights]
+        )
+
+    if len(sources) < MANY_FEATURES or targets.shape[1] <= _FEW_TARGETS or not weights.size:
+        return directly()
     own = Factors(form, sources)
     with np.errstate(all="ignore"):
         others = targets - own.centre[:, None]
         norms = squared_norms(others.T)
         scale = kernel_matrix(form, *[own.rows[own.norms.argmax(), :, None].copy()] * 2)[0, 0]
-        noise = EPS * own.coarseness * abs(scale) * np.linalg.norm(weights)
+        noise = EPS * own.coarseness * abs(scale) * np.linalg.norm(weights, axis=-1).max()
         if own.is_direct or not (noise < _MOST_NOISE_IN_SUMS and np.isfinite(norms).all()):
-            return expand(form, sources, weights, targets)
-        sums, places = np.zeros(len(norms)), np.arange(_TILE)
-        for across in (slice(i, i + _TILE) for i in range(0, len(sums), _TILE)):
-            for down in (slice(i, i + _TILE) for i in range(0, len(weights), _TILE)):
+            return directly()
+        sums, places = np.zeros((*weights.shape[:-1], len(norms))), np.arange(_TILE)
+        for across in (slice(i, i + _TILE) for i in range(0, len(norms), _TILE)):
+            for down in (slice(i, i + _TILE) for i in range(0, len(own.norms), _TILE)):
                 K = own.rows[down] @ others[:, across]
                 from_products(form, K, own.norms[down], norms[across], K, places[: len(K)])
-                sums[across] += weights[down] @ K
+                sums[..., across] += weights[..., down] @ K
     return sums

@@ -9,10 +9,11 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from svmdesk.base.arrays import Vector
+from svmdesk.solver.products import MANY_FEATURES, kernel_sums
 from svmdesk.svm import classes
 from svmdesk.svm.family import Family, Key, Split, Trainer, train_family
 from svmdesk.svm.fit import Fit
-from svmdesk.svm.posing import Posed
+from svmdesk.svm.posing import Posed, as_columns
 from svmdesk.svm.status import Status
 from svmdesk.svm.training import train
 
@@ -85,12 +86,26 @@ class Ensemble:
             claims += leads if self.is_by_vote else fs[k] > grains[k]
         return winner, claims != 1
 
+    def decisions(self, X: ArrayLike) -> list[Vector]:
+        """Each sub-problem's f. With many features they share the kernel's values."""
+        fits, points = list(self.fits.values()), self.family.posed.points
+        functions = [fit.function for fit in fits if fit.function and not fit.is_constant]
+        is_shared = len(functions) == len(fits) and not functions[0].has_explicit_features
+        if not (is_shared and np.shape(X)[1:] == (len(points),) and len(points) >= MANY_FEATURES):
+            return [fit.decision(X) for fit in fits]
+        weights = np.zeros((len(fits), points.shape[1]))
+        for row, member in zip(weights, self.family.members.values(), strict=True):
+            row[member.rows] = member.fit.alpha * member.fit.t
+        support, form = weights.any(axis=0), functions[0].space.form
+        sums = kernel_sums(form, points.compress(support, 1), weights[:, support], as_columns(X))
+        return [each + function.offset for each, function in zip(sums, functions, strict=True)]
+
     def predict(self, X: ArrayLike) -> Vector:
         return self.judge(X)[0]
 
     def judge(self, X: ArrayLike) -> tuple[Vector, NDArray[np.bool_]]:
         """Each point's predicted label, and whether that is disputed."""
-        winner, disputed = self.vote([fit.decision(X) for fit in self.fits.values()])
+        winner, disputed = self.vote(self.decisions(X))
         return np.array(self.labels)[winner], disputed
 
 

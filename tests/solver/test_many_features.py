@@ -187,3 +187,17 @@ def test_a_solve_that_is_abandoned_at_any_slice_is_a_sound_start():
         slices = train(posed._replace(points=posed.points.copy()))
         progress = [next(slices) for _ in range(stop)][-1]
         assert_exact(finish(train(posed, progress and progress.as_start())), X, t)
+
+
+@pytest.mark.parametrize("count", [3, 200])
+def test_several_classes_share_kernel_values_and_keep_their_own_f(count):
+    from sklearn.datasets import load_digits
+    from sklearn.svm import SVC
+
+    from svmdesk.estimators.showing import scene_for
+    from svmdesk.tasks.catalogue import solve_scene
+
+    X, y = load_digits(n_class=4, return_X_y=True)
+    peer = SVC(tol=1e-9, decision_function_shape="ovo").fit(X[200:], y[200:])
+    ours = solve_scene(scene_for(X[200:], y[200:], peer)).trained.decisions(X[:count])
+    np.testing.assert_allclose(np.transpose(ours), peer.decision_function(X[:count]), atol=1e-5)
