@@ -15,6 +15,7 @@ from svmdesk.svm.kernels import KERNELS
 from svmdesk.svm.options import HARD, PENALTY, Choice, Number, Switch
 from svmdesk.tasks.catalogue import OPTIONS, TASKS
 from svmdesk.teaching.catalogue import VIEWS
+from svmdesk.teaching.practice.kinds import KINDS
 from svmdesk.text import mark, numbers, tr
 from svmdesk.text.language import LANGUAGES, set_language, terminals_language
 
@@ -159,7 +160,8 @@ def _window() -> ArgumentParser:
             "  svmdesk solve FILE          print the summary and the table\n"
             "  svmdesk render FILE -o OUT  draw a view to PNG, SVG or PDF\n"
             "  svmdesk tune FILE           cross-validate over a grid"
-        ),
+        )
+        + tr("\n  svmdesk problems -o OUT     set exercises, with solutions"),
         formatter_class=RawDescriptionHelpFormatter,
     )
     parser.add_argument(
@@ -223,6 +225,30 @@ def _tune() -> ArgumentParser:
     return parser
 
 
+def _problems() -> ArgumentParser:
+    parser = _Parser(
+        prog="svmdesk problems",
+        description=tr("Set exercises. With FILE, its scenes are the exercises."),
+    )
+    parser.add_argument("--kind", choices=KINDS, help=tr("default: each in turn"))
+    parser.add_argument("--count", type=int, metavar="N", help=tr("default: 10"))
+    parser.add_argument(
+        "--seed", type=int, metavar="S", help=tr("another gives another variant; default: 1")
+    )
+    parser.add_argument(
+        "-o",
+        "--output",
+        type=Path,
+        required=True,
+        metavar="OUT",
+        help=tr("a .pdf sheet, or a .svmdesk document with a scene for each"),
+    )
+    parser.add_argument(
+        "--solutions", type=Path, metavar="OUT.pdf", help=tr("also write the full solutions")
+    )
+    return parser
+
+
 def parse(arguments: list[str]) -> Namespace:
     # The language is needed to build the parser, and may stand before the command.
     early = _Parser(prog="svmdesk", add_help=False, allow_abbrev=False)
@@ -234,13 +260,14 @@ def parse(arguments: list[str]) -> Namespace:
         if arguments[k] in ("--predict", "--map") and not arguments[k + 1].startswith("--"):
             arguments[k : k + 2] = ["=".join(arguments[k : k + 2])]
     parsers = {"solve": _solve, "render": _render, "tune": _tune}
+    parsers["problems"] = _problems
     command = arguments.pop(0) if arguments and arguments[0] in parsers else "window"
     parser = parsers.get(command, _window)()
     parser.add_argument(
         "file",
         type=Path,
         metavar="FILE",
-        nargs="?" if command == "window" else None,
+        nargs="?" if command in ("window", "problems") else None,
         help=tr("a .svmdesk document or a data file"),
     )
     _add_shared(parser)

@@ -20,6 +20,7 @@ from svmdesk.cli.loading import (
     remark,
     with_model_options,
 )
+from svmdesk.cli.problems import problems
 from svmdesk.document import edits
 from svmdesk.document.presets import PRESETS
 from svmdesk.formats import files
@@ -196,5 +197,6 @@ COMMANDS: dict[str, Callable[[Namespace], int]] = {
     "solve": solve,
     "render": render,
     "tune": tune,
+    "problems": problems,
     "window": window,
 }

@@ -149,11 +149,13 @@ def load(options: Namespace) -> tuple[Opened, int]:
     return opened._replace(sources=tuple(filter(None, (options.labels, options.test)))), index
 
 
-def check_output(path: Path, suffixes: tuple[str, ...], opened: Opened) -> str:
+def check_output(path: Path, suffixes: tuple[str, ...], opened: Opened | None) -> str:
     """Return the output's suffix, after making sure that it can be written without harm."""
     with about(path):
         if (suffix := path.suffix.lower()) not in suffixes:
             raise FileError(tr("Its name must end in one of: {names}.", names=", ".join(suffixes)))
+        if not opened:
+            return suffix
         if any(is_same(path, source) for source in opened.sources):
             raise source_error()
         if is_same(path, opened.path) and not (opened.is_document and suffix == ".svmdesk"):

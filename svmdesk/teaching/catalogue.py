@@ -53,6 +53,7 @@ class View(Declaration):
     tab: str = "margin"
     figure_size: tuple[int, int] = (1200, 270)
     is_tall: bool = False  # it sits beside the canvas, in the table's place
+    fills_window: bool = False  # it is not about the document, which is put out of sight and reach
     follows_selection: bool = False
     hides_solution: bool = False  # until it is revealed
     switch: Switch | None = None  # an option without which it has nothing to show
@@ -146,6 +147,7 @@ TABS = {
     "evaluate": mark("Evaluate"),
     "tune": mark("Tune"),
     "solver": mark("Solver"),
+    "practice": mark("Practice"),
     "table": mark("Features"),
 }
 _VIEWS = (
@@ -238,6 +240,14 @@ _VIEWS = (
         figure_size=(1200, 180),
         tab="table",
         is_offered=lambda scene: scene.picture,
+    ),
+    View(
+        "practice",
+        mark("Exercises"),
+        figure_size=(760, 560),
+        is_tall=True,
+        fills_window=True,
+        tab="practice",
     ),
 )
 _OVERLAYS = (

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -23,6 +23,9 @@ from svmdesk.workspace.placing import NO_PLACING, Placing
 from svmdesk.workspace.results import Job, Phase, Result
 from svmdesk.workspace.transient import Rival, SolverStep, Spotlight, Transient
 
+if TYPE_CHECKING:
+    from svmdesk.teaching.practice.session import Sitting
+
 _FRAMING: dict[str, Any] = dict.fromkeys(("extent", "equal_axes", "margin_range", "overview_range"))
 
 
@@ -35,6 +38,7 @@ class Workspace(Editor):
         self.pointed = Event(self.fail)  # the selection or the hovered point
         self.turned = Event(self.fail)  # another scene is shown
         self.viewport: Viewport | None = None
+        self.sitting: Sitting | None = None  # of practice; it outlasts documents and widgets
         self._document = self._serial = 0
         self.open(scenes)
 
@@ -123,6 +127,11 @@ class Workspace(Editor):
     @property
     def view(self) -> View | None:
         return VIEWS.get(self.scene.outlook.view)
+
+    @property
+    def is_covered(self) -> bool:
+        """By a view that is not about the document."""
+        return self.view is not None and self.view.fills_window
 
     def toggle_overlay(self, name: str) -> None:
         on, group = self.scene.outlook.overlays, OVERLAYS[name].group

@@ -28,7 +28,7 @@ def test_no_view_brings_the_solution_back(app):
     ):
         sheet = app.open_view(name)
         assert not shows_solution(app)
-        assert sheet.obstacle() or name in ("line", "formulas")
+        assert sheet.obstacle() or name in ("line", "formulas", "practice")
 
 
 @pytest.mark.parametrize(

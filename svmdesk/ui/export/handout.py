@@ -22,7 +22,8 @@ def _lines(text: str) -> str:
 def _view_of(outcome: Outcome, is_hidden: bool) -> str | None:
     """The open view, unless it needs a solution that is missing or hidden."""
     view, has_answers = outcome.scene.outlook.view, outcome.fit.has_solution and not is_hidden
-    return view if view in VIEWS and (has_answers or view == "line") else None
+    is_of_scene = view in VIEWS and not VIEWS[view].fills_window
+    return view if is_of_scene and (has_answers or view == "line") else None
 
 
 class Handout:

@@ -27,6 +27,7 @@ def _row(controls: list[QWidget]) -> QHBoxLayout:
 
 class Dock(QObject):
     command_wanted = Signal(str)
+    covered = Signal(bool)  # whether a view fills the window
     _arrived = Signal(object)
 
     def __init__(self, workspace: Workspace, repainter: Repainter, side: SidePanel) -> None:
@@ -37,11 +38,13 @@ class Dock(QObject):
         self._studies = Scheduler(self._arrived.emit)
         self._arrived.connect(self._accept, Qt.ConnectionType.QueuedConnection)
         self.below, self.beside, self.tabs = QStackedWidget(), QStackedWidget(), Tabs()
+        self.whole = QStackedWidget(side)
         self.below.setMinimumHeight(190)
         side.host(self.beside)
         self.tabs.toggled.connect(self.choose)
         self.below.hide()
         self.beside.hide()
+        self.whole.hide()
         listen(self, workspace.turned, self._forget_studies)
         listen(self, workspace.changed, self._open_as_shown)
         listen(self, workspace.pointed, self._follow)
@@ -65,14 +68,24 @@ class Dock(QObject):
             sheet.command_wanted.connect(self.command_wanted)
             controls = sheet.controls()
             most = 4 if sheet.declared.is_tall else 12
-            rows = [_row(controls[k : k + most]) for k in range(0, len(controls), most)]
             page.setMinimumWidth(1)
-            column(bar := QWidget(), *rows)
-            column(page, bar, sheet).setStretch(1, 1)
-            sheet.followed.connect(lambda: bar.setEnabled(not sheet.wrong_task()))
-            (self.beside if sheet.declared.is_tall else self.below).addWidget(page)
+            if sheet.declared.fills_window:
+                halves = QHBoxLayout()
+                halves.addWidget(sheet, 4)
+                halves.addWidget(controls[0], 3)
+                column(page, halves)
+            else:
+                rows = [_row(controls[k : k + most]) for k in range(0, len(controls), most)]
+                column(bar := QWidget(), *rows)
+                column(page, bar, sheet).setStretch(1, 1)
+                sheet.followed.connect(lambda: bar.setEnabled(not sheet.wrong_task()))
+            self._place_of(sheet).addWidget(page)
             self._made[name] = sheet, page
         return self._made[name]
+
+    def _place_of(self, sheet: Sheet) -> QStackedWidget:
+        view = sheet.declared
+        return self.whole if view.fills_window else self.beside if view.is_tall else self.below
 
     def _forget_studies(self) -> None:
         """What was found out about one scene says nothing of the next."""
@@ -90,12 +103,13 @@ class Dock(QObject):
         if self.sheet:
             self._made[self.sheet.name][1].hide()  # or the focus would pass into the new page
         old, (self.sheet, page) = self.sheet, self._page(name) if name else (None, None)
-        is_tall = self.sheet is not None and self.sheet.declared.is_tall
-        self._side.make_room(is_tall)
-        self.beside.setVisible(is_tall)
-        self.below.setVisible(page is not None and not is_tall)
-        if page:
-            (self.beside if is_tall else self.below).setCurrentWidget(page)
+        place = self._place_of(self.sheet) if self.sheet else None
+        self._side.make_room(place is self.beside)
+        self.covered.emit(place is self.whole)
+        for each in (self.beside, self.below, self.whole):
+            each.setVisible(each is place)
+        if page and place:
+            place.setCurrentWidget(page)
             page.show()
         if old:
             old.leave()

@@ -142,8 +142,16 @@ class Window(Guarded, QMainWindow):
             _rule(),
         )
         self.bench, self.slide = QWidget(), Slide(self.workspace)
-        column(self.bench, *above, self.stack, _rule(), self.dock.tabs).setStretch(len(above), 1)
-        layout = column(self.content, self.offer, self.strip)
+        column(desk := QWidget(), *above, self.stack).setStretch(len(above), 1)
+        parts = column(self.bench, desk, self.dock.whole, _rule(), self.dock.tabs)
+        parts.setStretch(0, 1)
+        parts.setStretch(1, 1)
+        column(heading := QWidget(), self.strip)
+        layout = column(self.content, self.offer, heading)
+        for part in (heading, desk, self.status.state):  # all are about the document
+            self.dock.covered.connect(part.setHidden)
+            if self.workspace.is_covered:
+                part.hide()
         layout.addWidget(self.bench, 1)
         layout.addWidget(self.slide, 1)
         listen(self.content, self.workspace.changed, self._show_text_or_points)
@@ -153,7 +161,7 @@ class Window(Guarded, QMainWindow):
         self.status.setVisible(not self.is_presenting)
 
     def _show_text_or_points(self) -> None:
-        is_text = self.workspace.scene.is_text
+        is_text = self.workspace.scene.is_text and not self.workspace.is_covered
         if self.slide.isVisibleTo(self.content) != is_text or self.bench.isHidden() != is_text:
             had_focus = self.slide.hasFocus() or self.canvas.hasFocus()
             self.bench.setHidden(is_text)

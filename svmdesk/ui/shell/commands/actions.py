@@ -14,7 +14,10 @@ from svmdesk.ui.shell import help
 from svmdesk.ui.shell.commands import documents, editing, viewing
 from svmdesk.ui.shell.commands.command import CLASSES, Command
 from svmdesk.ui.shell.commands.hosts import CommandHost
-from svmdesk.ui.shell.commands.menus import MenuItem, menus
+from svmdesk.ui.shell.commands.menus import SCENE, MenuItem, menus
+from svmdesk.workspace.workspace import Workspace
+
+_EDITS_ELSEWHERE = {*SCENE, "paste", "restore", "pin"}  # than in the module `editing`
 
 
 def _key_sequences(command: Command, named: set[QKeySequence]) -> list[QKeySequence]:
@@ -27,6 +30,12 @@ def _key_sequences(command: Command, named: set[QKeySequence]) -> list[QKeySeque
             sequences += [each for each in QKeySequence.keyBindings(key) if each not in named]
     # The first is shown in the menu, and few keyboards have a key called Save or Exit.
     return sorted(sequences, key=lambda keys: keys[0].key().value >= Qt.Key.Key_Back.value)  # type: ignore[index]
+
+
+def _needing_sight(command: Command, space: Workspace) -> Command:
+    """No key changes a document that cannot be seen."""
+    applies = command.enabled or (lambda: True)
+    return command._replace(enabled=lambda: not space.is_covered and applies())
 
 
 class Actions(dict[str, QAction]):
@@ -45,7 +54,14 @@ class Actions(dict[str, QAction]):
             ),
             *(viewing.viewing, viewing.teaching, viewing.views, viewing.appearances),
         )
-        self._commands = [command for table in tables for command in table(window)]
+        self._commands = [
+            _needing_sight(command, window.workspace)
+            if command.name in _EDITS_ELSEWHERE
+            or (table.__module__ == editing.__name__ and command.name != "escape")
+            else command
+            for table in tables
+            for command in table(window)
+        ]
         keys = [key for command in self._commands for key in command.keys]
         named = {QKeySequence(key) for key in keys if isinstance(key, str)}
         for command in self._commands:

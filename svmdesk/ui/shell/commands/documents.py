@@ -57,6 +57,7 @@ def files(window: FileHost) -> Iterator[Command]:
         tr("Export Handout with Answers…"),
         partial(exports.export_handout, with_answers=True),
     )
+    yield Command("homework", tr("Export Homework…"), exports.export_homework)
     yield Command(
         "quit", tr("&Quit"), window.close, (STANDARD.Quit, "Ctrl+Q"), role=QAction.MenuRole.QuitRole
     )

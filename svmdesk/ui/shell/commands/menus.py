@@ -43,7 +43,7 @@ def menus() -> dict[str, tuple[MenuItem, ...]]:
     return {
         tr("&File"): (
             *("new", "open", "recent", "import", "", "save", "save_as", "save_for_students", ""),
-            *("figure", "export_view", "handout", "handout_with_answers"),
+            *("figure", "export_view", "handout", "handout_with_answers", "homework"),
             *(f"export{suffix}" for suffix in EXPORTS),
             *("", "quit"),
         ),

@@ -144,6 +144,11 @@ class Exports:
         if path := documents.ask_where(tr("Handout"), ".pdf"):
             documents.background.export(lambda: list(map(solve_scene, scenes)), partial(draw, path))
 
+    def export_homework(self) -> None:
+        from svmdesk.ui.shell.files.homework import export_homework
+
+        export_homework(self._canvas.window(), self._workspace, self._documents)
+
     def export_figure_to(self, path: Path, suffix: str, size: QSize, view: str) -> None:
         def write(figure: figures.FigureExport) -> None:
             with self._documents.reporting(path.name):

@@ -1,0 +1,1 @@
+"""Exercises: setting them, marking them, and keeping the score."""
