@@ -154,7 +154,7 @@ class OneClass(Task):
         return [
             (
                 "primal",
-                tr("Primal"),
+                tr("Primal problem"),
                 [rf"\min | {objective}", r"w^\top PHI \ge \rho | {}- \xi_n, \quad \xi_n \ge 0"],
                 [
                     (
@@ -203,7 +203,7 @@ class OneClass(Task):
             ),
             (
                 "dual",
-                tr("Dual"),
+                tr("Dual problem"),
                 [
                     r"\max | -\frac{1}{2}\sum_{m,n} \alpha_m \alpha_n K(x_m,x_n)",
                     r"0 \le \alpha_n \le BOUND, \quad \sum_n \alpha_n = \nu N",

@@ -10,7 +10,7 @@ def two_class_templates() -> list[Template]:
     return [
         (
             "primal",
-            tr("Primal"),
+            tr("Primal problem"),
             [
                 rf"\min | {norm}{slack} | , \quad f(x) = w^\top PHI_X + b",
                 r"t_n f(x_n) \ge 1 | «{}- \xi_n, \quad \xi_n \ge 0»",
@@ -68,7 +68,7 @@ def two_class_templates() -> list[Template]:
         ),
         (
             "dual",
-            tr("Dual"),
+            tr("Dual problem"),
             [
                 r"\max | \sum_n \alpha_n | {}- \frac{1}{2}\alpha^\top H \alpha | , "
                 r"\quad H_{mn} = t_m t_n K(x_m,x_n)",

@@ -54,7 +54,7 @@ class NuClassification(Classification):
         return [
             (
                 "primal",
-                tr("Primal"),
+                tr("Primal problem"),
                 [
                     rf"\min | {objective}",
                     r"t_n g(x_n) \ge \rho | {}- \xi_n, \quad \xi_n \ge 0, \quad \rho \ge 0",
@@ -103,7 +103,7 @@ class NuClassification(Classification):
             ),
             (
                 "dual",
-                tr("Dual"),
+                tr("Dual problem"),
                 [
                     r"\max | -\frac{1}{2}\sum_{m,n} \alpha_m \alpha_n t_m t_n K(x_m,x_n)",
                     r"0 \le \alpha_n \le BOUND, \quad \sum_n \alpha_n t_n = 0, "

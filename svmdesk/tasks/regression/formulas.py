@@ -20,7 +20,7 @@ def regression_templates(by_nu: bool = False) -> list[Template]:
     return [
         (
             "primal",
-            tr("Primal"),
+            tr("Primal problem"),
             [
                 rf"\min | {_NORM}{price} | {_SLACK}",
                 r"-\varepsilon - \xi_n^* \le r_n \le \varepsilon + \xi_n, \quad r_n = t_n - f(x_n)",
@@ -70,7 +70,7 @@ def regression_templates(by_nu: bool = False) -> list[Template]:
         ),
         (
             "dual",
-            tr("Dual"),
+            tr("Dual problem"),
             [
                 rf"\max | {gain} | {{}}- "
                 rf"{_NORM}",
