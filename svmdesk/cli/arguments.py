@@ -158,6 +158,7 @@ def _window() -> ArgumentParser:
         epilog=tr(
             "commands, each with its own --help:\n"
             "  svmdesk solve FILE          print the summary and the table\n"
+            "  svmdesk work FILE           derive the solution step by step\n"
             "  svmdesk render FILE -o OUT  draw a view to PNG, SVG or PDF\n"
             "  svmdesk tune FILE           cross-validate over a grid"
         )
@@ -182,6 +183,16 @@ def _solve() -> ArgumentParser:
         metavar="OUT",
         help=tr("also write a .svmdesk, .csv, .tex, .libsvm or .py file"),
     )
+    return parser
+
+
+def _work() -> ArgumentParser:
+    parser = _Parser(
+        prog="svmdesk work",
+        description=tr("Derive the solution step by step, as in an exam. It is printed as LaTeX."),
+    )
+    parser.add_argument("--json", action="store_true", help=tr("print strict JSON"))
+    parser.add_argument("-o", "--output", type=Path, metavar="OUT", help=tr("a .pdf or .tex file"))
     return parser
 
 
@@ -259,8 +270,13 @@ def parse(arguments: list[str]) -> Namespace:
     for k in reversed(range(len(arguments) - 1)):  # or -1,2 would be taken for an option
         if arguments[k] in ("--predict", "--map") and not arguments[k + 1].startswith("--"):
             arguments[k : k + 2] = ["=".join(arguments[k : k + 2])]
-    parsers = {"solve": _solve, "render": _render, "tune": _tune}
-    parsers["problems"] = _problems
+    parsers = {
+        "solve": _solve,
+        "work": _work,
+        "render": _render,
+        "tune": _tune,
+        "problems": _problems,
+    }
     command = arguments.pop(0) if arguments and arguments[0] in parsers else "window"
     parser = parsers.get(command, _window)()
     parser.add_argument(

@@ -21,6 +21,7 @@ from svmdesk.cli.loading import (
     with_model_options,
 )
 from svmdesk.cli.problems import problems
+from svmdesk.cli.working import work
 from svmdesk.document import edits
 from svmdesk.document.presets import PRESETS
 from svmdesk.formats import files
@@ -195,6 +196,7 @@ def window(options: Namespace) -> int:
 
 COMMANDS: dict[str, Callable[[Namespace], int]] = {
     "solve": solve,
+    "work": work,
     "render": render,
     "tune": tune,
     "problems": problems,

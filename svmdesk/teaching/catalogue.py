@@ -18,7 +18,6 @@ from svmdesk.teaching.hulls import hulls_and_gap
 from svmdesk.teaching.lift import lift_of, lifts_into_map
 from svmdesk.teaching.logistic import logistic_surface
 from svmdesk.teaching.roc import roc_of
-from svmdesk.teaching.worked import worked_solution
 from svmdesk.text import mark, tr
 
 
@@ -158,7 +157,7 @@ _VIEWS = (
         lambda asked: asked.part.formula_values(),
         figure_size=(1200, 300),
     ),
-    View("worked", mark("Worked"), _by_hand, lambda asked: worked_solution(asked.part)),
+    View("worked", mark("Worked"), _by_hand, figure_size=(1200, 1300), is_tall=True),
     View("loss", mark("Loss"), _has_losses),
     View(
         "line",

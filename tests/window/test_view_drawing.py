@@ -76,25 +76,6 @@ def test_formulas_stand_between_their_titles_and_their_values(open_window, colou
         assert np.count_nonzero(typeset) > 200 and 0 <= x[typeset].min() < 6
 
 
-def test_the_worked_solution_has_each_result_beside_its_caption(open_window):
-    # By hand: w = (1/2, 1/2), b = −1, and α = 1/4 for the first two.
-    app = open_window(scene_of([(2, 2), (0, 0), (4, 3), (-1, -2)], [1, -1, 1, -1], np.inf))
-    shot = Shot(app, app.open_view("worked"))
-    wanted = {
-        "Multipliers": "α₁ = 1/4, α₂ = 1/4, α₃ = 0, α₄ = 0",
-        "Support vectors": "x₁ = (2, 2), t₁ = +1; x₂ = (0, 0), t₂ = −1",
-        "Normal": "w = Σ α t x = (1/4)·(2, 2) − (1/4)·(0, 0) = (1/2, 1/2)",
-        "Bias": "b = t₁ − wᵀx₁ = 1 − [(1/2)·(2) + (1/2)·(2)] = −1",
-        "Margin width": "‖w‖² = 1/2, 2/‖w‖ = 2/√(1/2) ≈ 2.828",
-    }
-    captions = [shot.written(caption) for caption in wanted]
-    lines = [shot.after(caption) for caption in captions]
-    assert [" ".join(part.text for part in line) for line in lines] == list(wanted.values())
-    assert [caption.box.left() for caption in captions] == at_margin([LEFT] * 5)
-    assert TOP < captions[0].centre[1] < TOP + 19
-    assert (np.diff([caption.centre[1] for caption in captions]) > 15).all()
-
-
 def test_the_loss_view_has_three_curves_and_every_point_on_the_hinge(open_window, colours):
     app, score = open_window(scene_of()), Reference().score
     sheet = app.open_view("loss")

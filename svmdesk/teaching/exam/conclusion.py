@@ -46,8 +46,8 @@ def _bias(s: Solved) -> Iterator[Remark]:
         return
     below, above = s.limits
     words = tr(
-        "No support vector is free. t·f ≥ 1 where α = 0, and t·f ≤ 1 where α is at its bound, "
-        "only limit b. The tightest limits are:"
+        "With no free support vector, b is only bounded: t·f ≥ 1 where α = 0, and t·f ≤ 1 where "
+        "α is at its bound. The tightest bounds are:"
     )
     yield say(words, _b_from(s, below, r"\geq"))
     yield say("", _b_from(s, above, r"\leq"))

@@ -115,7 +115,7 @@ def _many(s: Solved) -> Iterator[Remark]:
         )
     )
     if s.bound:
-        words = tr("Those that are not kept outside the margin have α at its bound:")
+        words = tr("Of these, take the following to have α at its bound:")
         yield say(
             words, *(chain(s.a(n), "=", s.C(n), s.equals, latex_of(s.alpha[n])) for n in s.bound)
         )
@@ -139,6 +139,6 @@ def finding_alpha(s: Solved) -> Iterator[Remark]:
     words = (
         tr("So the multipliers are:")
         if s.is_unique
-        else tr("α is not unique here, but every optimal α gives the same f. One of them is:")
+        else tr("α is not unique here, but every optimal α gives the same w. One of them is:")
     )
     yield say(words, *(s.states(s.a(n), s.alpha[n]) for n in s.rows))

@@ -15,10 +15,13 @@ class Remark(NamedTuple):
     latex: tuple[str, ...]  # one formula, or none
 
 
-class Step(NamedTuple):
+class WorkingStep(NamedTuple):
     key: str
     title: str
     remarks: list[Remark]
+
+
+Step = WorkingStep
 
 
 def latex_of(value: Any) -> str:

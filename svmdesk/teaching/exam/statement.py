@@ -101,7 +101,7 @@ def dual(s: Solved) -> Iterator[Remark]:
     terms += [(-s.H[m][n], f"{s.a(m)} {s.a(n)}") for m in shown for n in shown if m < n]
     written = [s.equals, added(terms)] if len(shown) <= _MOST_IN_FULL else []
     yield say(tr("Maximize"), chain("W", "=", general, *written))
-    yield say(tr("subject to"), balance(s))
+    yield say(tr("subject to these constraints:"), balance(s))
     if s.bounds:
         yield say("", *(rf"0 \leq {s.a(n)} \leq {latex_of(s.bounds[n])}" for n in s.rows))
     else:

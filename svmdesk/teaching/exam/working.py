@@ -16,7 +16,7 @@ MOST_POINTS, MOST_SUPPORT, MOST_FEATURES = 60, 20, 20
 _LONGEST = 10**7  # denominator that is still worth reading
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Working:
     """The values are Fractions, or surds in w, wherever that is possible, and otherwise floats."""
 

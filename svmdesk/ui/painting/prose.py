@@ -1,5 +1,6 @@
 """Sentences and typeset formulas, laid out as blocks that stand one below another."""
 
+import re
 from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache
 from typing import NamedTuple
@@ -16,25 +17,33 @@ _ANY_INK = "#010203"  # typeset once, and recoloured for each theme
 _TYPESET_FOR = 16.5  # the size of the text that `typeset` goes with
 
 
-class Block(NamedTuple):
+class ProseBlock(NamedTuple):
     height: float
     paint: Callable[[QPainter, QPointF], None]  # given its top left corner
     stays_with_next: bool = False
 
 
+Block = ProseBlock
+
+
+def _svg(piece: str) -> bytes:
+    """With fractions at full size, and the spaces that TeX would leave round a sign."""
+    piece = re.sub(r"(^|[=(,&] ?|\\approx |\\, |\\\\ )([-+])(?! )", r"\1{\2}", piece)
+    piece = re.sub(r"^([-+]) ", r"\1\\: ", piece)
+    return typeset(piece if "^{\\frac" in piece else piece.replace(r"\frac", r"\dfrac"), _ANY_INK)
+
+
 @lru_cache(maxsize=8192)
 def box_of(piece: str) -> QRectF:
     """About its baseline. Any thread may call this ahead, to have the typesetting done."""
-    view_box = typeset(piece, _ANY_INK).partition(b'viewBox="')[2].partition(b'"')[0]
+    view_box = _svg(piece).partition(b'viewBox="')[2].partition(b'"')[0]
     left, top, width, height = map(float, view_box.split())
     return QRectF(left, top, width, height)
 
 
 @lru_cache(maxsize=512)
 def _picture(piece: str, ink: str) -> QSvgRenderer:
-    return QSvgRenderer(
-        QByteArray(typeset(piece, _ANY_INK).replace(_ANY_INK.encode(), ink.encode()))
-    )
+    return QSvgRenderer(QByteArray(_svg(piece).replace(_ANY_INK.encode(), ink.encode())))
 
 
 def text_block(text: str, width: float, size: int, is_title: bool = False) -> Block:
