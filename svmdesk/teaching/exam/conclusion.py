@@ -15,6 +15,7 @@ from svmdesk.teaching.exam.notation import (
     latex_of,
     products,
     say,
+    signed,
     total,
     vector,
     within,
@@ -58,11 +59,11 @@ def _bias(s: Solved) -> Iterator[Remark]:
 
 def classifier(s: Solved) -> Iterator[Remark]:
     if s.w:
-        terms = []
+        terms: Pieces = []
         for n in s.support:
             first, *rest = vector(s.images[n])
-            sign = "+ " if terms and s.t[n] > 0 else ""
-            terms += [sign + added([(s.signed[n], first)])[0], *rest]
+            term = signed(s.signed[n], first) if terms else added([(s.signed[n], first)])[0]
+            terms += [term, *rest]
         rule = rf"\sum_n \alpha_n t_n {s.image('x^{(n)}')}"
         w = chain("w", "=", rule, s.equals, terms, s.equals, vector(s.w))
         yield say(tr("The stationarity of the Lagrangian gives w:"), w)
@@ -107,7 +108,7 @@ def _conditions_at(s: Solved, n: int) -> Iterator[Remark]:
     yield say(words, chain(tf, s.equals, put_in, s.equals, latex_of(margin), *verdict))
     excess = rf"{latex_of(s.alpha[n])} \cdot {factor(total([margin, -1, s.xi[n]]))}"
     slackness = rf"{s.a(n)} ({tf} - 1{f' + {xi}' if s.bounds else ''})"
-    statements = [chain(slackness, s.equals, excess, "=", "0")]
+    statements: list[str | Pieces] = [chain(slackness, s.equals, excess, "=", "0")]
     if s.bounds:
         rest = s.bounds[n] - s.alpha[n]
         shortfall = chain(xi, s.equals, f"1 - {factor(margin)}", s.equals, latex_of(s.xi[n]))
@@ -126,8 +127,8 @@ def check(s: Solved) -> Iterator[Remark]:
         if s.bounds
         else tr("No α is negative, and the equality constraint holds:")
     )
-    signed = added((value, "") for value in s.signed)
-    yield say(words, chain(r"\sum_n \alpha_n t_n", s.equals, signed, s.equals, "0"))
+    terms = added((value, "") for value in s.signed)
+    yield say(words, chain(r"\sum_n \alpha_n t_n", s.equals, terms, s.equals, "0"))
     yield say(
         tr("Stationarity holds by step 4. Each point must meet its constraint and complementarity.")
     )
@@ -147,7 +148,7 @@ def check(s: Solved) -> Iterator[Remark]:
         width = 2 / math.sqrt(norm)
         exact = features.width_of(norm) if s.is_exact else width
         near = [r"\approx", latex_of(width)] * (s.is_exact and not isinstance(exact, Fraction))
-        root = rf"2 / \sqrt{{{latex_of(norm)}}}"
+        root = "2" if norm == 1 else rf"2 / \sqrt{{{latex_of(norm)}}}"
         yield say(tr("The margin width is:"), squared)
         yield say("", chain(r"\frac{2}{\|w\|}", s.equals, root, s.equals, latex_of(exact), *near))
     else:

@@ -55,19 +55,17 @@ def factor(value: Any) -> str:
     return rf"\left({text}\right)" if value < 0 else text
 
 
+def signed(value: Any, text: str) -> str:
+    """A term within a sum, without a factor of 1 before a symbol."""
+    size = latex_of(abs(value))
+    size = "" if size == "1" and text and not text.startswith(r"\cdot") else size
+    return " ".join(filter(None, ["-" if value < 0 else "+", size, text]))
+
+
 def added(terms: Terms) -> Pieces:
-    """Without the terms that are 0, and without a factor of 1 before a symbol."""
-    pieces = []
-    for value, text in terms:
-        if value != 0:
-            size = latex_of(abs(value))
-            size = "" if size == "1" and text and not text.startswith(r"\cdot") else size
-            pieces.append(f"{'-' if value < 0 else '+'} {size} {text}".replace("  ", " ").strip())
-    return (
-        [pieces[0].removeprefix("+ ").replace("- ", "-", pieces[0][0] == "-"), *pieces[1:]]
-        if pieces
-        else ["0"]
-    )
+    """Without the terms that are 0."""
+    first, *rest = [signed(value, text) for value, text in terms if value != 0] or ["+ 0"]
+    return [first[0].strip("+") + first[2:], *rest]
 
 
 def products(first: Iterable[Any], second: Iterable[Any], rest: Any = 0) -> Pieces:

@@ -130,7 +130,7 @@ class Solved:
         return point if self.is_plain else rf"\phi({point})"
 
     def states(self, name: str, value: Any) -> Pieces:
-        return chain(name, "=" if value == 0 else self.equals, latex_of(value))
+        return chain(name, "=" if value == round(value, 2) < 1000 else self.equals, latex_of(value))
 
     def listed(self, rows: Sequence[int]) -> str:
         return ", ".join(str(self.labels[n]) for n in rows)

@@ -31,7 +31,8 @@ def _setting(s: Solved) -> Iterator[Remark]:
         yield say(tr("The coordinates are standardized: x stands for the z-scores."))
     for n in s.rows:
         words = tr("A superscript numbers a point, and a subscript of x or w numbers an axis.")
-        place = chain(s.point(n), s.equals, vector(s.X[n]))
+        is_whole = s.is_exact or all(float(f"{value:.5g}") == value for value in s.X[n])
+        place = chain(s.point(n), "=" if is_whole else s.equals, vector(s.X[n]))
         yield say("" if n else words, place, f"{s.name('t', n)} = {s.t[n]:+}")
     if model.feature_map and not kernel.is_linear:
         typed = model.feature_map.formula.replace("φ", "ψ")
@@ -40,8 +41,9 @@ def _setting(s: Solved) -> Iterator[Remark]:
         yield say(model.feature_map.formula.replace("φ", "ψ"))
     if not kernel.is_linear:
         given = [
-            f"{each.title.replace('γ', chr(92) + 'gamma')} = "
-            + latex_of(numbers.as_typed(value) if s.is_exact else float(value))
+            s.states(
+                each.title.replace("γ", r"\gamma"), numbers.as_typed(value) if s.is_exact else value
+            )
             for each, value in zip(kernel.parameters, kernel.values.values(), strict=True)
         ]
         yield say(tr("The kernel is:"), kernel.latex, *given)
@@ -99,7 +101,7 @@ def dual(s: Solved) -> Iterator[Remark]:
     terms = [(1, s.a(n)) for n in shown]
     terms += [(-s.H[n][n] * Fraction(1, 2), f"{s.a(n)}^2") for n in shown]
     terms += [(-s.H[m][n], f"{s.a(m)} {s.a(n)}") for m in shown for n in shown if m < n]
-    written = [s.equals, added(terms)] if len(shown) <= _MOST_IN_FULL else []
+    written: list[str | Pieces] = [s.equals, added(terms)] if len(shown) <= _MOST_IN_FULL else []
     yield say(tr("Maximize"), chain("W", "=", general, *written))
     yield say(tr("subject to these constraints:"), balance(s))
     if s.bounds:

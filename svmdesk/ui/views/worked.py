@@ -116,7 +116,8 @@ class WorkedView(Sheet):
             if len(heights) == self.revealed:
                 self.bar.setMaximum(max(0, round(sum(heights) - page)))
                 if self._wanted is not None:
-                    self.bar.setValue(round(sum(heights[: self._wanted])))
+                    above = sum(heights[: self._wanted])
+                    self.bar.setValue(round(above and above + self.area.top()))
                     self._wanted = None
         self.bar.setVisible(scrolls and self.bar.maximum() > 0)
         super().follow()
