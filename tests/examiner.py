@@ -1,13 +1,15 @@
 """Reads a working's LaTeX as an examiner would, and evaluates every statement in it."""
 
 import re
+from functools import cache
 
 import numpy as np
 
 _SPELLINGS = (
     (r"\\left|\\right|\\,", " "),
     (r"(\d) \\times 10\^\{(-?\d+)\}", r"\1e\2"),
-    (r"\\begin\{pmatrix\}(.*)\\end\{pmatrix\}", lambda m: "((" + m[1].replace("&", ",").replace("\\\\", "),(") + "))"),
+    (r"\\begin\{pmatrix\}(.*)\\end\{pmatrix\}",
+     lambda m: "((" + m[1].replace("&", ",").replace("\\\\", "),(") + "))"),
     (r"\\sum_m \\sum_n \\alpha_m \\alpha_n H_\{mn\}", " quadratic "),
     (r"\\sum_n \\alpha_n t_n (x\^\{\(n\)\}|\\phi\(x\^\{\(n\)\}\))", " w "),
     (r"\\sum_m \\alpha_m t_m K\(x\^\{\(m\)\},", " g("),
@@ -35,6 +37,7 @@ _GENERAL = (
 )
 
 
+@cache
 def _python(latex):
     for pattern, replacement in _SPELLINGS:
         latex = re.sub(pattern, replacement, latex)
@@ -69,7 +72,7 @@ class Examiner:
         self.random = np.random.default_rng(0)
         self.x, self.map, self.count = self.random.uniform(0.5, 2, len(X[0])), "", 0
         self.tolerance = 1e-10 if working.is_exact else 1e-4
-        self.alpha, self.rules, self.slopes = self.best, {}, []
+        self.alpha, self.rules, self.slopes, self.images = self.best, {}, [], self.X
 
     def g(self, x):
         return self.kernel(x[None], self.X)[0] @ (self.best * self.t)
@@ -79,9 +82,8 @@ class Examiner:
         return np.atleast_1d(eval(self.map, names)) if self.map else x
 
     def names(self, alpha):
-        f = np.array([self.g(x) for x in self.X]) + self.b
-        xi, quadratic = np.maximum(0, 1 - self.t * f), alpha @ self.H @ alpha
-        w = (self.best * self.t) @ np.array([self.phi(x) for x in self.X])
+        xi = np.maximum(0, 1 - self.H @ self.best - self.t * self.b)
+        w, quadratic = (self.best * self.t) @ self.images, alpha @ self.H @ alpha
         S = np.flatnonzero(self.best)
         return {
             "alpha_": _numbered(alpha), "xi_": _numbered(xi), "t_": _numbered(self.t),
@@ -164,7 +166,7 @@ class Examiner:
         self.alpha = self.best
         if statement.startswith(r"\phi(x) ="):
             self.map = _python(statement.partition("=")[2])
-            images = np.array([self.phi(x) for x in self.X])
+            images = self.images = np.array([self.phi(x) for x in self.X])
             assert np.allclose(images @ images.T, self.kernel(self.X, self.X)), statement
         elif remark.words == "Minimize":
             self.holds(rf"{statement} = \sum_n \alpha_n - \frac{{1}}{{2}}\|w\|^2")
@@ -180,7 +182,8 @@ class Examiner:
             self.holds(f"f(x) = {left}")
         elif remark.words.startswith("or,"):
             ratios = []
-            for self.x in self.random.uniform(0.5, 2, (2, len(self.x))):
+            for _ in range(2):
+                self.x = self.random.uniform(0.5, 2, len(self.x))
                 ratios.append(self.value(left) / self.value("f(x)"))
             assert np.isclose(*ratios) and ratios[0] > 0, statement
         else:

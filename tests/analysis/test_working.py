@@ -110,7 +110,7 @@ def test_every_line_holds_on_random_scenes(kind):
             continue
         assert isinstance(working.b, F) or kind in ("rbf", "cos(x1), x2")
         K, beta = kernel(1.0 * X, 1.0 * X), np.array(working.alpha, float) * t
-        peer = SVC(C=min(C, 1e5), kernel="precomputed", tol=1e-7).fit(K, t, weights)
+        peer = SVC(C=min(C, 1e5), kernel="precomputed", tol=1e-5, max_iter=10**6).fit(K, t, weights)
         assert K @ beta == pytest.approx(K[:, peer.support_] @ peer.dual_coef_[0], abs=1e-2)
         if working.is_exact:  # α is unique if it cannot move while w and Σ α stay
             same, way = np.vstack([K * t, t, np.ones(n)]), random.normal(size=n)
