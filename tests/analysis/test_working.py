@@ -43,7 +43,7 @@ def derived(X, t, C=np.inf, kind="linear", weights=None):
     points = Points(np.arange(len(t)), np.array(X, float), np.array(t, float), len(t), weights)
     typed = FeatureMap.parse(kind) if "," in kind else None
     kernel = KERNELS.get(kind, KERNELS["linear"])[0]
-    model = Model(kernel, min(C, 1e6), bool(np.isinf(C)), feature_map=typed)
+    model = Model(kernel, 1.0 if np.isinf(C) else C, bool(np.isinf(C)), feature_map=typed)
     return working_of(solve_scene(Scene(points, model)))
 
 

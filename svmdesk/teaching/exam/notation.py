@@ -59,6 +59,8 @@ def signed(value: Any, text: str) -> str:
     """A term within a sum, without a factor of 1 before a symbol."""
     size = latex_of(abs(value))
     size = "" if size == "1" and text and not text.startswith(r"\cdot") else size
+    if size and text.startswith((r"\frac", *"0123456789")):  # or it would read as one number
+        size += r" \cdot"
     return " ".join(filter(None, ["-" if value < 0 else "+", size, text]))
 
 

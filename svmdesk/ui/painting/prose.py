@@ -29,7 +29,7 @@ Block = ProseBlock
 def _svg(piece: str) -> bytes:
     """With fractions at full size, and the spaces that TeX would leave round a sign."""
     piece = re.sub(r"(^|[=(,&] ?|\\approx |\\, |\\\\ )([-+])(?! )", r"\1{\2}", piece)
-    piece = re.sub(r"^([-+]) ", r"\1\\, ", piece)
+    piece = re.sub(r"^([-+]) ", r"\1\\, ", piece).replace(" & ", r" \;\; & ")
     return typeset(piece if "^{\\frac" in piece else piece.replace(r"\frac", r"\dfrac"), _ANY_INK)
 
 
