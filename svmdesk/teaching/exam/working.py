@@ -12,7 +12,7 @@ from svmdesk.text import tr
 
 __all__ = ["Remark", "Step", "Working", "latex_of", "why_no_working", "working_of"]
 
-MOST_POINTS, MOST_SUPPORT, MOST_FEATURES = 60, 20, 20
+MOST_POINTS, MOST_SUPPORT = 60, 20
 _LONGEST = 10**7  # denominator that is still worth reading
 
 
@@ -30,20 +30,15 @@ class Working:
 
 def why_no_working(outcome: Outcome) -> str:
     fit, scene = outcome.fit, outcome.scene
-    is_small = (
-        len(scene.points) <= MOST_POINTS
-        and len(scene.model.features) <= MOST_FEATURES
-        and 0 < np.count_nonzero(fit.alpha) <= MOST_SUPPORT
-    )
+    is_small = len(scene.points) <= MOST_POINTS and 0 < np.count_nonzero(fit.alpha) <= MOST_SUPPORT
     is_solved = fit.status in ("optimal", "stationary")
     if is_small and is_solved and outcome.binary and PENALTY in outcome.task.options:
         return ""
     return tr(
-        "A worked solution needs an exactly solved scene of at most {points} points, "
-        "{support} support vectors and {features} features.",
+        "A worked solution needs an exactly solved scene of at most {points} points "
+        "and {support} support vectors.",
         points=MOST_POINTS,
         support=MOST_SUPPORT,
-        features=MOST_FEATURES,
     )
 
 
