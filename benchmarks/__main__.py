@@ -19,6 +19,7 @@ def main():
         "hopeless": features.hopeless,
         "models": models.models,
         "window": window.dragging,
+        "compare": window.comparing,
         "planes": window.sliding,
         "views": window.views,
         "tasks": tasks.tasks,

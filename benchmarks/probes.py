@@ -17,7 +17,7 @@ from svmdesk.document import edits
 from svmdesk.document.model import Model
 from svmdesk.document.points import Points
 from svmdesk.document.presets import GENERATORS
-from svmdesk.document.scene import Scene
+from svmdesk.document.scene import Comparison, Scene
 from svmdesk.svm.kernels import RBF, Linear
 from svmdesk.tasks.catalogue import TASKS, configured
 from svmdesk.ui.panels.controls.parameter_control import ParameterControl
@@ -60,6 +60,8 @@ class Watched(Window):
         if view in TASKS:
             wave = GENERATORS["sine"].scene(len(rows), 0.3, 0)
             scene = configured(wave if TASKS[view].has_target else scene, view)
+        if view == "compare":
+            scene = replace(scene, comparison=Comparison("C", ("0.1", "1", "10", "100")))
         if view == "weights":
             scene = configured(scene, class_weight="balanced")
         if rows.shape[1] > 3:
@@ -71,13 +73,14 @@ class Watched(Window):
             scene, view = edits.standardize(scene), ""
         super().__init__([edits.set_outlook(scene, view=view, overlays=frozenset(view.split()))])
         self.resize(1280, 800)
-        draw = self.canvas.draw
+        self.plot = self.canvas.stand_in or self.canvas
+        draw = self.plot.draw
 
         def noting(*arguments):
             draw(*arguments)
             self._drawn = id(self.workspace.scene.points), self.workspace.is_current
 
-        self.canvas.draw = noting
+        self.plot.draw = noting
         prepare(self)
         self.show()
         self.settle()
@@ -94,7 +97,7 @@ class Watched(Window):
         return handled
 
     def send(self, kind, position):
-        left, viewport = Qt.MouseButton.LeftButton, self.canvas.viewport()
+        left, viewport = Qt.MouseButton.LeftButton, self.plot.viewport()
         button = Qt.MouseButton.NoButton if kind == QEvent.Type.MouseMove else left
         held = Qt.MouseButton.NoButton if kind == QEvent.Type.MouseButtonRelease else left
         on_screen = viewport.mapToGlobal(position)

@@ -63,6 +63,20 @@ def dragging(seed):
             )
 
 
+def comparing(seed):
+    heading(
+        "Dragging in four RBF panels, C = 0.1 to 100",
+        *("Points", "Peer's four frames", "Move to solved frame", ""),
+        *("Frames a second at 60 moves", "Target"),
+    )
+    for n, target in ((200, 60), (2000, 30)):
+        theirs = 4 * _peer_frame(*points("moons", n, seed))
+        with x_display() as environment, saved_moons(n, seed) as path:
+            ours = probe(environment, "drag", path, "compare")
+        latency, rate = ours["latency"], f"{ours['rate']:.0f}"
+        row(f"{n:,}", ms(theirs), ms(latency), ratio(theirs / latency), rate, target)
+
+
 def sliding(seed):
     heading(
         "The C slider in the margin plane: breast cancer, 569 × 30, standardized",

@@ -211,6 +211,11 @@ def _render() -> ArgumentParser:
     )
     parser.add_argument("--view", choices=["canvas", *VIEWS], default="canvas")
     parser.add_argument(
+        "--compare",
+        metavar="C=0.01,1,100",
+        help=tr("two to six panels, by C, gamma, degree, kernel, nu, weights or model"),
+    )
+    parser.add_argument(
         "--size", type=_size, metavar="WxH", help=tr("in pixels; the canvas defaults to 1600x1200")
     )
     return parser

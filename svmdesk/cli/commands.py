@@ -126,6 +126,7 @@ def tune(options: Namespace) -> int:
 
 
 def render(options: Namespace) -> int:
+    options.view = options.view if options.compare is None else "compare"
     opened, index = load(options)
     os.environ["QT_QPA_PLATFORM"] = "offscreen" if sys.platform == "linux" else ""
 

@@ -22,6 +22,7 @@ from svmdesk.formats.opening import Opened, open_file
 from svmdesk.svm.kernels import KERNELS
 from svmdesk.svm.options import PENALTY
 from svmdesk.tasks.catalogue import OPTIONS, configured, task_of
+from svmdesk.teaching.compare.variants import compared, typed_comparison
 from svmdesk.text import printable, tr
 
 
@@ -79,6 +80,9 @@ def with_model_options(scene: Scene, options: Namespace) -> Scene:
         if options.map is not None:
             typed = FeatureMap.parse(options.map) if options.map else None
             scene = edits.set_model(scene, feature_map=typed)
+        if getattr(options, "compare", None) is not None:
+            setting, _, values = options.compare.partition("=")
+            scene = compared(scene, typed_comparison(setting.strip(), values))
     except ValueError as error:
         raise Refusal(str(error)) from error
     scene = _with_queries(scene, options.predict) if options.predict else scene

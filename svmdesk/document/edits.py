@@ -140,17 +140,31 @@ def set_line(scene: Scene, line: Line) -> Scene:
     return replace(scene, line=line) if is_sound and fits else scene
 
 
+def has_same_points(scene: Scene, other: Scene) -> bool:
+    ours, theirs = scene.points, other.points
+    return np.array_equal(ours.values, theirs.values) and np.array_equal(ours.t, theirs.t)
+
+
+def own_ghost(scene: Scene) -> Scene | None:
+    """The ghost of the present boundary, if that is pinned."""
+    part = scene.binary or scene
+    alike = (each for each in scene.ghosts if each.model == scene.model)
+    same = (each for each in alike if has_same_points(each, part))
+    weights = part.points.each_weight
+    return next((each for each in same if np.array_equal(each.points.each_weight, weights)), None)
+
+
 def toggle_ghost(scene: Scene) -> Scene:
-    return replace(
-        scene,
-        ghost=None
-        if scene.ghost
-        else Scene(
-            (scene.binary or scene).points,
-            scene.model,
-            column_names=("",) * len(scene.column_names),
-        ),
-    )
+    """Pin the present boundary, or unpin it. Other ghosts stay."""
+    if own := own_ghost(scene):
+        return replace(scene, ghosts=tuple(each for each in scene.ghosts if each is not own))
+    names = ("",) * len(scene.column_names)
+    ghost = Scene((scene.binary or scene).points, scene.model, column_names=names)
+    return replace(scene, ghosts=(*scene.ghosts, ghost))
+
+
+def without_ghosts(scene: Scene) -> Scene:
+    return replace(scene, ghosts=())
 
 
 def clear(scene: Scene) -> Scene:

@@ -35,6 +35,13 @@ class Origin(NamedTuple):
     ratio: float = 1.0  # points of −1 for each of +1
 
 
+class Comparison(NamedTuple):
+    """What the panels of the Compare view differ in, and each one's value as it is typed."""
+
+    setting: str
+    values: tuple[str, ...]
+
+
 @lru_cache(maxsize=8)
 def _part(points: Points, problem: Pair, class_weight: str) -> Points:
     """Remembered, because points are told apart by identity."""
@@ -58,13 +65,14 @@ class Scene:
     answer: str = ""  # to the question in the notes; shown on request
     held_out: int = 0  # how many of the test points, the last ones, were training points
     line: Line | None = None
-    ghost: "Scene | None" = None  # whose boundary is pinned
+    ghosts: "tuple[Scene, ...]" = ()  # whose boundaries are pinned
     presenting: Presenting = field(default_factory=Presenting)
     queries: tuple[tuple[float, ...], ...] = ()  # the “?” markers, each with every column
     picture: tuple[int, int] | None = None  # its height and width, if the columns are pixels
     cues: str = ""  # the presenter's own notes
     is_text: bool = False  # only its words are shown
     annotations: tuple[Annotation, ...] = ()
+    comparison: Comparison | None = None  # None leaves the panels to svmdesk
     whole: Points | None = None  # in a sub-problem, all the points
     identity: object = field(default_factory=object)  # the same through every edit
 

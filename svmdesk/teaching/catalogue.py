@@ -13,6 +13,7 @@ from svmdesk.svm.options import PENALTY, Switch
 from svmdesk.tasks.catalogue import task_of
 from svmdesk.tasks.classification.two_classes import PROBABILITY
 from svmdesk.tasks.task import Outcome
+from svmdesk.teaching.compare.panels import panels_of
 from svmdesk.teaching.gram import gram_of
 from svmdesk.teaching.hulls import hulls_and_gap
 from svmdesk.teaching.lift import lift_of, lifts_into_map
@@ -54,6 +55,7 @@ class View(Declaration):
     is_tall: bool = False  # it sits beside the canvas, in the table's place
     fills_window: bool = False  # it is not about the document, which is put out of sight and reach
     follows_selection: bool = False
+    replaces_canvas: bool = False  # it has the canvas's room and the table's, and the tools
     hides_solution: bool = False  # until it is revealed
     switch: Switch | None = None  # an option without which it has nothing to show
     is_offered: Callable[[Scene], object] = lambda scene: True  # among the tabs
@@ -146,6 +148,7 @@ TABS = {
     "evaluate": mark("Evaluate"),
     "tune": mark("Tune"),
     "solver": mark("Solver"),
+    "compare": mark("Compare"),
     "practice": mark("Practice"),
     "table": mark("Features"),
 }
@@ -210,6 +213,14 @@ _VIEWS = (
     View("smo", mark("SMO"), _by_C, tab="solver"),
     View("by_hand", mark("By hand"), _by_C, figure_size=(1200, 300), tab="solver"),
     View("race", mark("Race"), _by_C, figure_size=(1200, 330), tab="solver"),
+    View(
+        "compare",
+        mark("Panels"),
+        compute=lambda asked: panels_of(asked.outcome.scene, asked.viewport, asked.exact),
+        figure_size=(1200, 620),
+        replaces_canvas=True,
+        tab="compare",
+    ),
     View(
         "pairs",
         mark("Pairs"),

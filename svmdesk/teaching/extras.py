@@ -23,7 +23,7 @@ _QUICK = 3e6  # kernel values
 _QUICK_GHOST = 2000  # points
 
 
-@lru_cache(maxsize=1)
+@lru_cache(maxsize=64)
 def _solved_ghost(ghost: Scene) -> list[Outcome]:
     return []
 
@@ -54,8 +54,9 @@ def extras_for(request: Request) -> Generator[object, None, dict[str, Any]]:
         if each.compute and scene.outlook.shows(each.name) and not each.obstacle(scene):
             value = each.compute(request)
             extras[each.name] = (yield from value) if isinstance(value, Generator) else value
-    if scene.ghost and scene.ghost.model.target == scene.model.target:
-        extras["pinned"] = yield from _ghost_field(request, scene.ghost)
+    for ghost in scene.ghosts:
+        if ghost.model.target == scene.model.target:
+            extras.setdefault("ghosts", {})[ghost] = yield from _ghost_field(request, ghost)
     if "gram" in extras and request.focus:
         extras["kernel_row"] = yield from request.field(kernel_surface(scene, request.focus[0]))
     if request.rival and scene.places_are_inputs:

@@ -17,7 +17,7 @@ from svmdesk.svm.fit import Checkpoint
 from svmdesk.svm.training import Progress
 from svmdesk.tasks.catalogue import solving, task_of
 from svmdesk.tasks.task import Outcome
-from svmdesk.teaching.catalogue import Request
+from svmdesk.teaching.catalogue import VIEWS, Request
 from svmdesk.teaching.extras import extras_for
 from svmdesk.workspace.results import Job, Phase, Result
 
@@ -37,7 +37,9 @@ def pictured(solved: Result, exact: bool) -> Generator[object, None, Result]:
     job, outcome = solved.job, solved.outcome
     assert outcome
     request = Request(outcome.seen_as(job.scene), job.viewport, exact, job.focus, job.rival)
-    picture = yield from outcome.field(job.viewport, exact)
+    view = VIEWS.get(job.scene.outlook.view)
+    is_unseen = view and view.replaces_canvas and not exact  # a figure of the canvas is exact
+    picture = yield from outcome.field(None if is_unseen else job.viewport, exact)
     extras = yield from extras_for(request)
     is_final = exact or (not extras and (picture is None or picture.is_exact))
     phase = Phase.EXACT if is_final else Phase.DRAFT

@@ -107,11 +107,14 @@ def test_every_field_of_version_1_is_kept_and_solves_as_it_did(resaved):
         (True, True, True, False, False),
         ((0, 1), (1, -1), -0.5),
     )
-    assert (moons.ghost.model, len(moons.ghost.points)) == (Model(Polynomial(3, 0.5, 2), 4), 5)
+    assert (moons.ghosts[0].model, len(moons.ghosts[0].points)) == (
+        Model(Polynomial(3, 0.5, 2), 4),
+        5,
+    )
     assert dict(moons.model.options) == {"probability": True, "epsilon": 0.7, "multiclass": "ovr"}
     assert (moons.origin, moons.answer) == (("moons", 0.5, 1), "yes")
     assert (iris.problem, iris.outlook.view, iris.outlook.overlays) == ((2, 0), "gram", set())
-    assert (sine.model.features, sine.model.target, sine.ghost.model.task) == (
+    assert (sine.model.features, sine.model.target, sine.ghosts[0].model.task) == (
         (0,),
         1,
         "regression",

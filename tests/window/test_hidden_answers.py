@@ -28,7 +28,7 @@ def test_no_view_brings_the_solution_back(app):
     ):
         sheet = app.open_view(name)
         assert not shows_solution(app)
-        assert sheet.obstacle() or name in ("line", "formulas", "practice")
+        assert sheet.obstacle() or name in ("line", "formulas", "practice", "compare")
 
 
 @pytest.mark.parametrize(
@@ -58,7 +58,7 @@ def test_a_ghost_does_not_give_the_boundary_away(open_window):
         app.key(*keys)
         app.settle()
         assert app.canvas.grab().toImage() == plain
-    assert app.space.scene.ghost
+    assert app.space.scene.ghosts
 
 
 @pytest.mark.parametrize("option", [[], ["--answers"]])

@@ -83,8 +83,8 @@ def test_ghosts_lines_and_presenting_choices_are_work(app, act):
     assert app.window.isWindowModified()
     app.key("Ctrl+Z")
     scene = app.space.scene
-    assert (scene.ghost, scene.line, scene.presenting.table, app.window.isWindowModified()) == (
-        None,
+    assert (scene.ghosts, scene.line, scene.presenting.table, app.window.isWindowModified()) == (
+        (),
         None,
         True,
         False,

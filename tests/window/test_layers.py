@@ -29,6 +29,7 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.metrics.pairwise import rbf_kernel
 from sklearn.svm import SVC, SVR
 
+from svmdesk.ui.canvas.layers.ghosts import names_of
 from svmdesk.ui.look import theme
 
 LINEAR, CURVED = {}, {"kernel": "rbf", "gamma": 0.15, "C": 2}
@@ -311,7 +312,7 @@ def test_a_pinned_boundary_stays_where_it_was(open_window, colours):
     shot, marks = Shot(app), pixels_of(app.canvas, X)
     ghost = level_curve(app.canvas, old.f)
     assert shot.stroke(colours.ghost, ghost, marks, cover=0.9) == "solid"
-    assert distance(shot.written("pinned").centre, ghost) < 50
+    assert distance(shot.written(names_of(app.space.scene.ghosts)[0]).centre, ghost) < 50
 
 
 def test_logistic_regression_is_drawn_with_the_same_c(open_window, colours):

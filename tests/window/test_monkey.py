@@ -55,7 +55,7 @@ def contents(scene):
     }
     for name in ("points", "test_points"):
         plain[name] = plain[name].values.tolist(), plain[name].t.tolist()
-    return plain | {"ghost": scene.ghost and contents(scene.ghost)}
+    return plain | {"ghosts": [contents(each) for each in scene.ghosts]}
 
 
 class Monkey:

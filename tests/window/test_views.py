@@ -114,10 +114,10 @@ def test_pinning_hiding_and_removing_idle_points(app):
     app.window.commands["only_support"].trigger()
     app.settle()
     assert (len(app.points), app.space.binary.figures["width"].text) == (3, "2.137")
-    ghost = app.space.extra("pinned").boundary[0]
+    ghost = app.space.extra("ghosts")[app.space.scene.ghosts[0]].boundary[0]
     app.drag(app.point(0), app.at(0, 1))
     app.settle()
-    assert np.array_equal(app.space.extra("pinned").boundary[0], ghost)
+    assert np.array_equal(app.space.extra("ghosts")[app.space.scene.ghosts[0]].boundary[0], ghost)
     app.key("H")
     assert set(app.column(4)) == {"—"} and app.window.side.summary.figures["b"].text == "—"
 

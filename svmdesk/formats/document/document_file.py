@@ -17,13 +17,14 @@ from svmdesk.document.model import Model, Scaling
 from svmdesk.document.outlook import LEAVE_ONE_OUT, Extent, Outlook, Plane, Presenting, Search
 from svmdesk.document.points import Points, checked_weight
 from svmdesk.document.presets import GENERATORS
-from svmdesk.document.scene import Line, Origin, Scene
+from svmdesk.document.scene import Comparison, Line, Origin, Scene
 from svmdesk.formats import files
 from svmdesk.formats.document import version1
 from svmdesk.formats.document.schema import (
     VERSION,
     Heading,
     StoredAnnotation,
+    StoredComparison,
     StoredDocument,
     StoredGhost,
     StoredLine,
@@ -42,6 +43,7 @@ from svmdesk.svm.classes import LABELS
 from svmdesk.svm.kernels import KERNELS
 from svmdesk.svm.options import HARD, PENALTY, Option
 from svmdesk.tasks.catalogue import OPTIONS, TASKS
+from svmdesk.teaching.compare.variants import check_form
 from svmdesk.text import tr
 
 SUFFIX = ".svmdesk"
@@ -74,7 +76,7 @@ def _stored_range(extent: Extent | None) -> StoredRange | None:
 
 
 def _stored(scene: Scene) -> StoredScene:
-    outlook, ghost = scene.outlook, scene.ghost
+    outlook = scene.outlook
     return StoredScene(
         title=scene.title,
         notes=scene.notes,
@@ -104,9 +106,10 @@ def _stored(scene: Scene) -> StoredScene:
         ),
         presenting=StoredPresenting(*scene.presenting),
         line=StoredLine(*scene.line) if scene.line else None,
-        ghost=StoredGhost(_stored_model(ghost.model), _stored_points(ghost.points))
-        if ghost
-        else None,
+        ghosts=[
+            StoredGhost(_stored_model(g.model), _stored_points(g.points)) for g in scene.ghosts
+        ],
+        compare=StoredComparison(*scene.comparison) if scene.comparison else None,
         points=_stored_points(scene.points),
         test_points=_stored_points(scene.test_points),
         held_out=scene.held_out,
@@ -218,8 +221,14 @@ def _outlook(stored: StoredOutlook, width: int) -> Outlook:
     )
 
 
+def _comparison(stored: StoredComparison) -> Comparison:
+    values = (v if isinstance(v, str) else repr(v).removesuffix(".0") for v in stored.values)
+    check_form(comparison := Comparison(stored.setting, tuple(values)))
+    return comparison
+
+
 def _scene(stored: StoredScene) -> Scene:
-    width, ghost = len(stored.columns), stored.ghost
+    width = len(stored.columns)
     origin = Origin(*astuple(stored.origin)) if stored.origin else None
     if origin and (origin[0] not in GENERATORS or width != 2):
         raise ValueError(tr("There is no generator called {name!r}.", name=origin[0]))
@@ -243,15 +252,20 @@ def _scene(stored: StoredScene) -> Scene:
         stored.answer,
         min(stored.held_out, len(stored.test_points)),
         line,
-        Scene(_points(ghost.points, width), _model(ghost.model, width), column_names=("",) * width)
-        if ghost
-        else None,
+        tuple(
+            Scene(
+                _points(each.points, width), _model(each.model, width), column_names=("",) * width
+            )
+            for each in (stored.ghost, *stored.ghosts)
+            if each
+        ),
         Presenting(*astuple(stored.presenting)),
         queries=tuple(stored.queries),
         picture=stored.picture,
         cues=stored.cues,
         is_text=stored.text_alone,
         annotations=tuple(Annotation(*astuple(each)) for each in stored.annotations),
+        comparison=_comparison(stored.compare) if stored.compare else None,
     )
 
 

@@ -88,6 +88,11 @@ class StoredGhost(Strict):
     points: StoredPoints
 
 
+class StoredComparison(Strict):
+    setting: str
+    values: tuple[str | float, ...]
+
+
 class StoredOrigin(Strict):
     generator: str
     noise: Annotated[float, Meta(ge=0, le=LARGEST)]
@@ -113,7 +118,9 @@ class StoredScene(Strict, kw_only=True):
     outlook: StoredOutlook = field(default_factory=StoredOutlook)
     presenting: StoredPresenting = field(default_factory=StoredPresenting)
     line: StoredLine | None = None
-    ghost: StoredGhost | None = None
+    ghost: StoredGhost | None = None  # read as the first of the ghosts
+    ghosts: list[StoredGhost] = []
+    compare: StoredComparison | None = None
     points: StoredPoints
     test_points: StoredPoints = []
     held_out: Natural = 0

@@ -129,7 +129,7 @@ class Canvas(CanvasPlot):
 
     def _over_swap(self, position: QPointF) -> bool:
         area = self.legend.swap_area.translated(0, self.page.height() - self.legend.height)
-        return area.contains(position)
+        return area.contains(position) and not self.stand_in
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self._begin(event, double=False)
@@ -178,7 +178,8 @@ class Canvas(CanvasPlot):
             self.refresh()
 
     def wheelEvent(self, event: QWheelEvent) -> None:
-        self.zoom(1.0015 ** event.angleDelta().y(), event.position() / self.magnification)
+        about = event.position() / (self.stand_in or self).magnification
+        self.zoom(1.0015 ** event.angleDelta().y(), about)
 
     def viewportEvent(self, event: QEvent) -> bool:
         if isinstance(event, QNativeGestureEvent):

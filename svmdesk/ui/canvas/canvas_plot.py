@@ -27,6 +27,7 @@ _FINEST = 1e-9  # of the coordinates' size: nearer in, rounding would show
 
 class CanvasPlot(Plot):
     pointer: QPointF | None = None
+    stand_in: Plot | None = None  # a view in its place, with a `projection` for the tools
 
     def __init__(
         self, workspace: Workspace, repainter: Repainter, shows_solution: bool = True
@@ -54,7 +55,26 @@ class CanvasPlot(Plot):
 
     @property
     def projection(self) -> Projection:
-        return self.chart.projection
+        shown: Projection = (self.stand_in or self.chart).projection
+        return shown
+
+    @property
+    def is_provisional(self) -> bool:
+        return self._repainter.is_provisional
+
+    def on_screen(self, position: QPointF) -> QPointF:
+        return Plot.on_screen(self.stand_in or self, position)
+
+    def repaint_area(self, area: QRectF) -> None:
+        if self.stand_in:
+            self.stand_in.viewport().update()
+        else:
+            super().repaint_area(area)
+
+    def step_forward(self) -> None:
+        """Take its place back from a stand-in."""
+        self.stand_in = None
+        self._report_viewport()
 
     def refresh(self) -> None:
         self._painted_points = self.workspace.scene.points
@@ -62,6 +82,8 @@ class CanvasPlot(Plot):
 
     def _refresh_edited(self) -> None:
         """Repaint just round a dragged point, so that it keeps up with the hand in any scene."""
+        if self.stand_in:  # it keeps its own time
+            return
         removed, added = Patch.between(self._painted_points, self.workspace.scene.points)
         self._painted_points = self.workspace.scene.points
         outlook = self.workspace.scene.outlook
@@ -133,7 +155,7 @@ class CanvasPlot(Plot):
 
     def _report_viewport(self) -> None:
         rect, extent = self.projection
-        if self._is_built and rect.width() > 20 and rect.height() > 20:
+        if self._is_built and not self.stand_in and rect.width() > 20 and rect.height() > 20:
             size = (rect.size() * self.magnification).toSize()
             self.workspace.set_viewport(Viewport(extent, size.width(), size.height()))
 

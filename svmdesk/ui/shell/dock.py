@@ -28,11 +28,14 @@ def _row(controls: list[QWidget]) -> QHBoxLayout:
 class Dock(QObject):
     command_wanted = Signal(str)
     covered = Signal(bool)  # whether a view fills the window
+    replaced = Signal(bool)  # whether a view has the canvas's room
     _arrived = Signal(object)
 
-    def __init__(self, workspace: Workspace, repainter: Repainter, side: SidePanel) -> None:
+    def __init__(
+        self, workspace: Workspace, repainter: Repainter, side: SidePanel, canvas: QWidget
+    ) -> None:
         super().__init__(side)
-        self._workspace, self._side = workspace, side
+        self._workspace, self._side, self._canvas = workspace, side, canvas
         self.sheet: Sheet | None = None
         self._made: dict[str, tuple[Sheet, QWidget]] = {}
         self._studies = Scheduler(self._arrived.emit)
@@ -55,6 +58,10 @@ class Dock(QObject):
     @property
     def is_busy(self) -> bool:
         return self.sheet is not None and self.sheet.study.is_running
+
+    @property
+    def replaces_canvas(self) -> bool:
+        return self.sheet is not None and self.sheet.declared.replaces_canvas
 
     def choose(self, name: str) -> None:
         self._workspace.toggle_view(name)
@@ -113,6 +120,9 @@ class Dock(QObject):
             page.show()
         if old:
             old.leave()
+        if self.sheet and self.replaces_canvas:
+            self.sheet.stand_in_for(self._canvas)
+        self.replaced.emit(self.replaces_canvas)
         if self.sheet:
             self.sheet.start_over()
         self._follow()

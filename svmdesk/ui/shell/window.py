@@ -81,7 +81,7 @@ class Window(Guarded, QMainWindow):
         self.map_bar = MapBar(space, self.content)
         self.plane_bar = PlaneBar(space, self.content)
         self.status = StatusBar(space, self.worker, self.repainter)
-        self.dock = Dock(space, self.repainter, self.side)
+        self.dock = Dock(space, self.repainter, self.side, self.canvas)
         self.exports = Exports(self.canvas, self.dock, self.files)
         self.commands = commands = Actions(self)
         self.strip = SceneStrip(space, commands, commands.menu(SCENE), self.is_presenting)
@@ -94,6 +94,8 @@ class Window(Guarded, QMainWindow):
         self.generator: GeneratorDialog | None = None
         self._lay_out()
 
+        self.dock.replaced.connect(self._lend_room)
+        self._lend_room(self.dock.replaces_canvas)
         self.dock.command_wanted.connect(lambda name: commands[name].trigger())
         self.canvas.pointer_moved.connect(self.status.point_at)
         self.canvas.menu_wanted.connect(self._offer_point_menu)
@@ -169,6 +171,13 @@ class Window(Guarded, QMainWindow):
             if had_focus:
                 (self.slide if is_text else self.canvas).setFocus()
 
+    def _lend_room(self, is_lent: bool) -> None:
+        """A view that has the canvas's room has its keys too."""
+        if is_lent or self.canvas.focusProxy():
+            self.splitter.setVisible(not is_lent)
+            self.canvas.setFocusProxy(self.dock.sheet if is_lent else None)
+            self.canvas.setFocus()
+
     def _show_what_is_presented(self) -> None:
         needs = self.workspace.scene.presenting
         self.tool_bar.setVisible(needs.tools)
@@ -185,7 +194,7 @@ class Window(Guarded, QMainWindow):
     def _remember(self) -> None:
         if theme.scale() == 1:
             self.preferences.set("splitter", self.splitter.saveState())
-            if self.dock.below.isVisible():
+            if self.dock.below.isVisible() and not self.dock.replaces_canvas:
                 self.preferences.set("dock", self.stack.saveState())
         self.preferences.set("snap", self.canvas.snaps)
         self.preferences.set("only_support", self.side.only_support.isChecked())

@@ -93,6 +93,9 @@ class Sheet(Plot):
     def opened_by_user(self) -> None:
         """Its tab was clicked, as opposed to its being open in a document."""
 
+    def stand_in_for(self, canvas: QWidget) -> None:
+        """It is declared to replace the canvas, and has been opened."""
+
     def start_over(self) -> None:
         """It has been opened, or another scene is shown in it."""
 

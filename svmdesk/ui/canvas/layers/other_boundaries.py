@@ -1,13 +1,10 @@
-"""Boundaries to compare with: the pinned one, the ROC's threshold, and another method's."""
+"""Boundaries to compare with: the ROC's threshold, and another method's."""
 
-import numpy as np
 from PySide6.QtCore import QPointF
 from PySide6.QtGui import QPen
 
-from svmdesk.document.scene import Scene
 from svmdesk.field.grids import Field
-from svmdesk.tasks.catalogue import task_of
-from svmdesk.text import numbers, tr
+from svmdesk.text import numbers
 from svmdesk.ui.canvas.stage import Stage
 from svmdesk.ui.look import theme
 from svmdesk.ui.painting.drawing import polyline, tag
@@ -36,24 +33,8 @@ def threshold_text(threshold: float) -> str:
     return f"f = {numbers.exact(float(f'{threshold:.6g}'))}"
 
 
-def _is_the_solution(ghost: Scene, scene: Scene) -> bool:
-    ours, theirs, bare = scene.points, ghost.points, task_of(scene).bare
-    is_same = np.array_equal(ours.values, theirs.values) and np.array_equal(ours.t, theirs.t)
-    return is_same and bare(ghost.model) == bare(scene.model)
-
-
 def draw(stage: Stage) -> None:
-    space, scene, colours = stage.workspace, stage.scene, theme.current()
-    # A ghost of another problem is no answer, so it stays when the answers are hidden.
-    if (
-        space.result
-        and not scene.in_margin_plane
-        and scene.ghost
-        and not (space.hides_answers and _is_the_solution(scene.ghost, scene.binary or scene))
-    ):
-        draw_named(
-            stage, space.result.extras.get("pinned"), tr("pinned"), theme.pen(colours.ghost, 4), 0.1
-        )
+    space, colours = stage.workspace, theme.current()
     if stage.shows("roc") and stage.field and (roc := space.extra("roc")):
         draw_named(stage, roc.level, threshold_text(roc.threshold), threshold_pen(), 0.7)
     if rival := space.transient.rival:

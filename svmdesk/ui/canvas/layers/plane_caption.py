@@ -50,7 +50,7 @@ def lines(stage: Stage) -> Iterator[str]:
         yield _why_overview(stage)
     elif beyond := np.count_nonzero(~within(stage.projection.rect, stage.pixels)):
         yield tr("Points out of view: {n:,}", n=beyond)
-    if scene.in_margin_plane and (scene.ghost or space.transient.rival):
+    if scene.in_margin_plane and (scene.ghosts or space.transient.rival):
         yield tr("Another model's boundary is no curve in this plane. The slice shows it.")
     switched_on = (each for each in OVERLAYS.values() if scene.outlook.shows(each.name))
     yield from dict.fromkeys(filter(None, (each.obstacle(scene) for each in switched_on)))

@@ -72,7 +72,7 @@ def menus() -> dict[str, tuple[MenuItem, ...]]:
             *("fit", "zoom_in", "zoom_out", "equal_axes", ""),
             (tr("Open a &View"), tuple(views[:-1])),
             *(*OVERLAYS, ""),
-            *("pin", "hide_answers", ""),
+            *("pin", "unpin", "hide_answers", ""),
             *appearances,
         ),
         tr("&Scene"): (

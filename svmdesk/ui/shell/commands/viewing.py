@@ -55,8 +55,15 @@ def teaching(window: ViewHost) -> Iterator[Command]:
         tr("Pin the &Boundary as a Ghost"),
         lambda: space.edit(edits.toggle_ghost),
         ("K",),
-        lambda: space.scene.ghost or not space.hides_answers,
-        checked=lambda: space.scene.ghost,
+        lambda: edits.own_ghost(space.scene) or not space.hides_answers,
+        checked=lambda: edits.own_ghost(space.scene),
+    )
+    yield Command(
+        "unpin",
+        tr("Remove All Ghosts"),
+        lambda: space.edit(edits.without_ghosts),
+        ("Shift+K",),
+        lambda: space.scene.ghosts,
     )
     yield Command(
         "export_view",

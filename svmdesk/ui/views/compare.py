@@ -1,0 +1,295 @@
+"""Panels of the same points under different models. They take the canvas's place and its tools."""
+
+import math
+
+import numpy as np
+from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, QTimer
+from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QWheelEvent
+from PySide6.QtWidgets import QWidget
+
+from svmdesk.document.outlook import Extent
+from svmdesk.field.grids import Viewport
+from svmdesk.teaching.compare.panels import Panel, margin_extent
+from svmdesk.teaching.compare.variants import Variant, adopt, variants_of
+from svmdesk.ui.canvas.canvas import Canvas
+from svmdesk.ui.canvas.layers import LAYERS
+from svmdesk.ui.canvas.legend import Legend, entries
+from svmdesk.ui.canvas.stage import Stage
+from svmdesk.ui.look import theme
+from svmdesk.ui.look.listening import listen
+from svmdesk.ui.look.widgets import CENTRE
+from svmdesk.ui.painting.drawing import write
+from svmdesk.ui.painting.projection import Projection
+from svmdesk.ui.panels.controls.comparison_form import ComparisonForm
+from svmdesk.ui.views.sheet import Sheet
+from svmdesk.workspace.mirror import Mirror
+
+_TITLE, _LINE = 26, 18  # pixels
+_ONE_LINE = 560  # the width at which the scores fit side by side
+_REACH = 12
+_PATIENCE = (
+    30  # ms that a frame waits for the panels' solutions: painting twice would halve the rate
+)
+
+
+def _columns_for(count: int, area: QRectF) -> int:
+    """As many as give the largest plots of an ordinary shape."""
+
+    def size(columns: int) -> float:
+        rows = math.ceil(count / columns)
+        return min((area.width() / columns - 50) / 1.3, area.height() / rows - 80)
+
+    return 3 if count == 3 and area.width() > 1.4 * area.height() else max(range(1, 4), key=size)
+
+
+class CompareSheet(Sheet):
+    name = "compare"
+
+    def build(self) -> None:
+        self._canvas: Canvas | None = None
+        self.panels: list[Panel] = []
+        self.titles: list[QRectF] = []
+        self._mirrors: list[Mirror] = []
+        self._variants: list[Variant] = []
+        self._fault, self._active, self._scores_height = "", 0, 0
+        self._hovered_title: int | None = None
+        self._keys: dict[object, object] = {}
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self._waiting = QTimer(self, singleShot=True, interval=_PATIENCE)
+        self._waiting.timeout.connect(self._follow_if_open)
+        listen(self, self.workspace.changed, self._wait)
+        listen(self, self.workspace.complained, self.viewport().update)
+
+    def _wait(self) -> None:
+        if not self._waiting.isActive():
+            self._waiting.start()
+
+    def _follow_if_open(self) -> None:
+        if self._canvas and self._canvas.stand_in is self:
+            self.follow()
+
+    def controls(self) -> list[QWidget]:
+        self.form = ComparisonForm(self.workspace)
+        self.form.finished.connect(self.setFocus)
+        self.followed.connect(self.form.follow)
+        return [self.form]
+
+    def stand_in_for(self, canvas: QWidget) -> None:
+        assert isinstance(canvas, Canvas)
+        self._canvas, canvas.stand_in = canvas, self
+        self.setFocus()
+
+    def leave(self) -> None:
+        if self._canvas:
+            self._canvas.step_forward()
+
+    @property
+    def projection(self) -> Projection:
+        """Of the panel under the hand."""
+        return self.charts[self._active].projection
+
+    @property
+    def magnification(self) -> float:
+        room = max(1, min(self.width() / 1000, self.height() / 520))
+        return min(theme.scale(), room) if self.is_interactive else 1.0
+
+    def _is_new(self, name: object, key: object) -> bool:
+        is_new, self._keys[name] = self._keys.get(name) != key, key
+        return is_new
+
+    def obstacle(self) -> str:
+        return self.wrong_task() or self._fault
+
+    def follow(self) -> None:
+        scene = self.workspace.scene
+        self._waiting.stop()
+        try:
+            self._variants, self._fault = variants_of(scene), ""
+        except ValueError as error:
+            self._variants, self._fault = [], str(error)
+        while len(self.charts) < max(1, len(self._variants)):
+            self.add_chart()
+        if self.obstacle():
+            self.panels, self.titles = [], []
+        else:
+            self.arrange(self.page)
+        for index, chart in enumerate(self.charts):
+            chart.setVisible(index < len(self.panels))
+        self.viewport().update()
+        self.followed.emit()
+
+    def arrange(self, area: QRectF) -> None:
+        space, scene = self.workspace, self.workspace.scene
+        # While a slider moves they trail the scene, each with the title that is true of it.
+        solved: list[Panel] = space.extra("compare") or []
+        asked = space.result and space.result.job.scene
+        if not (solved and asked and asked.comparison == scene.comparison) or (
+            asked.model.columns,
+            asked.problem,
+        ) != (scene.model.columns, scene.problem):
+            solved = [Panel(each, ()) for each in self._variants]
+        self.panels, self._mirrors = solved, [Mirror(space, each) for each in solved]
+        self._active = min(self._active, len(solved) - 1)
+        listed = list(entries(scene, False, True))
+        if self._is_new("layout", (area, len(solved), listed)) or not self.titles:
+            self._legend = Legend(listed, area.width())
+            self._lay_out(area.adjusted(0, 4, 0, -self._legend.height))
+        self._frame()
+
+    def _lay_out(self, area: QRectF) -> None:
+        count = len(self.panels)
+        columns = _columns_for(count, area)
+        width, height = area.width() // columns, area.height() // math.ceil(count / columns)
+        self._scores_height = _LINE * (1 if width >= _ONE_LINE else 2)
+        self.titles = []
+        for index, chart in enumerate(self.charts[:count]):
+            row, column = divmod(index, columns)
+            cell = QRectF(column * width, area.top() + row * height, width, height)
+            self.titles.append(QRectF(cell.left() + 40, cell.top(), width - 52, _TITLE))
+            chart.setVisible(True)
+            chart.setContentsMargins(0, 3, 12, 4)
+            chart.setGeometry(cell.adjusted(0, _TITLE + self._scores_height, 0, 0))
+        self.settle_layout()
+
+    def _frame(self) -> None:
+        scene = self.workspace.scene
+        extent: Extent | None = scene.extent
+        equal, (across, up) = scene.outlook.equal_axes, scene.axes_scaling.scale
+        aspect = up / across if (scene.suits_equal_axes() if equal is None else equal) else None
+        if scene.in_margin_plane:
+            extent, aspect = margin_extent(self.panels), None
+        for chart, mirror in zip(self.charts, self._mirrors, strict=False):
+            own = extent if extent and not mirror.placing.is_overview else None
+            own = own or mirror.placing.fitting_extent
+            if self._is_new(chart, (own, aspect, self.titles[0])):
+                chart.box.setAspectLocked(aspect is not None, aspect)
+                chart.show_extent(own)
+                chart.layout.activate()
+        rect, shown = self.charts[0].projection
+        if min(rect.width(), rect.height()) > 20:
+            size = (rect.size() * self.magnification).toSize()
+            shown = scene.extent if scene.in_margin_plane else shown  # there the worker frames it
+            self.workspace.set_viewport(Viewport(shown, size.width(), size.height()))
+
+    def paint(self, painter: QPainter, area: QRectF) -> None:
+        for index in range(len(self.panels)):
+            self._paint_heading(painter, index)
+            self._paint_panel(painter, index)
+            painter.setClipRect(self.page)  # an SVG keeps the last clip, even after a restore
+        top = self.page.height() - self._legend.height
+        if complaint := self.workspace.complaint:
+            strip = QRectF(area.left(), top, area.width(), self._legend.height)
+            write(painter, strip, complaint, 15, theme.current().bad, align=CENTRE)
+        else:
+            self._legend.draw(painter, top, self.is_vector)
+
+    def _paint_heading(self, painter: QPainter, index: int) -> None:
+        (variant, lines, *_), title, colours = (
+            self.panels[index],
+            self.titles[index],
+            theme.current(),
+        )
+        is_own = not variant.rival and variant.model == self.workspace.scene.model
+        if self.is_interactive and (is_own or index == self._hovered_title):
+            painter.fillRect(title, colours.selected if is_own else colours.hovered)
+        write(painter, title, variant.title, 17, bold=True, align=CENTRE, wrap=False)
+        below = QRectF(title.left() - 30, title.bottom(), title.width() + 40, self._scores_height)
+        text = (" · " if self._scores_height == _LINE else "\n").join(lines)
+        write(painter, below, text, 14, colours.ink, align=CENTRE, wrap=False)
+
+    def _paint_panel(self, painter: QPainter, index: int) -> None:
+        projection = self.charts[index].projection
+        stage = Stage(
+            painter,
+            projection,
+            projection.rect,
+            self.is_vector,
+            self._mirrors[index],
+            self.panels[index].is_stale or bool(self._canvas and self._canvas.is_provisional),
+            None,
+            not self.is_interactive,
+        )
+        painter.save()
+        painter.setClipRect(projection.rect.toRect(), Qt.ClipOperation.IntersectClip)
+        for layer in LAYERS:
+            painter.save()
+            try:
+                layer(stage)
+            finally:
+                painter.restore()
+        if self._canvas and index == self._active:
+            self._canvas.tool.draw(painter)
+        painter.restore()
+
+    # The pointer goes to the canvas, whose tools work in the panel that is under it.
+
+    def _aim(self, position: QPointF) -> None:
+        for index, chart in enumerate(self.charts[: len(self.panels)]):
+            if chart.projection.rect.contains(position):
+                self._active = index
+
+    def _title_at(self, position: QPointF) -> int | None:
+        found = (k for k, title in enumerate(self.titles) if title.contains(position))
+        return next((k for k in found if not self.panels[k].variant.rival), None)
+
+    def _point_near(self, position: QPointF) -> int | None:
+        """In the margin plane, where each panel has places of its own."""
+        pixels = self.projection.to_pixels(self._mirrors[self._active].placing.places)
+        distances = np.hypot(*(pixels - [position.x(), position.y()]).T)
+        is_near = distances.min(initial=math.inf) <= _REACH
+        return int(self.workspace.scene.points.ids[distances.argmin()]) if is_near else None
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if not (self._canvas and self.panels):
+            return
+        if event.buttons() == event.button():  # a second button must not move a drag elsewhere
+            self._aim(event.position())
+        if (index := self._title_at(event.position())) is not None:
+            self.workspace.edit(lambda scene: adopt(scene, index))
+        elif not self.workspace.scene.in_margin_plane:
+            is_double = event.type() == QEvent.Type.MouseButtonDblClick
+            canvas = self._canvas
+            (canvas.mouseDoubleClickEvent if is_double else canvas.mousePressEvent)(event)
+        elif (point := self._point_near(event.position())) is not None:
+            self.workspace.select([point])
+        elif len(self.workspace.selection):
+            self.workspace.select([])
+        elif self.projection.rect.contains(event.position()):
+            self.workspace.refuses_placing()
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if not (self._canvas and self.panels):
+            return
+        position, title = event.position(), None
+        if not event.buttons():
+            self._aim(position)
+            title = self._title_at(position)
+        if self.workspace.scene.in_margin_plane:
+            self.workspace.hover(self._point_near(position))
+        else:
+            self._canvas.mouseMoveEvent(event)
+        hand = Qt.CursorShape.PointingHandCursor
+        self.viewport().setCursor(self._canvas.viewport().cursor() if title is None else hand)
+        self._hover_title(title)
+
+    def _hover_title(self, index: int | None) -> None:
+        if index != self._hovered_title:
+            self._hovered_title = index
+            self.viewport().update()
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        if self._canvas:
+            self._canvas.mouseReleaseEvent(event)
+
+    def leaveEvent(self, event: QEvent) -> None:
+        self._hover_title(None)
+        if self._canvas:
+            self._canvas.leaveEvent(event)
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        if self._canvas and not self.workspace.scene.in_margin_plane:
+            self._canvas.wheelEvent(event)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if self._canvas:
+            self._canvas.keyPressEvent(event)

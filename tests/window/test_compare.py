@@ -1,0 +1,134 @@
+"""The Compare view and the ghosts, against scikit-learn and with the real mouse."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from PySide6.QtGui import QImage
+from sklearn.linear_model import LogisticRegression, Perceptron
+from sklearn.neighbors import KNeighborsClassifier
+from sklearn.svm import SVC, NuSVC
+
+from svmdesk.base.slices import finish
+from svmdesk.cli import main
+from svmdesk.document import edits
+from svmdesk.document.presets import GENERATORS, PRESETS
+from svmdesk.document.scene import Comparison
+from svmdesk.field.grids import Viewport
+from svmdesk.formats.document.document_file import decode, encode
+from svmdesk.svm.kernels import RBF
+from svmdesk.teaching.compare.panels import panels_of
+from svmdesk.teaching.compare.variants import adopt, compared, typed_comparison, variants_of
+from svmdesk.ui.canvas.layers.ghosts import names_of
+
+
+def moons(setting="C", values="0.1, 1, 100"):
+    scene = edits.set_kernel(GENERATORS["moons"].scene(40, 0.3, 1), RBF(0.5))
+    scene = edits.with_test_points(scene, GENERATORS["moons"].scene(30, 0.3, 2).points)
+    return compared(edits.set_model(scene, C=1.0), typed_comparison(setting, values))
+
+
+def place(app, sheet, index, x):
+    return app.in_view(sheet.charts[index].projection.point(*x) * sheet.magnification)
+
+
+@pytest.mark.parametrize(
+    ("setting", "value", "peer"),
+    [
+        ("C", "100", SVC(C=100, gamma=0.5)),
+        ("gamma", "3", SVC(gamma=3)),
+        ("kernel", "linear", SVC(kernel="linear")),
+        ("kernel", "poly:2:1:1", SVC(kernel="poly", degree=2, coef0=1, gamma=1)),
+        ("nu", "0.6", NuSVC(nu=0.6, gamma=0.5)),
+        ("weights", "5:1", SVC(gamma=0.5, class_weight={1: 5, -1: 1})),
+        ("model", "logistic", LogisticRegression(tol=1e-8)),
+        ("model", "knn:4", KNeighborsClassifier(4)),
+        ("model", "perceptron:1", Perceptron(tol=None, random_state=0)),
+    ],
+)
+def test_a_panel_scores_and_shades_as_scikit_learn_does(setting, value, peer):
+    scene = moons(setting, f"{value},{value}")
+    viewport = Viewport(scene.extent, 60, 60)
+    panel = finish(panels_of(scene, viewport, exact=True))[0]
+    if hasattr(peer, "kernel"):
+        peer.set_params(tol=1e-9)
+    peer.fit(scene.points.values, scene.points.t)
+    wrong = [100 - 100 * peer.score(p.values, p.t) for p in (scene.points, scene.test_points)]
+    assert panel.lines[1] == "Error: training {:.1f}%, test {:.1f}%".format(*wrong)
+    if hasattr(peer, "kernel"):
+        assert panel.lines[0].startswith(f"Support vectors: {len(peer.support_)} ")
+    tint = panel.field.tint[::-1]
+    axes = (np.linspace(*ends, n) for ends, n in zip(scene.extent, tint.shape[::-1], strict=True))
+    predicted = peer.predict(np.dstack(np.meshgrid(*axes)).reshape(-1, 2))
+    side = np.sign(tint.ravel() - 127.0)
+    assert side.any()
+    assert np.array_equal(side[side != 0], predicted[side != 0])
+
+
+def test_the_perceptrons_runs_are_different_lines_that_all_separate():
+    scene = compared(PRESETS["separable"].scene(), Comparison("model", ("svm", "perceptron")))
+    panel = finish(panels_of(scene, Viewport(scene.extent, 90, 90), exact=True))[1]
+    assert "training 0.0%" in panel.lines[1]
+    assert len({tuple(line[0]) for line in panel.field.boundary}) > 2
+
+
+def test_adopting_a_kernel_leaves_the_panels_as_they_are():
+    scene = edits.set_kernel(moons("kernel", "linear, rbf"), RBF(7))
+    assert variants_of(adopt(scene, 0)) == variants_of(scene)
+
+
+def test_a_drag_in_one_panel_moves_all_and_a_title_is_adopted(open_window):
+    app = open_window(moons())
+    sheet = app.open_view("compare")
+    assert not app.canvas.isVisible()
+    assert len({chart.projection.extent for chart in sheet.charts}) == 1
+    app.drag(place(app, sheet, 2, app.points.values[0]), place(app, sheet, 2, (0.5, 0.25)))
+    app.settle()
+    assert app.points.values[0] == pytest.approx([0.5, 0.25], abs=0.05)
+    assert all(panel.outcome.scene.points is app.points for panel in sheet.panels)
+    app.click(app.in_view(sheet.titles[2].center()))
+    assert app.space.scene.model.C == 100
+    app.key("Ctrl+Z")
+    assert app.space.scene.model.C == 1
+    app.click(app.window.dock.tabs.tabs["compare"])
+    app.wait(app.canvas.isVisible)
+    app.settle()
+    assert app.space.field.viewport.extent == app.canvas.projection.extent
+
+
+def test_typed_values_are_saved_and_bad_ones_explained(app):
+    sheet = app.open_view("compare")
+    assert [panel.variant.title for panel in sheet.panels] == ["C = 0.01", "C = 0.1", "C = 100"]
+    sheet.form.values.setFocus()
+    app.type("1, -2")
+    assert (app.space.complaint, len(sheet.panels)) == ("C must be a number above 0.", 3)
+    app.type("1, inf")
+    app.settle()
+    assert [panel.variant.title for panel in sheet.panels] == ["C = 1", "C = ∞"]
+    assert decode(encode([app.space.scene]))[0].comparison == ("C", ("1", "inf"))
+    app.key("H")
+    assert not any(panel.lines or panel.field for panel in sheet.panels)
+
+
+def test_ghosts_add_up_and_are_saved(app):
+    for C in (0.01, 5.0):
+        app.space.edit(lambda scene, C=C: edits.set_model(scene, C=C, hard=False))
+        app.key("K")
+    app.settle()
+    assert all(field.positive_margin for field in app.space.extra("ghosts").values())
+    reopened = decode(encode([app.space.scene]))[0]
+    assert names_of(reopened.ghosts) == ["Linear, C = 0.01", "Linear, C = 5"]
+    assert len(edits.toggle_ghost(reopened).ghosts) == 1
+    app.key("Shift+K")
+    assert not app.space.scene.ghosts
+
+
+def test_render_compares(qt_application, tmp_path, capsys):
+    (path := tmp_path / "in.svmdesk").write_bytes(encode([replace(moons(), comparison=None)]))
+    call, images = ["render", str(path), "-o", str(out := tmp_path / "out.png")], []
+    for option in ("--view=compare", "--compare=C=0.01,1,100", "--compare=C=0.01,1,5"):
+        assert main([*call, option]) == 0
+        images.append(QImage(str(out)))
+    assert images[0] == images[1] != images[2]
+    assert main([*call, "--compare", "C=1"]) == 2
+    assert "two to six" in capsys.readouterr().err
