@@ -15,13 +15,12 @@ class Remark(NamedTuple):
     latex: tuple[str, ...]  # one formula, or none
 
 
-class WorkingStep(NamedTuple):
+class Step(NamedTuple):
     key: str
     title: str
     remarks: list[Remark]
 
 
-Step = WorkingStep
 
 
 def latex_of(value: Any) -> str:
