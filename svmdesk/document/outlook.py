@@ -10,6 +10,7 @@ from svmdesk.base.arrays import Matrix
 Pair = tuple[float, float]
 ScoreName = Literal["accuracy", "balanced", "auc"]
 PlaneName = Literal["", "margin", "slice"]
+Detail = Literal["rings", "crosses", "tint", "margins", "grid", "width"]
 
 
 class Extent(NamedTuple):
@@ -67,6 +68,7 @@ class Outlook:
     equal_axes: bool | None = None  # None: unless the ranges are very unequal
     view: str = ""  # the open one, by name
     overlays: frozenset[str] = frozenset()
+    omitted: frozenset[Detail] = frozenset()  # from the picture
     derivation: str = ""  # the formula that is unfolded
     hides_answers: bool = False
     problem: Pair | None = None  # the chosen sub-problem, where there are several classes

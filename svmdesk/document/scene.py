@@ -1,5 +1,6 @@
 """A scene: points, the model to train on them, and how they are looked at."""
 
+import re
 from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
 from typing import NamedTuple
@@ -320,7 +321,13 @@ class Scene:
 
     def legend_text(self, t: float) -> str:
         name = self.name_of(t) if t != classes.REST and self.has_class_names else ""
+        if re.fullmatch(r"[-+−]?[\d.]+", name):  # after a colon it would read as a count
+            return tr("{symbol} (label {name})", symbol=self.symbol(t), name=name)
         return f"{self.symbol(t)}: {printable(name)}" if name else self.symbol(t)
+
+    def short_name(self, t: float) -> str:
+        """A class's own name or, if it has none, its symbol."""
+        return (self.has_class_names and printable(self.name_of(t))) or self.symbol(t)
 
     def problem_text(self, problem: Pair) -> str:
         first, second = map(self.legend_text, problem)

@@ -19,6 +19,7 @@ DRAFT_STEP = 6  # pixels between nodes while the scene is changing
 _DRAFT_NANOSECONDS = 6e6
 _CHORD_ERROR = 0.06  # pixels, for each pass of `thinned`
 _MOST_ANCHORS = 150
+_PALEST = 0.55  # of a class's tint, however small |f| is
 
 
 class Viewport(NamedTuple):
@@ -190,6 +191,18 @@ def _tint(f: Matrix, deepest: float) -> NDArray[np.uint8]:
     return (127.5 + 127 * strength).astype(np.uint8)
 
 
+def _sided(f: Matrix, deepest: float | Matrix) -> Matrix:
+    """From −1 to 1: a step at f = 0, and deeper with |f|.
+
+    The step is one cell wide and follows the distance to the boundary, so it is smooth when spread.
+    """
+    with np.errstate(all="ignore"):
+        down, across = np.gradient(f)
+        step = (f / (np.abs(down) + np.abs(across))).clip(-1, 1)
+        sided: Matrix = _PALEST * step + (1 - _PALEST) * (f / deepest).clip(-1, 1)
+    return sided
+
+
 def draft_step(cost: float, viewport: Viewport) -> float:
     """A spacing at which the field is ready within a frame."""
     work = cost * viewport.width * viewport.height
@@ -222,7 +235,7 @@ def field(surface: Surface, viewport: Viewport, step: float) -> Generator[None, 
 
     is_affine = surface.space.features == 2 and not surface.space.feature_map
     planar = surface.function.is_planar and is_affine  # interpolation is exact
-    step = 2 * DRAFT_STEP if planar and not surface.sigmoid else step
+    step = DRAFT_STEP if planar and not surface.sigmoid else step
     even1, even2 = x1, x2 = viewport.nodes(step)
     pixel, (slope, shift) = viewport.pixel, surface.sigmoid or (0.0, 0.0)
     if step == 1:
@@ -251,17 +264,26 @@ def field(surface: Surface, viewport: Viewport, step: float) -> Generator[None, 
         curves.append([] if line is None else _split(thinned(np.asarray(line), pixel, passes)))
     if step == 1:
         rows, columns = x2.searchsorted(even2), x1.searchsorted(even1)
-        f = f[np.ix_(rows[::2], columns[::2])]
+        kept = np.ix_(rows[::2], columns[::2])
+        f, z = f[kept], z[kept]
     (boundary, positive, negative, *even), peak = (
         curves,
         float(np.fmax.reduce(abs(f), None, initial=0)),
     )
-    # With a small C, f never nears ±1; the classes must show all the same.
-    tint = _tint(f, min(1.0, peak) if surface.is_decision else peak)
-    if not surface.has_margins:
-        tint = _tint(f / np.where(f > 0, abs(f.max()) or 1, 3 * abs(f.min()) or 1), 1)
     if surface.sigmoid:
         tint = _tint(np.tanh((slope * f + shift) / 2), 1)
+    elif not surface.is_decision:
+        tint = _tint(f, peak)
+    elif surface.has_margins:
+        # With a small C, f never nears ±1. Where it is only rounding, it has no side.
+        tint = _tint(_sided(np.ma.filled(z, 0), min(1.0, peak)), 1)
+    else:
+        inside = f + surface.resolution
+        tint = _tint(
+            np.where(inside < 0, 0.5, 1)
+            * _sided(inside, np.fmax.reduce(abs(inside[inside > 0]), initial=0)),
+            1,
+        )
     is_exact = (planar and not surface.sigmoid) or step == 1
     return Field(
         viewport,

@@ -7,6 +7,7 @@ from collections.abc import Callable, Generator
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
+from svmdesk.document.outlook import Detail
 from svmdesk.document.scene import Scene
 from svmdesk.field.grids import Field, Surface, Viewport, field_of
 from svmdesk.svm.options import PENALTY, Switch
@@ -277,9 +278,35 @@ _OVERLAYS = (
         lambda asked: asked.field(logistic_surface(asked.part.scene)),
     ),
     Overlay("probe", mark("P&robe the Terms of f"), _at_a_point, is_behind_points=True),
-    Overlay("label_number", mark("Label Points by Number"), painter="point_labels", group="labels"),
-    Overlay("label_alpha", mark("Label Points by α"), painter="point_labels", group="labels"),
-    Overlay("label_xi", mark("Label Points by ξ"), painter="point_labels", group="labels"),
+    Overlay(
+        "label_number",
+        mark("Label Points by Number"),
+        painter="point_labels",
+        group="labels",
+        is_behind_points=True,
+    ),
+    Overlay(
+        "label_alpha",
+        mark("Label Points by α"),
+        painter="point_labels",
+        group="labels",
+        is_behind_points=True,
+    ),
+    Overlay(
+        "label_xi",
+        mark("Label Points by ξ"),
+        painter="point_labels",
+        group="labels",
+        is_behind_points=True,
+    ),
 )
+DETAILS: dict[Detail, str] = {
+    "rings": mark("&Rings on Support Vectors"),
+    "crosses": mark("&Crosses on Errors"),
+    "tint": mark("&Tint"),
+    "margins": mark("&Margins"),
+    "grid": mark("&Grid Lines"),
+    "width": mark("&Width Arrow"),
+}
 VIEWS = {view.name: view for view in _VIEWS}
 OVERLAYS = {overlay.name: overlay for overlay in _OVERLAYS}

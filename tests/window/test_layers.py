@@ -188,12 +188,17 @@ def test_the_band_that_a_formula_lights_lies_between_the_margins(open_window):
     assert size[is_lit].max() < 1.04
 
 
-def test_the_axes_are_named_at_their_far_ends(open_window):
+def test_the_axes_are_named_outside_the_plot(open_window):
     app = open_window(scene_of(column_names=("length", "weight")))
     shot, rect = Shot(app), app.canvas.projection.rect
     across, up = shot.written("x₁: length").box, shot.written("x₂: weight").box
-    assert 0 < rect.right() - across.right() < 11 and 0 < rect.bottom() - across.bottom() < 11
-    assert 0 < up.left() - rect.left() < 11 and 0 < up.top() - rect.top() < 11
+    assert (
+        abs(across.center().x() - rect.center().x()) < 2 and 18 < across.top() - rect.bottom() < 28
+    )
+    assert (
+        abs(up.center().y() - rect.center().y()) < 2
+        and 0 < up.left() < up.right() < rect.left() - 28
+    )
 
 
 def test_the_hulls_and_the_shortest_way_between_them(open_window, colours):

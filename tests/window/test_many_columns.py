@@ -40,6 +40,9 @@ def test_two_columns_get_no_more_controls(app):
 def test_a_tick_and_an_axis_are_one_undo_step_each(open_window):
     app = open_window(PRESETS["iris_all"].scene())
     bar = app.window.column_bar
+    assert not (bar.across.isVisible() or bar.up.isVisible())  # in the margin plane
+    app.click(app.window.plane_bar.slice)
+    app.settle()
     pick(app, bar.across, 0)
     app.click(bar.chooser)
     listing = bar.features.list

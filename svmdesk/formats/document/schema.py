@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 from msgspec import UNSET, Meta, Struct, UnsetType, field
 
 from svmdesk.document.annotations import AnnotationKind
-from svmdesk.document.outlook import PlaneName, ScoreName
+from svmdesk.document.outlook import Detail, PlaneName, ScoreName
 from svmdesk.document.points import LARGEST
 
 VERSION = 2
@@ -67,6 +67,7 @@ class StoredOutlook(Strict):
     held: tuple[Coordinate, ...] | None = None
     margin_range: StoredRange | None = None
     overview_range: StoredRange | None = None
+    omitted: list[Detail] = []
 
 
 class StoredPresenting(Strict):

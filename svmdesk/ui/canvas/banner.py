@@ -1,14 +1,15 @@
-"""A sentence over the canvas that explains its state, with the way out as a button."""
+"""A sentence under the plot that explains its state, with the way out as a button."""
 
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import QEvent, QObject, QRect, QSize, Qt, QTimer
+from PySide6.QtCore import QRect, Qt, QTimer
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QPushButton, QWidget
 
 from svmdesk.document import edits
 from svmdesk.text import tr
+from svmdesk.ui.canvas.axis_titles import TICKS
 from svmdesk.ui.canvas.canvas import Canvas
 from svmdesk.ui.look import theme
 from svmdesk.ui.look.guard import Guarded
@@ -36,11 +37,10 @@ class Banner(Guarded, QWidget):
         self._action: Callable[[], None] | None = None
         self._text_area = QRect()
         self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
-        self.setFont(theme.font(max(15, theme.scaled(13))))
         self.button = QPushButton(canvas)
         self.button.setStyleSheet(theme.current().style(_STYLE))
         self.button.clicked.connect(self._act)
-        canvas.installEventFilter(self)
+        canvas.chart.box.sigResized.connect(self._place_soon)
         listen(self, self._workspace.solved, self.refresh)
         listen(self, self._workspace.complained, self.refresh)
         self._show("")
@@ -117,32 +117,29 @@ class Banner(Guarded, QWidget):
 
     def _place(self) -> None:
         plot = self._canvas.transform().mapRect(self._canvas.projection.rect).toRect()
-        # A lasting mode keeps to the edge, where it hides no point.
-        is_mode = not self._workspace.complaint and bool(
-            self._workspace.transient.step or self._workspace.hides_answers
-        )
-        button = self.button.sizeHint() + QSize(0, 2 if is_mode else 14)
+        canvas, button = self._canvas, self.button.sizeHint()
         aside = button.width() + _PAD if self.button.text() else 0
-        room = QRect(
-            0, 0, max(120, min(plot.width() - 16, theme.scaled(900)) - 2 * _PAD - aside), 1000
-        )
-        size = self.fontMetrics().boundingRect(room, _WRAP, self.text).size()
-        height = max(size.height(), button.height() if aside else 0) + (4 if is_mode else 16)
+        room = QRect(0, 0, max(120, canvas.width() - 8 - 2 * _PAD - aside), 1000)
+        # The plot never makes way, so a long sentence is set smaller to stay clear of it.
+        for pixels in range(max(15, theme.scaled(13)), 10, -1):
+            self.setFont(theme.font(pixels))
+            size = self.fontMetrics().boundingRect(room, _WRAP, self.text).size()
+            height = max(size.height(), button.height() if aside else 0) + 4
+            if plot.bottom() + 4 + height <= canvas.height():
+                break
         self._text_area = QRect(_PAD, 0, min(size.width() + 1, room.width()), height)
         self.resize(self._text_area.width() + 2 * _PAD + aside, height)
-        is_cramped = plot.height() < 4 * height
-        top = 0 if is_mode or is_cramped else plot.top() + theme.scaled(22)
-        self.move(plot.center().x() - self.width() // 2, top)
+        under_ticks = plot.bottom() + round((TICKS - 1) * canvas.magnification)
+        # From the left, so that a short one leaves the axis's title in sight.
+        self.move(4, min(under_ticks, canvas.height() - height))
         self.button.resize(button)
         self.button.move(
             self.geometry().right() - aside, self.y() + (height - button.height()) // 2
         )
         self.update()
 
-    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        if event.type() == QEvent.Type.Resize:
-            QTimer.singleShot(0, self, self._place)
-        return False
+    def _place_soon(self) -> None:
+        QTimer.singleShot(0, self, self._place)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:

@@ -10,6 +10,7 @@ from PySide6.QtGui import QPainter, QResizeEvent
 from svmdesk.document.outlook import Extent
 from svmdesk.document.points import LARGEST, Patch
 from svmdesk.field.grids import Viewport
+from svmdesk.ui.canvas import axis_titles
 from svmdesk.ui.canvas.layers import LAYERS
 from svmdesk.ui.canvas.legend import Legend, entries
 from svmdesk.ui.canvas.stage import Stage
@@ -35,6 +36,7 @@ class CanvasPlot(Plot):
         self._shows_solution = shows_solution
         self._legend_key: object = None
         self._framing: object = None
+        self._titles: list[str] = []
         self._is_built = False
         super().__init__()
         self.chart = self.add_chart(fills=True)
@@ -42,6 +44,7 @@ class CanvasPlot(Plot):
         self.workspace, self._repainter, self._is_built = workspace, repainter, True
         listen(self, workspace.changed, self._follow_view)
         listen(self, workspace.solved, self._follow_margin_plane)
+        listen(self, workspace.solved, self._follow_titles)
         self._painted_points = workspace.scene.points
         repainter.redraw.connect(self.refresh)
         repainter.edited.connect(self._refresh_edited)
@@ -117,6 +120,12 @@ class CanvasPlot(Plot):
             across, up = scene.axes_scaling.scale
             self._frame(view.extent, up / across if view.equal_axes else None)
         self._lay_out_legend()
+        self._follow_titles()
+
+    def _follow_titles(self) -> None:
+        if (titles := axis_titles.titles(self.workspace)) != self._titles:
+            self._titles = titles
+            self.viewport().update()
 
     def _follow_margin_plane(self) -> None:
         """It too is framed once, but by a solution."""
@@ -144,7 +153,9 @@ class CanvasPlot(Plot):
         )
         if key != self._legend_key:
             self._legend_key, self.legend = key, Legend(*key)
-            self.chart.setContentsMargins(0, 10, 12, self.legend.height)
+            self.chart.setContentsMargins(
+                axis_titles.BREADTH - 4, 10, 12, self.legend.height + axis_titles.BREADTH - 2
+            )
             self.chart.layout.activate()
             self.viewport().update()
 
@@ -188,7 +199,6 @@ class CanvasPlot(Plot):
         workspace, projection = self.workspace, self.projection
         if exposed.bottom() > self.page.height() - self.legend.height:
             self.legend.draw(painter, self.page.height() - self.legend.height, self.is_vector)
-        painter.setClipRect(projection.rect.toRect(), Qt.ClipOperation.IntersectClip)
         stage = Stage(
             painter,
             projection,
@@ -199,6 +209,9 @@ class CanvasPlot(Plot):
             self.pointer,
             not self.is_interactive,
         )
+        if not projection.rect.adjusted(-2, -2, 2, 2).contains(exposed):
+            axis_titles.draw(painter, projection.rect, self._titles)
+        painter.setClipRect(projection.rect.toRect(), Qt.ClipOperation.IntersectClip)
         for layer in LAYERS:
             painter.save()
             try:

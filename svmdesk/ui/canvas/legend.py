@@ -7,6 +7,7 @@ import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QFontMetrics, QPainter, QTransform
 
+from svmdesk.document.outlook import Detail
 from svmdesk.document.scene import Scene
 from svmdesk.readout.legend import Symbol
 from svmdesk.tasks.catalogue import task_of
@@ -53,10 +54,17 @@ _STAMPS = {
     Symbol.BOUNDARY: Stamp(_line, 10.5),
     Symbol.MARGIN: Stamp(_line, 10.5, 1.0),
     Symbol.EVEN_ODDS: Stamp(_even, 10.5),
-    Symbol.FREE: Stamp(marks.solid_ring, 8.5, 2.0),
-    Symbol.BOUND: Stamp(marks.dashed_ring, 8.5, 2.0),
+    Symbol.FREE: Stamp(marks.solid_ring, 8.5, 1.6),
+    Symbol.BOUND: Stamp(marks.dashed_ring, 8.5, 1.6),
     Symbol.DISPUTED: Stamp(_disputed, 7.0),
     Symbol.ERROR: Stamp(marks.cross, 7.0),
+}
+_DETAILS: dict[Symbol, Detail] = {
+    Symbol.MARGIN: "margins",
+    Symbol.FREE: "rings",
+    Symbol.BOUND: "rings",
+    Symbol.DISPUTED: "tint",
+    Symbol.ERROR: "crosses",
 }
 
 
@@ -70,7 +78,8 @@ def entries(scene: Scene, swappable: bool, solution: bool) -> Iterator[LegendEnt
         yield LegendEntry(Stamp(marks.hollow_marker, 6.0, 1.0), tr("test"))
     is_overview = scene.in_margin_plane and several and not scene.problem
     for symbol, text in task_of(scene).legend(scene) if solution else ():
-        if not (is_overview and symbol in (Symbol.BOUNDARY, Symbol.DISPUTED)):
+        is_omitted = _DETAILS.get(symbol) in scene.outlook.omitted
+        if not is_omitted and not (is_overview and symbol in (Symbol.BOUNDARY, Symbol.DISPUTED)):
             yield LegendEntry(_STAMPS[symbol], text)
 
 

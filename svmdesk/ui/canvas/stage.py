@@ -1,26 +1,29 @@
 """What a layer has to draw from."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from dataclasses import field as dataclass_field
 from functools import cached_property
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
-from PySide6.QtGui import QPainter
+from PySide6.QtGui import QColor, QPainter
 
 from svmdesk.base.arrays import Indices, Mask, Matrix, Vector
+from svmdesk.document.outlook import Detail
 from svmdesk.document.planes import opacities
 from svmdesk.document.scene import Scene
 from svmdesk.field.grids import Field
 from svmdesk.readout.rows import Rows
 from svmdesk.tasks.task import Outcome
-from svmdesk.ui.painting.drawing import Stamp, stamp_at
+from svmdesk.ui.painting.drawing import Stamp, card_for, stamp_at, tag
 from svmdesk.ui.painting.marks import radius_for, sizes_for
 from svmdesk.ui.painting.projection import Projection, within
 from svmdesk.workspace.placing import Placing
 from svmdesk.workspace.workspace import Workspace
 
 PROVISIONAL_OPACITY = 0.45
+_SIDES = (0, -1), (0, 1), (1, 0), (-1, 0), (1, -1), (-1, -1), (1, 1), (-1, 1)
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,6 +38,7 @@ class Stage:
     provisional: bool
     pointer: QPointF | None
     is_figure: bool  # so no banner or status bar stands beside it
+    cards: list[QRectF] = dataclass_field(default_factory=list)  # the labels drawn so far
 
     @property
     def scene(self) -> Scene:
@@ -69,10 +73,16 @@ class Stage:
             self.scene.outlook.shows(overlay) or overlay == self.workspace.transient.spotlight.term
         )
 
+    def draws(self, detail: Detail) -> bool:
+        return detail not in self.scene.outlook.omitted
+
     @cached_property
     def radius(self) -> float:
-        squeeze = max(1.0, 400 / max(self.projection.rect.height(), 1))
-        return radius_for(round(len(self.scene.points) * squeeze**2))
+        """Smaller in a small plot, where the same points are more of a crowd."""
+        width, height = self.projection.rect.width(), self.projection.rect.height()
+        squeeze = max(1.0, 380 / max(min(width, height), 1))
+        radius = radius_for(round(len(self.scene.points) * squeeze**2))
+        return min(radius, 5.5) if width < 400 else radius
 
     @property
     def is_crowded(self) -> bool:
@@ -80,7 +90,7 @@ class Stage:
 
     @property
     def ring_radius(self) -> float:
-        return 1.55 * self.radius + 1.6
+        return 1.75 * self.radius + 0.2
 
     @cached_property
     def pixels(self) -> Matrix:
@@ -117,6 +127,61 @@ class Stage:
         for size, chosen in self.by_size(np.flatnonzero(rows & self.in_view)):
             sized = stamp._replace(radius=stamp.radius + 1.25 * self.radius * (size - 1))
             stamp_at(self.painter, sized, self.pixels.take(chosen, axis=0), self.vector)
+
+    def under(self, card: QRectF) -> Mask:
+        reach = self.radius + 2
+        return within(card.adjusted(-reach, -reach, reach, reach), self.pixels)
+
+    def cost(self, card: QRectF) -> int:
+        """The points that a card would cover. Another card counts as many."""
+        return int(np.count_nonzero(self.under(card))) + 50 * sum(map(card.intersects, self.cards))
+
+    def claim(self, cards: Iterable[QRectF]) -> QRectF:
+        """The first of these places that is free, or else the freest."""
+        tried = []
+        for card in cards:
+            tried.append((self.cost(card), card))
+            if not tried[-1][0]:
+                break
+        self.cards.append(min(tried, key=lambda each: each[0])[1])
+        return self.cards[-1]
+
+    def label(
+        self,
+        text: str,
+        anchor: QPointF,
+        gap: float,
+        side: tuple[float, float] = (0, -1),
+        colour: QColor | None = None,
+        size: int = 14,
+    ) -> None:
+        """Beside a place: on this side of it, unless that would cover a point."""
+        card = self.claim(
+            card_for(text, anchor + QPointF(*each) * gap, each, self.projection.rect, size)
+            for each in (side, *_SIDES)
+        )
+        tag(self.painter, text, card.center(), colour=colour, size=size)
+
+    def note(self, text: str, colour: QColor | None = None, at_top: bool = False) -> None:
+        """A remark on the whole picture, in a corner that has no points."""
+        room = self.projection.rect.adjusted(4, 4, -4, -4)
+        natural = card_for(text, QPointF(), (0, 0), None, 13)
+        size = max(8, min(13, int(13 * room.width() / natural.width())))
+        left, right, step = room.left(), room.right(), natural.height() + 1
+        edges = [(room.bottom(), -1), (room.top(), 1)][:: -1 if at_top else 1]
+        card = self.claim(
+            card_for(
+                text,
+                QPointF(x, y + inwards * row * step),
+                (0, inwards),
+                room.adjusted(-3, -3, 3, 3),
+                size,
+            )
+            for y, inwards in edges
+            for x in ((right, left) if at_top else (left, right))
+            for row in range(3)
+        )
+        tag(self.painter, text, card.center(), colour=colour, size=size)
 
     def dim_if_provisional(self) -> None:
         self.painter.setOpacity(PROVISIONAL_OPACITY if self.provisional else 1.0)

@@ -104,6 +104,19 @@ def arrow_head(painter: QPainter, tip: QPointF, tail: QPointF, colour: QColor, s
     painter.restore()
 
 
+def card_for(
+    text: str, anchor: QPointF, side: tuple[float, float], inside: QRectF | None, size: int
+) -> QRectF:
+    """`side` says where it lies from the anchor: (1, 0) is to the right."""
+    metrics = QFontMetricsF(theme.font(size))
+    card = QRectF(0, 0, metrics.horizontalAdvance(text) + 10, metrics.height() + 2)
+    card.moveCenter(anchor + QPointF(side[0] * card.width() / 2, side[1] * card.height() / 2))
+    if inside is not None:
+        card.moveLeft(max(inside.left() + 3, min(card.left(), inside.right() - card.width() - 3)))
+        card.moveTop(max(inside.top() + 3, min(card.top(), inside.bottom() - card.height() - 3)))
+    return card
+
+
 def tag(
     painter: QPainter,
     text: str,
@@ -113,18 +126,12 @@ def tag(
     colour: QColor | None = None,
     size: int = theme.TEXT_PIXELS,
 ) -> None:
-    """Text on a pale card. `side` says where it lies from the anchor: (1, 0) is to the right."""
-    font = theme.font(size)
-    metrics = QFontMetricsF(font)
-    card = QRectF(0, 0, metrics.horizontalAdvance(text) + 10, metrics.height() + 2)
-    card.moveCenter(anchor + QPointF(side[0] * card.width() / 2, side[1] * card.height() / 2))
-    if inside is not None:
-        card.moveLeft(max(inside.left() + 3, min(card.left(), inside.right() - card.width() - 3)))
-        card.moveTop(max(inside.top() + 3, min(card.top(), inside.bottom() - card.height() - 3)))
+    """Text on a pale card."""
+    card = card_for(text, anchor, side, inside, size)
     painter.setPen(Qt.PenStyle.NoPen)
     painter.setBrush(theme.current().card)
     painter.drawRoundedRect(card, 4, 4)
-    painter.setFont(font)
+    painter.setFont(theme.font(size))
     painter.setPen(colour or theme.current().ink)
     put(painter, card, CENTRE, text)
 

@@ -17,7 +17,7 @@ ORIGIN = QPointF(0, 0)
 
 def radius_for(count: int) -> float:
     """Markers shrink as a scene fills."""
-    steps = ((60, 7.0), (300, 5.0), (1000, 4.0), (5000, 3.0))
+    steps = ((60, 7.0), (300, 4.6), (1000, 3.4), (3000, 2.6))
     return next((radius for most, radius in steps if count <= most), 2.0)
 
 
@@ -82,7 +82,7 @@ def _shape(painter: QPainter, radius: float, t: float) -> None:
 
 def solid_ring(painter: QPainter, radius: float, width: float) -> None:
     painter.setBrush(Qt.BrushStyle.NoBrush)
-    painter.setPen(theme.pen(theme.current().ink, width))
+    painter.setPen(theme.pen(theme.faded(theme.current().ink, min(1.0, radius / 8.5)), width))
     painter.drawEllipse(ORIGIN, radius, radius)
 
 
@@ -96,7 +96,9 @@ def dashed_ring(painter: QPainter, radius: float, width: float) -> None:
 
 def cross(painter: QPainter, radius: float, _: float) -> None:
     arms = [QLineF(-radius, -radius, radius, radius), QLineF(-radius, radius, radius, -radius)]
-    painter.setPen(theme.pen(theme.current().bad, 0.27 * radius))
+    painter.setPen(
+        theme.pen(theme.faded(theme.current().bad, min(1.0, radius / 6.5)), 0.22 * radius)
+    )
     painter.drawLines(arms)
 
 

@@ -3,8 +3,8 @@
 from itertools import count
 
 import numpy as np
-from PySide6.QtCore import QRectF
-from PySide6.QtGui import QPainter
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QFontMetrics, QPainter
 from PySide6.QtWidgets import QSpinBox, QWidget
 
 from svmdesk.document import edits
@@ -108,11 +108,21 @@ class TestPoints(Sheet):
         colours, scene = theme.current(), outcome.scene
         truths = present(np.r_[scene.points.t, scene.test_points.t])
         answers = truths + [0.0] * bool((marked.predicted == 0).any())
+        metrics = QFontMetrics(theme.font(14, bold=True))
+        widest = max(metrics.horizontalAdvance(scene.short_name(t)) for t in truths)
+        heads = max(44.0, min(widest + 2.0, area.width() / 4))
+
+        def name_within(t: float, room: float) -> str:
+            # `write` sets it smaller first, by up to a third.
+            return metrics.elidedText(
+                scene.short_name(t), Qt.TextElideMode.ElideRight, int(1.4 * room)
+            )
+
         width, height = (
-            min(80.0, (area.width() - 50) / len(answers)),
+            min(80.0, (area.width() - heads - 6) / len(answers)),
             min(52.0, (area.height() - 44) / len(truths)),
         )
-        corner = QRectF(area.left() + 50, area.top() + 42, width, height)
+        corner = QRectF(area.left() + heads + 6, area.top() + 42, width, height)
         write(
             painter,
             QRectF(corner.left(), area.top(), width * len(answers), 20),
@@ -123,14 +133,14 @@ class TestPoints(Sheet):
         )
         write(
             painter,
-            QRectF(area.left(), area.top() + 20, 44, 20),
+            QRectF(area.left(), area.top() + 20, heads, 20),
             tr("true"),
             13,
             colours.muted,
             align=RIGHT,
         )
         for j, answer in enumerate(answers):
-            name = scene.symbol(answer) if answer else tr("undecided")
+            name = name_within(answer, width) if answer else tr("undecided")
             write(
                 painter,
                 QRectF(corner.left() + j * width, area.top() + 20, width, 20),
@@ -154,8 +164,8 @@ class TestPoints(Sheet):
                 if not j:
                     write(
                         painter,
-                        QRectF(area.left(), cell.top(), 44, height),
-                        scene.symbol(truth),
+                        QRectF(area.left(), cell.top(), heads, height),
+                        name_within(truth, heads),
                         14,
                         bold=True,
                         align=RIGHT,

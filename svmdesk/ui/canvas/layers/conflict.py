@@ -6,7 +6,7 @@ from svmdesk.text import tr
 from svmdesk.ui.canvas.stage import Stage
 from svmdesk.ui.look import theme
 from svmdesk.ui.painting import marks
-from svmdesk.ui.painting.drawing import Stamp, tag
+from svmdesk.ui.painting.drawing import Stamp
 
 
 def draw(stage: Stage) -> None:
@@ -22,5 +22,4 @@ def draw(stage: Stage) -> None:
         painter.setPen(theme.pen(theme.current().paper, 1.5))
         painter.setBrush(theme.current().bad)
         painter.drawPolygon([shared + QPointF(*d) for d in ((7, 0), (0, 7), (-7, 0), (0, -7))])
-        above = shared - QPointF(0, stage.ring_radius + 5)
-        tag(painter, tr("in both hulls"), above, (0, -1), colour=theme.current().bad)
+        stage.label(tr("in both hulls"), shared, stage.ring_radius + 5, colour=theme.current().bad)

@@ -7,9 +7,11 @@ from svmdesk.ui.canvas.stage import Stage
 from svmdesk.ui.look import theme
 from svmdesk.ui.painting.drawing import polyline
 
+_FEW = 60  # points
+
 
 def boundary_pen() -> QPen:
-    return theme.pen(theme.current().ink, 2.6)
+    return theme.pen(theme.current().ink, 3.0)
 
 
 def even_pen() -> QPen:
@@ -22,30 +24,29 @@ def margin_pen(colour: QColor) -> QPen:
 
 
 def draw_behind(stage: Stage) -> None:
-    if not stage.is_crowded:
-        _draw(stage)
+    _draw(stage, margins=not stage.is_crowded, boundary=len(stage.scene.points) <= _FEW)
 
 
 def draw_in_front(stage: Stage) -> None:
-    """A crowd of points would hide the curves."""
-    if stage.is_crowded:
-        _draw(stage)
+    """Many points would break up the boundary, and a crowd would hide the margins too."""
+    _draw(stage, margins=stage.is_crowded, boundary=len(stage.scene.points) > _FEW)
 
 
-def _draw(stage: Stage) -> None:
+def _draw(stage: Stage, margins: bool, boundary: bool) -> None:
     field, colours = stage.field, theme.current()
-    if not field:
+    if not (field and (margins or boundary)):
         return
     area, rect = stage.projection.area(field.viewport.extent), stage.projection.rect
     if area.width() > 8 * rect.width() or area.height() > 8 * rect.height():
         return  # from before a zoom, and too coarse for this one
     stage.dim_if_provisional()
     positive, negative = map(colours.of_class, stage.scene.sided(np.array([1.0, -1.0])))
-    for lines, pen in (
-        (field.positive_margin, margin_pen(positive)),
-        (field.negative_margin, margin_pen(negative)),
-        (field.boundary, boundary_pen()),
-        (field.even or [], even_pen()),
-    ):
+    curves = []
+    if margins and stage.draws("margins"):
+        curves += [(field.positive_margin, margin_pen(positive))]
+        curves += [(field.negative_margin, margin_pen(negative))]
+    if boundary:
+        curves += [(field.boundary, boundary_pen()), (field.even or [], even_pen())]
+    for lines, pen in curves:
         for line in lines:
             polyline(stage.painter, pen, stage.projection.to_pixels(line), stage.vector)

@@ -6,7 +6,7 @@ from PySide6.QtCore import QPointF
 from svmdesk.ui.canvas.stage import Stage
 from svmdesk.ui.look import theme
 from svmdesk.ui.painting import marks
-from svmdesk.ui.painting.drawing import Stamp, tag
+from svmdesk.ui.painting.drawing import Stamp
 
 
 def draw_behind(stage: Stage) -> None:
@@ -24,8 +24,12 @@ def draw(stage: Stage) -> None:
     points, spotlight = stage.scene.points, stage.workspace.transient.spotlight
     for row, name in zip(points.rows(spotlight.points), spotlight.names, strict=False):
         if row >= 0 and stage.in_view[row]:
-            above = QPointF(*stage.pixels[row]) - QPointF(0, stage.ring_radius + 9)
-            tag(stage.painter, name, above, (0, -1), stage.projection.rect, theme.current().accent)
+            stage.label(
+                name,
+                QPointF(*stage.pixels[row]),
+                stage.ring_radius + 9,
+                colour=theme.current().accent,
+            )
     lone = stage.workspace.selection.tolist() if len(stage.workspace.selection) == 1 else []
     for point in dict.fromkeys([*lone, stage.workspace.transient.hovered]):
         if point is None or (row := points.rows(point)[0]) < 0:
@@ -39,5 +43,4 @@ def draw(stage: Stage) -> None:
         )
         marks.stamp_points(stage.painter, stage.pixels[[row]], t, size * stage.radius, stage.vector)
         if point == stage.workspace.transient.hovered and stage.in_view[row]:
-            below = QPointF(*stage.pixels[row]) + QPointF(0, reach + 2)
-            tag(stage.painter, f"#{row + 1}", below, (0, 1), stage.projection.rect, size=13)
+            stage.label(f"#{row + 1}", QPointF(*stage.pixels[row]), reach + 2, (0, 1), size=13)

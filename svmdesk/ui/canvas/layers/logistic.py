@@ -1,19 +1,16 @@
 """Logistic regression's boundary, at the SVM's C."""
 
-from PySide6.QtCore import QPointF
-
 from svmdesk.teaching.logistic import logistic_applies
 from svmdesk.text import tr
 from svmdesk.ui.canvas.layers.other_boundaries import draw_named
 from svmdesk.ui.canvas.stage import Stage
 from svmdesk.ui.look import theme
-from svmdesk.ui.painting.drawing import tag
 
 
 def draw(stage: Stage) -> None:
     if not stage.shows("logistic"):
         return
-    colour, rect = theme.current().rival, stage.projection.rect
+    colour = theme.current().rival
     draw_named(
         stage,
         stage.workspace.extra("logistic"),
@@ -25,4 +22,4 @@ def draw(stage: Stage) -> None:
         text = tr(
             "Logistic regression needs two classes, the linear kernel, a finite C and no weights."
         )
-        tag(stage.painter, text, rect.bottomLeft() + QPointF(4, -26), (1, -1), rect, colour, 13)
+        stage.note(text, colour)

@@ -1,31 +1,43 @@
-"""With the linear kernel, a double arrow from margin to margin, labelled with its length."""
+"""Where the margins are straight, a double arrow from one to the other, with the width."""
 
 from itertools import product
 
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF
 
+from svmdesk.base.arrays import Vector
+from svmdesk.tasks.task import Outcome
 from svmdesk.text import tr
 from svmdesk.ui.canvas.stage import Stage
 from svmdesk.ui.look import theme
-from svmdesk.ui.painting.drawing import arrow_head, tag
+from svmdesk.ui.painting.drawing import arrow_head
 from svmdesk.ui.painting.projection import clipped, within
 
 _PLACES = 0.96, 0.04, 0.85, 0.15, 0.7, 0.3  # along the boundary, the best first
 
 
+def _normal(stage: Stage, solved: Outcome) -> tuple[Vector, Vector] | None:
+    """w in this plane, and the way from the boundary to a margin in the axes' units."""
+    if stage.placing.margin:
+        return np.array([1.0, 0.0]), np.array([1.0, 0.0])
+    if (w := solved.fit.w) is None or not w.any() or not solved.scene.plane_is_input_space:
+        return None
+    return w, w / (w @ w) * solved.scene.axes_scaling.scale
+
+
 def draw(stage: Stage) -> None:
     solved, field, painter = stage.binary, stage.field, stage.painter
-    if not (solved and field and field.boundary) or (w := solved.fit.w) is None or not w.any():
+    if not (solved and field and field.boundary and stage.draws("width")):
         return
-    if not solved.scene.plane_is_input_space:
+    if not (normal := _normal(stage, solved)):
         return
+    w, reach = normal
     projection, rect = stage.projection, stage.projection.rect
     first, last = field.boundary[0][[0, -1]]
     if (last - first) @ [-w[1], w[0]] < 0:
         first, last = last, first
     boundary = QLineF(projection.point(*first), projection.point(*last))
-    half = w / (w @ w) * solved.scene.axes_scaling.scale / projection.pixel * [1, -1]
+    half = reach / projection.pixel * [1, -1]
     across, up = np.abs(half) + 14
     # Near one end of where the whole arrow fits: points are sparse there.
     room = clipped(boundary, rect.adjusted(across, up, -across, -up))
@@ -33,7 +45,7 @@ def draw(stage: Stage) -> None:
     stage.dim_if_provisional()
     if room is None:
         if visible := clipped(boundary, rect):
-            tag(painter, text, visible.pointAt(0.88), inside=rect)
+            stage.label(text, visible.pointAt(0.88), 6, (0, 0))
         return
     side, ink = half / np.abs(half).max(), theme.current().ink
 
@@ -56,4 +68,4 @@ def draw(stage: Stage) -> None:
         painter.drawLine(line.pointAt(5 / line.length()), line.pointAt(1 - 5 / line.length()))
         arrow_head(painter, line.p1(), line.p2(), ink, min(10, line.length() / 2.5))
         arrow_head(painter, line.p2(), line.p1(), ink, min(10, line.length() / 2.5))
-    tag(painter, text, line.p2() + QPointF(*side) * 5, (side[0], side[1]), rect)
+    stage.label(text, line.p2(), 5, (side[0], side[1]))

@@ -10,7 +10,7 @@ from svmdesk.text import numbers
 from svmdesk.ui.canvas.stage import Stage
 from svmdesk.ui.look import theme
 from svmdesk.ui.painting import marks
-from svmdesk.ui.painting.drawing import Stamp, tag
+from svmdesk.ui.painting.drawing import Stamp
 from svmdesk.ui.painting.projection import clipped
 
 
@@ -35,7 +35,7 @@ def draw(stage: Stage) -> None:
             painter.setPen(theme.pen(colour, 1.8, (8, 5)) if side else theme.pen(colour, 3))
             painter.drawLine(visible)
             if side:
-                tag(painter, numbers.label(side), visible.pointAt(0.06), (0, 0), rect, colour, 13)
+                stage.label(numbers.label(side), visible.pointAt(0.06), 6, (0, 0), colour, 13)
     part = stage.scene.binary or stage.scene
     violators = stage.scene.points.has(part.points.ids[score_line(part, line).violates])
     stage.stamp(Stamp(marks.alert, stage.ring_radius + 3), violators)

@@ -3,18 +3,15 @@
 from collections.abc import Iterator
 
 import numpy as np
-from PySide6.QtCore import QPointF
 
 from svmdesk.readout.columns import subscript
 from svmdesk.teaching.catalogue import OVERLAYS
 from svmdesk.text import numbers, tr
 from svmdesk.ui.canvas.stage import Stage
 from svmdesk.ui.look import theme
-from svmdesk.ui.painting.drawing import tag
 from svmdesk.ui.painting.projection import within
 
 _MOST_VALUES = 4
-_LINE = 21  # pixels
 
 
 def _why_overview(stage: Stage) -> str:
@@ -57,7 +54,5 @@ def lines(stage: Stage) -> Iterator[str]:
 
 
 def draw(stage: Stage) -> None:
-    rect = stage.projection.rect
-    for k, text in enumerate(lines(stage)):
-        corner = rect.topRight() + QPointF(-4, 4 + _LINE * (k + 1))
-        tag(stage.painter, text, corner, (-1, 1), rect, theme.current().muted, 13)
+    for text in lines(stage):
+        stage.note(text, theme.current().muted, at_top=True)

@@ -7,7 +7,6 @@ from svmdesk.readout.columns import NUMBER, Column, Style
 from svmdesk.text import tr
 from svmdesk.ui.canvas.stage import Stage
 from svmdesk.ui.look import theme
-from svmdesk.ui.painting.drawing import tag
 
 _MOST = 250
 
@@ -21,8 +20,7 @@ def draw(stage: Stage) -> None:
     )
     rows, painter = np.flatnonzero(stage.in_view & (stage.rows.values(column) > 0)), stage.painter
     if len(rows) > _MOST:
-        corner = stage.projection.rect.topRight() + QPointF(-4, 4)
-        tag(painter, tr("Zoom in to see the points' labels."), corner, (-1, 1), size=13)
+        stage.note(tr("Zoom in to see the points' labels."), at_top=True)
         return
     painter.setFont(theme.font(14 if stage.radius > 5 else 11))
     painter.setPen(theme.current().ink)

@@ -2,13 +2,25 @@
 
 import numpy as np
 
+from svmdesk.base.arrays import Indices
 from svmdesk.svm.classes import REST
 from svmdesk.ui.canvas.stage import Stage
 from svmdesk.ui.painting import marks
 
 
 def draw(stage: Stage) -> None:
-    t, rows = stage.scene.drawn_classes(stage.scene.points.t), np.flatnonzero(stage.in_view)
+    _draw(stage, np.flatnonzero(stage.in_view))
+
+
+def draw_over_cards(stage: Stage) -> None:
+    """Where a label found no free place, the points show through it."""
+    if stage.cards:
+        covered = np.any([stage.under(card) for card in stage.cards], axis=0)
+        _draw(stage, np.flatnonzero(covered & stage.in_view))
+
+
+def _draw(stage: Stage, rows: Indices) -> None:
+    t = stage.scene.drawn_classes(stage.scene.points.t)
     if stage.is_crowded:
         # In a fixed shuffle, so that no class covers another.
         rows = rows[(stage.scene.points.ids[rows] * 40503).astype(np.uint8).argsort(kind="stable")]

@@ -1,12 +1,10 @@
 """From the pointer, a line to each support vector, as heavy as its term in f(x)."""
 
 import numpy as np
-from PySide6.QtCore import QPointF
 
 from svmdesk.text import numbers
 from svmdesk.ui.canvas.stage import Stage
 from svmdesk.ui.look import theme
-from svmdesk.ui.painting.drawing import tag
 
 _MOST = 80
 
@@ -36,4 +34,4 @@ def draw(stage: Stage) -> None:
     parts = terms[terms > 0].sum(), -terms[terms < 0].sum(), solved.fit.decision(x)[0]
     up, down, f = (numbers.figure(v if abs(v) > solved.fit.resolution else 0) for v in parts)
     text = f"f = {up} − {down} + b = {f}"
-    tag(stage.painter, text, pointer + QPointF(14, -10), (1, -1), stage.projection.rect)
+    stage.label(text, pointer, 12, (1, -1))

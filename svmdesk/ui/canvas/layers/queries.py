@@ -1,43 +1,51 @@
 """The “?” markers. The newest has its sum written out."""
 
+from itertools import product
+
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QFontMetricsF
 
 from svmdesk.teaching.queries import answer_to, written_sum
+from svmdesk.text import tr
 from svmdesk.ui.canvas.stage import Stage
 from svmdesk.ui.look import theme
 from svmdesk.ui.look.widgets import CENTRE, LEFT, RIGHT
-from svmdesk.ui.painting.drawing import put, tag
+from svmdesk.ui.painting.drawing import put
 from svmdesk.ui.painting.projection import within
 
 RADIUS = 10
 _MOST_ANSWERS = 20
+_MOST_COVERED = 12  # points that can show through a card and leave it legible
 _MOST_SHOWN = 5  # coordinates
 
 
-def _freest_corner(stage: Stage, marker: QPointF, size: QSizeF) -> QRectF:
-    """Where a card hides the fewest points, and not its own marker."""
-    room = stage.projection.rect.adjusted(6, 24, -6, -24)  # the axes' names stay in sight
+def _freest_place(stage: Stage, marker: QPointF, size: QSizeF) -> QRectF:
+    """Along the edges, where a card hides the fewest points, and not its own marker."""
+    room = stage.projection.rect.adjusted(6, 6, -6 - size.width(), -6 - size.height())
     cards = [
-        QRectF(QPointF(x, y), size)
-        for y in (room.bottom() - size.height(), room.top())
-        for x in (room.left(), room.right() - size.width())
+        QRectF(room.topLeft() + QPointF(x * room.width(), y * room.height()), size)
+        for x, y in product((0, 0.25, 0.5, 0.75, 1), repeat=2)
+        if {x, y} & {0, 1}
     ]
 
     def cost(card: QRectF) -> tuple[bool, int, float]:
         wider = card.adjusted(-RADIUS, -RADIUS, RADIUS, RADIUS)
-        hidden = int(np.count_nonzero(within(wider, stage.pixels)))
-        return wider.contains(marker), hidden, QLineF(marker, card.center()).length()
+        return wider.contains(marker), stage.cost(card), QLineF(marker, card.center()).length()
 
     return min(cards, key=cost)
 
 
-def _draw_card(stage: Stage, marker: QPointF, lines: list[tuple[str, str]]) -> None:
+def _draw_card(stage: Stage, marker: QPointF, lines: list[tuple[str, str]]) -> bool:
+    """Say whether there was room."""
     painter, colours = stage.painter, theme.current()
     metrics = QFontMetricsF(theme.font(14, bold=True))
     step, width = metrics.height(), max(metrics.horizontalAdvance("    ".join(e)) for e in lines)
-    card = _freest_corner(stage, marker, QSizeF(width + 16, step * len(lines) + 10))
+    card = _freest_place(stage, marker, QSizeF(width + 16, step * len(lines) + 10))
+    if np.count_nonzero(stage.under(card)) > _MOST_COVERED:
+        stage.note(tr("Zoom out to make room for the sum."))
+        return False
+    stage.cards.append(card)
     x = min(max(marker.x(), card.left()), card.right())
     leader = QLineF(marker, QPointF(x, min(max(marker.y(), card.top()), card.bottom())))
     painter.setPen(theme.pen(colours.accent, 1))
@@ -52,6 +60,7 @@ def _draw_card(stage: Stage, marker: QPointF, lines: list[tuple[str, str]]) -> N
         put(painter, line, RIGHT, value)
     painter.setPen(theme.pen(colours.muted, 1))
     painter.drawLine(line.topLeft(), line.topRight())
+    return True
 
 
 def draw(stage: Stage) -> None:
@@ -83,8 +92,6 @@ def draw(stage: Stage) -> None:
             painter.drawEllipse(on_curve, 3.5, 3.5)
         heading = f"{answer.place}  {answer.text}" if len(answer.x) <= _MOST_SHOWN else answer.text
         is_unfolded = k == seen[-1] and answer.f is not None
-        if is_unfolded and (lines := written_sum(outcome, scene.queries[k])):
-            _draw_card(stage, marker, [(heading, ""), *lines])
-        else:
-            above = marker - QPointF(0, RADIUS + 2)
-            tag(painter, heading, above, (0, -1), stage.projection.rect, size=14)
+        lines = written_sum(outcome, scene.queries[k]) if is_unfolded else None
+        if not (lines and _draw_card(stage, marker, [(heading, ""), *lines])):
+            stage.label(heading, marker, RADIUS + 2)

@@ -1,12 +1,11 @@
 """Slack, as the segment from a point to its own margin."""
 
 import numpy as np
-from PySide6.QtCore import QPointF
 
 from svmdesk.text import tr
 from svmdesk.ui.canvas.stage import Stage
 from svmdesk.ui.look import theme
-from svmdesk.ui.painting.drawing import segments, tag
+from svmdesk.ui.painting.drawing import segments
 
 _UNIT = 36  # pixels for ξ = 1, where slack is no length in the plane
 _MOST = 1500
@@ -40,5 +39,4 @@ def draw(stage: Stage) -> None:
     if len(chosen) < np.count_nonzero(xi > 0):
         note += " " + tr("Slack is drawn for {n:,} of the points.", n=len(chosen))
     if note:
-        corner = stage.projection.rect.bottomLeft() + QPointF(4, -4)
-        tag(stage.painter, note.strip(), corner, (1, -1), colour=theme.current().bad, size=13)
+        stage.note(note.strip(), theme.current().bad)

@@ -1,4 +1,4 @@
-"""Points that hide one another: a second marker peeps out, and a count stands beside it."""
+"""Points in the very same place: a second marker peeps out, and a count stands beside it."""
 
 from functools import lru_cache
 
@@ -12,18 +12,13 @@ from svmdesk.ui.look import theme
 from svmdesk.ui.painting import marks
 from svmdesk.ui.painting.projection import within
 
-_FEW = 300  # up to here points that merely overlap are found too
 _MOST_COUNTS = 16
 
 
 @lru_cache(maxsize=2)
-def _stacks(
-    points: Points, axes: tuple[int, ...], pixel: tuple[float, float]
-) -> tuple[Indices, Indices]:
+def _stacks(points: Points, axes: tuple[int, ...]) -> tuple[Indices, Indices]:
     """The first row of each stack, and its height."""
     X = np.pad(points.columns(axes), ((0, 0), (0, 2 - len(axes))))
-    if len(X) <= _FEW:
-        X = np.rint(X / pixel / 2)
     ordered = np.sort(X[:, 0] + X[:, 1] * np.pi)  # a quick way to rule most points out
     repeated = ordered[1:][ordered[1:] == ordered[:-1]]
     rows = np.flatnonzero(np.isin(X[:, 0] + X[:, 1] * np.pi, repeated))
@@ -32,14 +27,14 @@ def _stacks(
 
 
 def _visible(stage: Stage) -> tuple[Indices, Indices]:
-    rows, counts = _stacks(*stage.placing.flattened, tuple(stage.projection.pixel))
+    rows, counts = _stacks(*stage.placing.flattened)
     in_play = (stage.scene.binary or stage.scene).points.rows(stage.scene.points.ids[rows]) >= 0
     seen = stage.in_view[rows] & in_play
     return rows[seen], counts[seen]
 
 
 def _draw_counts(stage: Stage) -> None:
-    rows, _ = _stacks(*stage.placing.flattened, tuple(stage.projection.pixel))
+    rows, _ = _stacks(*stage.placing.flattened)
     if np.count_nonzero(within(stage.projection.rect, stage.pixels[rows])) > _MOST_COUNTS:
         return  # they would be a blur; zooming in brings them back
     reach = 0.8 * stage.ring_radius + 1

@@ -35,7 +35,7 @@ def _by_class(colours: theme.Theme) -> NDArray[np.uint32]:
 def _by_side(colours: theme.Theme, sides: Pair, is_probability: bool) -> NDArray[np.uint32]:
     positive, negative = map(colours.of_class if is_probability else colours.tint_of, sides)
     # A probability is shaded in proportion, and deeply enough to be read.
-    strength = 0.36 * _LEVELS if is_probability else np.sign(_LEVELS) * np.abs(_LEVELS) ** 0.7
+    strength = 0.36 * _LEVELS if is_probability else _LEVELS
     return shades(strength, negative, colours.paper, positive)
 
 
@@ -85,9 +85,10 @@ def _draw_bands(stage: Stage, field: Field) -> None:
 
 
 def draw(stage: Stage) -> None:
-    field = stage.kernel_row or stage.field
+    field = stage.kernel_row or (stage.field if stage.draws("tint") else None)
     if field and stage.vector:
         _draw_bands(stage, field)
     elif field:
         _spread(stage, field, _image(field, _palette(stage, field).tobytes()))
-    draw_grid(stage.painter, stage.projection, stage.projection.tick_steps)
+    if stage.draws("grid"):
+        draw_grid(stage.painter, stage.projection, stage.projection.tick_steps)

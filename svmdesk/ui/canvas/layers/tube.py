@@ -9,7 +9,7 @@ from svmdesk.ui.painting.drawing import polygon
 
 
 def draw(stage: Stage) -> None:
-    if not ((field := stage.field) and field.is_tube):
+    if not ((field := stage.field) and field.is_tube and stage.draws("tint")):
         return
     for upper, lower in zip(field.positive_margin, field.negative_margin, strict=True):
         outline = np.r_[upper, lower[::-1]]

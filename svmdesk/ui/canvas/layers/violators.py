@@ -4,7 +4,7 @@ from svmdesk.text import tr
 from svmdesk.ui.canvas.stage import Stage
 from svmdesk.ui.look import theme
 from svmdesk.ui.painting import marks
-from svmdesk.ui.painting.drawing import Stamp, tag
+from svmdesk.ui.painting.drawing import Stamp
 
 
 def draw(stage: Stage) -> None:
@@ -13,5 +13,4 @@ def draw(stage: Stage) -> None:
         stage.stamp(Stamp(marks.alert, stage.ring_radius + 3), stage.scene.points.has(ids))
         if stage.is_figure and len(ids):
             text = tr("Not yet the optimum: the circled points break the KKT conditions")
-            rect = stage.projection.rect
-            tag(stage.painter, text, rect.bottomLeft(), (1, -1), rect, theme.current().bad)
+            stage.note(text, theme.current().bad)

@@ -5,7 +5,7 @@ from PySide6.QtCore import QLineF
 
 from svmdesk.ui.canvas.stage import Stage
 from svmdesk.ui.look import theme
-from svmdesk.ui.painting.drawing import arrow_head, tag
+from svmdesk.ui.painting.drawing import arrow_head
 
 
 def draw(stage: Stage) -> None:
@@ -25,12 +25,4 @@ def draw(stage: Stage) -> None:
     stage.painter.setPen(theme.pen(colour, 3))
     stage.painter.drawLine(arrow.p1(), arrow.pointAt(max(0, 1 - 10 / length)))
     arrow_head(stage.painter, arrow.p2(), arrow.p1(), colour, min(15, length))
-    tag(
-        stage.painter,
-        "w",
-        arrow.pointAt(1 + 13 / length),
-        (0, 0),
-        stage.projection.rect,
-        colour,
-        17,
-    )
+    stage.label("w", arrow.pointAt(1 + 13 / length), 4, (0, 0), colour, 17)

@@ -84,6 +84,7 @@ class ColumnBar(QWidget):
             layout.addSpacing(10)
             layout.addWidget(caption)
             layout.addWidget(box)
+        layout.addStrut(self.across.sizeHint().height())  # so that hiding them moves nothing
         layout.addStretch(1)
         self.across.activated.connect(partial(self._set_axis, 0))
         self.up.activated.connect(partial(self._set_axis, 1))
@@ -106,7 +107,8 @@ class ColumnBar(QWidget):
         scene = self._workspace.scene
         model, names = scene.model, scene.column_names
         is_wanted = scene.has_more_columns and (scene.presenting.tools or not self._is_presenting)
-        state = is_wanted, names, model.features, model.target, scene.outlook.plane
+        has_axes = not scene.in_margin_plane
+        state = is_wanted, names, model.features, model.target, scene.outlook.plane, has_axes
         if state == self._shown:
             return
         self._shown = state
@@ -123,7 +125,7 @@ class ColumnBar(QWidget):
         for caption, box, is_used in zip(
             self._captions,
             self._boxes,
-            (True, not scene.is_on_a_line, model.target is not None),
+            (has_axes, has_axes and not scene.is_on_a_line, model.target is not None),
             strict=True,
         ):
             caption.setVisible(is_used)

@@ -4,7 +4,7 @@ from svmdesk.document.presets import GENERATORS, PRESETS
 from svmdesk.formats.document.lessons import LESSONS
 from svmdesk.formats.exporting.kinds import EXPORTS
 from svmdesk.tasks.catalogue import TASKS
-from svmdesk.teaching.catalogue import OVERLAYS, TABS, VIEWS
+from svmdesk.teaching.catalogue import DETAILS, OVERLAYS, TABS, VIEWS
 from svmdesk.text import tr
 from svmdesk.ui.look import appearance
 from svmdesk.ui.shell import presenting
@@ -71,6 +71,7 @@ def menus() -> dict[str, tuple[MenuItem, ...]]:
         tr("&View"): (
             *("fit", "zoom_in", "zoom_out", "equal_axes", ""),
             (tr("Open a &View"), tuple(views[:-1])),
+            (tr("Show in the Pic&ture"), tuple(f"show_{name}" for name in DETAILS)),
             *(*OVERLAYS, ""),
             *("pin", "unpin", "hide_answers", ""),
             *appearances,

@@ -6,7 +6,8 @@ from functools import partial
 from PySide6.QtGui import QAction
 
 from svmdesk.document import edits
-from svmdesk.teaching.catalogue import OVERLAYS, VIEWS, Overlay
+from svmdesk.document.outlook import Detail
+from svmdesk.teaching.catalogue import DETAILS, OVERLAYS, VIEWS, Overlay
 from svmdesk.text import tr
 from svmdesk.ui.look import appearance
 from svmdesk.ui.shell import help
@@ -26,6 +27,17 @@ def viewing(window: ViewHost) -> Iterator[Command]:
         enabled=lambda: not space.scene.in_margin_plane,
         checked=lambda: space.scene.outlook.equal_axes and not space.scene.in_margin_plane,
     )
+
+    def toggle(detail: Detail) -> None:
+        space.set_outlook(omitted=space.scene.outlook.omitted ^ {detail})
+
+    def is_drawn(detail: Detail) -> bool:
+        return detail not in space.scene.outlook.omitted
+
+    for name, title in DETAILS.items():
+        yield Command(
+            f"show_{name}", tr(title), partial(toggle, name), checked=partial(is_drawn, name)
+        )
 
 
 def teaching(window: ViewHost) -> Iterator[Command]:
