@@ -1,6 +1,6 @@
 """What a layer has to draw from."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from dataclasses import field as dataclass_field
 from functools import cached_property
@@ -79,10 +79,17 @@ class Stage:
     @cached_property
     def radius(self) -> float:
         """Smaller in a small plot, where the same points are more of a crowd."""
-        width, height = self.projection.rect.width(), self.projection.rect.height()
-        squeeze = max(1.0, 380 / max(min(width, height), 1))
-        radius = radius_for(round(len(self.scene.points) * squeeze**2))
-        return min(radius, 5.5) if width < 400 else radius
+        squeeze = max(1.0, 380 / max(self.projection.rect.height(), 1))
+        return self.weight * radius_for(round(len(self.scene.points) * squeeze**2))
+
+    @property
+    def weight(self) -> float:
+        """Of marks and curves, which are lighter in a narrow panel."""
+        return 0.78 if self.projection.rect.width() < 400 else 1.0
+
+    @property
+    def is_sparse(self) -> bool:
+        return len(self.scene.points) <= 60
 
     @property
     def is_crowded(self) -> bool:
@@ -95,6 +102,19 @@ class Stage:
     @cached_property
     def pixels(self) -> Matrix:
         return self.projection.to_pixels(self.placing.places)
+
+    @cached_property
+    def test_pixels(self) -> Matrix:
+        """Empty while their f is on its way."""
+        points = self.scene.test_points
+        if not len(points):
+            return np.empty((0, 2))
+        if not (margin := self.placing.margin):
+            return self.projection.to_pixels(self.placing.places_of(points))
+        placed, f = self.workspace.extra("test_f") or (None, None)
+        if placed is not points:
+            return np.empty((0, 2))
+        return self.projection.to_pixels(margin.places_of(points, f))
 
     @cached_property
     def in_view(self) -> Mask:
@@ -128,13 +148,17 @@ class Stage:
             sized = stamp._replace(radius=stamp.radius + 1.25 * self.radius * (size - 1))
             stamp_at(self.painter, sized, self.pixels.take(chosen, axis=0), self.vector)
 
-    def under(self, card: QRectF) -> Mask:
-        reach = self.radius + 2
-        return within(card.adjusted(-reach, -reach, reach, reach), self.pixels)
+    def under(self, cards: Sequence[QRectF], pixels: Matrix) -> Mask:
+        """Which of the markers at these places are touched."""
+        reach, touched = self.radius + 2, np.zeros(len(pixels), bool)
+        for card in cards:
+            touched |= within(card.adjusted(-reach, -reach, reach, reach), pixels)
+        return touched
 
     def cost(self, card: QRectF) -> int:
         """The points that a card would cover. Another card counts as many."""
-        return int(np.count_nonzero(self.under(card))) + 50 * sum(map(card.intersects, self.cards))
+        covered = (self.under([card], each).sum() for each in (self.pixels, self.test_pixels))
+        return int(sum(covered)) + 50 * sum(map(card.intersects, self.cards))
 
     def claim(self, cards: Iterable[QRectF]) -> QRectF:
         """The first of these places that is free, or else the freest."""

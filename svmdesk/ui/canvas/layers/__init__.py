@@ -66,6 +66,7 @@ LAYERS = (
     own_line.draw,
     kernel_row.draw,
     queries.draw,
+    test_points.draw_over_cards,
     points.draw_over_cards,
     annotations.draw,
     picture.draw,

@@ -7,8 +7,6 @@ from svmdesk.ui.canvas.stage import Stage
 from svmdesk.ui.look import theme
 from svmdesk.ui.painting.drawing import polyline
 
-_FEW = 60  # points
-
 
 def boundary_pen() -> QPen:
     return theme.pen(theme.current().ink, 3.0)
@@ -24,12 +22,12 @@ def margin_pen(colour: QColor) -> QPen:
 
 
 def draw_behind(stage: Stage) -> None:
-    _draw(stage, margins=not stage.is_crowded, boundary=len(stage.scene.points) <= _FEW)
+    _draw(stage, margins=not stage.is_crowded, boundary=stage.is_sparse)
 
 
 def draw_in_front(stage: Stage) -> None:
     """Many points would break up the boundary, and a crowd would hide the margins too."""
-    _draw(stage, margins=stage.is_crowded, boundary=len(stage.scene.points) > _FEW)
+    _draw(stage, margins=stage.is_crowded, boundary=not stage.is_sparse)
 
 
 def _draw(stage: Stage, margins: bool, boundary: bool) -> None:
@@ -41,6 +39,8 @@ def _draw(stage: Stage, margins: bool, boundary: bool) -> None:
         return  # from before a zoom, and too coarse for this one
     stage.dim_if_provisional()
     positive, negative = map(colours.of_class, stage.scene.sided(np.array([1.0, -1.0])))
+    if stage.is_crowded:  # where a class's colour would be lost among its points
+        positive = negative = colours.muted
     curves = []
     if margins and stage.draws("margins"):
         curves += [(field.positive_margin, margin_pen(positive))]
@@ -48,5 +48,6 @@ def _draw(stage: Stage, margins: bool, boundary: bool) -> None:
     if boundary:
         curves += [(field.boundary, boundary_pen()), (field.even or [], even_pen())]
     for lines, pen in curves:
+        pen.setWidthF(stage.weight * pen.widthF())
         for line in lines:
             polyline(stage.painter, pen, stage.projection.to_pixels(line), stage.vector)

@@ -15,13 +15,13 @@ def draw(stage: Stage) -> None:
 def draw_over_cards(stage: Stage) -> None:
     """Where a label found no free place, the points show through it."""
     if stage.cards:
-        covered = np.any([stage.under(card) for card in stage.cards], axis=0)
+        covered = stage.under(stage.cards, stage.pixels)
         _draw(stage, np.flatnonzero(covered & stage.in_view))
 
 
 def _draw(stage: Stage, rows: Indices) -> None:
     t = stage.scene.drawn_classes(stage.scene.points.t)
-    if stage.is_crowded:
+    if not stage.is_sparse:
         # In a fixed shuffle, so that no class covers another.
         rows = rows[(stage.scene.points.ids[rows] * 40503).astype(np.uint8).argsort(kind="stable")]
     else:

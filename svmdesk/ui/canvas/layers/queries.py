@@ -42,7 +42,7 @@ def _draw_card(stage: Stage, marker: QPointF, lines: list[tuple[str, str]]) -> b
     metrics = QFontMetricsF(theme.font(14, bold=True))
     step, width = metrics.height(), max(metrics.horizontalAdvance("    ".join(e)) for e in lines)
     card = _freest_place(stage, marker, QSizeF(width + 16, step * len(lines) + 10))
-    if np.count_nonzero(stage.under(card)) > _MOST_COVERED:
+    if stage.under([card], stage.pixels).sum() > _MOST_COVERED:
         stage.note(tr("Zoom out to make room for the sum."))
         return False
     stage.cards.append(card)

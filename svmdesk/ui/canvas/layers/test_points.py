@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from svmdesk.base.arrays import Mask
 from svmdesk.document.planes import opacities
 from svmdesk.teaching.held_out import HeldOut
 from svmdesk.ui.canvas.stage import Stage
@@ -11,20 +12,20 @@ from svmdesk.ui.painting.projection import within
 
 
 def draw(stage: Stage) -> None:
-    points, painter = stage.scene.test_points, stage.painter
-    if not len(points):
+    _draw(stage, within(stage.projection.rect.adjusted(-9, -9, 9, 9), stage.test_pixels))
+
+
+def draw_over_cards(stage: Stage) -> None:
+    _draw(stage, stage.under(stage.cards, stage.test_pixels))
+
+
+def _draw(stage: Stage, seen: Mask) -> None:
+    if not seen.any():
         return
-    if margin := stage.placing.margin:
-        placed, f = stage.workspace.extra("test_f") or (None, None)
-        if placed is not points:
-            return  # their f is on its way
-        pixels = stage.projection.to_pixels(margin.places_of(points, f))
-    else:
-        pixels = stage.projection.to_pixels(stage.placing.places_of(points))
-    seen = within(stage.projection.rect.adjusted(-9, -9, 9, 9), pixels)
+    points, painter, pixels = stage.scene.test_points, stage.painter, stage.test_pixels
     radius = min(stage.radius, marks.radius_for(len(points)) + 0.5)
     outcome: HeldOut | None = stage.workspace.extra("test")
-    if outcome and stage.scene.model.uses_labels:
+    if outcome and stage.scene.model.uses_labels and stage.draws("crosses"):
         wrong = points.has(outcome.test.points.ids[outcome.test.is_wrong])
         stamp_at(painter, marks.error_stamp(radius), pixels[seen & wrong], stage.vector)
     for rows in stage.fading(np.flatnonzero(seen), opacities(stage.scene, points)):
