@@ -44,10 +44,11 @@ class CanvasPlot(Plot):
         self.workspace, self._repainter, self._is_built = workspace, repainter, True
         listen(self, workspace.changed, self._follow_view)
         listen(self, workspace.solved, self._follow_margin_plane)
-        listen(self, workspace.solved, self._follow_titles)
         self._painted_points = workspace.scene.points
         repainter.redraw.connect(self.refresh)
         repainter.edited.connect(self._refresh_edited)
+        repainter.redraw.connect(self._follow_titles)
+        repainter.edited.connect(self._follow_titles)
         listen(self, workspace.pointed, self.refresh)
         self._follow_view()
 
@@ -120,9 +121,9 @@ class CanvasPlot(Plot):
             across, up = scene.axes_scaling.scale
             self._frame(view.extent, up / across if view.equal_axes else None)
         self._lay_out_legend()
-        self._follow_titles()
 
     def _follow_titles(self) -> None:
+        """They lie outside the area that a frame repaints."""
         if (titles := axis_titles.titles(self.workspace)) != self._titles:
             self._titles = titles
             self.viewport().update()
@@ -210,7 +211,7 @@ class CanvasPlot(Plot):
             not self.is_interactive,
         )
         if not projection.rect.adjusted(-2, -2, 2, 2).contains(exposed):
-            axis_titles.draw(painter, projection.rect, self._titles)
+            axis_titles.draw(painter, projection.rect, axis_titles.titles(workspace))
         painter.setClipRect(projection.rect.toRect(), Qt.ClipOperation.IntersectClip)
         for layer in LAYERS:
             painter.save()
