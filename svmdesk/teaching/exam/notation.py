@@ -21,8 +21,6 @@ class Step(NamedTuple):
     remarks: list[Remark]
 
 
-
-
 def latex_of(value: Any) -> str:
     """A fraction or a surd exactly, and a float to five digits."""
     if isinstance(value, float):

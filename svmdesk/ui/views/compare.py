@@ -11,6 +11,7 @@ from svmdesk.document.outlook import Extent
 from svmdesk.field.grids import Viewport
 from svmdesk.teaching.compare.panels import Panel, margin_extent
 from svmdesk.teaching.compare.variants import Variant, adopt, variants_of
+from svmdesk.ui.canvas import axis_titles
 from svmdesk.ui.canvas.canvas import Canvas
 from svmdesk.ui.canvas.layers import LAYERS
 from svmdesk.ui.canvas.legend import Legend, entries
@@ -27,9 +28,7 @@ from svmdesk.workspace.mirror import Mirror
 _TITLE, _LINE = 26, 18  # pixels
 _ONE_LINE = 560  # the width at which the scores fit side by side
 _REACH = 12
-_PATIENCE = (
-    30  # ms that a frame waits for the panels' solutions: painting twice would halve the rate
-)
+_PATIENCE = 30  # ms that a frame waits for the solutions: painting twice would halve the rate
 
 
 def _columns_for(count: int, area: QRectF) -> int:
@@ -147,7 +146,7 @@ class CompareSheet(Sheet):
             cell = QRectF(column * width, area.top() + row * height, width, height)
             self.titles.append(QRectF(cell.left() + 40, cell.top(), width - 52, _TITLE))
             chart.setVisible(True)
-            chart.setContentsMargins(0, 3, 12, 4)
+            chart.setContentsMargins(axis_titles.BREADTH - 4, 3, 12, axis_titles.BREADTH + 2)
             chart.setGeometry(cell.adjusted(0, _TITLE + self._scores_height, 0, 0))
         self.settle_layout()
 
@@ -209,6 +208,7 @@ class CompareSheet(Sheet):
             None,
             not self.is_interactive,
         )
+        axis_titles.draw(painter, projection.rect, axis_titles.titles(self._mirrors[index]))
         painter.save()
         painter.setClipRect(projection.rect.toRect(), Qt.ClipOperation.IntersectClip)
         for layer in LAYERS:

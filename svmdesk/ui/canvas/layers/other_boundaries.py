@@ -7,7 +7,7 @@ from svmdesk.field.grids import Field
 from svmdesk.text import numbers
 from svmdesk.ui.canvas.stage import Stage
 from svmdesk.ui.look import theme
-from svmdesk.ui.painting.drawing import polyline, tag
+from svmdesk.ui.painting.drawing import polyline
 
 
 def draw_named(stage: Stage, field: Field | None, name: str, pen: QPen, along: float) -> None:
@@ -21,8 +21,7 @@ def draw_named(stage: Stage, field: Field | None, name: str, pen: QPen, along: f
     longest = longest if longest[0, 1] > longest[-1, 1] else longest[::-1]
     index, share = divmod(along * (len(longest) - 1), 1)
     here, there = longest[int(index) : int(index) + 2]
-    place = QPointF(*(here + share * (there - here))) + QPointF(6, 0)
-    tag(stage.painter, name, place, (1, 0), stage.projection.rect, pen.color(), 13)
+    stage.label(name, QPointF(*(here + share * (there - here))), 6, (1, 0), pen.color(), 13)
 
 
 def threshold_pen() -> QPen:

@@ -54,7 +54,7 @@ def _palette(stage: Stage, field: Field) -> NDArray[np.uint32]:
     return _by_side(colours, stage.scene.sides, field.is_probability)
 
 
-@lru_cache(maxsize=1)
+@lru_cache(maxsize=6)
 def _image(field: Field, palette: bytes) -> QImage:
     return image_of(np.frombuffer(palette, np.uint32).take(field.tint))
 
