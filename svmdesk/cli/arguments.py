@@ -11,6 +11,7 @@ from svmdesk import __version__
 from svmdesk.document.outlook import LEAVE_ONE_OUT
 from svmdesk.document.points import checked_coordinate
 from svmdesk.readout.measures import SCORES
+from svmdesk.studies.sweep import FRAMES, MOST_FRAMES
 from svmdesk.svm.kernels import KERNELS
 from svmdesk.svm.options import HARD, PENALTY, Choice, Number, Switch
 from svmdesk.tasks.catalogue import OPTIONS, TASKS
@@ -83,6 +84,14 @@ def _size(text: str) -> tuple[int, int]:
     if not (found := re.fullmatch(r"(\d{1,6})[x×](\d{1,6})", text)):
         raise ArgumentTypeError(tr("give it as WIDTHxHEIGHT, such as 1600x1200"))
     return int(found[1]), int(found[2])
+
+
+def _sweep(text: str) -> tuple[str, float, float, int]:
+    if not (found := re.fullmatch(r"([^=]+)=([^:]+):([^:]+)(?::(\d{1,6}))?", text)):
+        raise ArgumentTypeError(tr("give it as NAME=FROM:TO, such as gamma=0.1:100"))
+    if not 2 <= (count := int(found[4] or FRAMES)) <= MOST_FRAMES:
+        raise ArgumentTypeError(tr("give from 2 to {most} frames", most=MOST_FRAMES))
+    return found[1].strip(), _number(found[2]), _number(found[3]), count
 
 
 def _add_shared(parser: ArgumentParser) -> None:
@@ -204,7 +213,13 @@ def _render() -> ArgumentParser:
         type=Path,
         required=True,
         metavar="OUT",
-        help=tr("a .png, .svg or .pdf file"),
+        help=tr("a .png, .svg, .pdf, .gif or .html file"),
+    )
+    parser.add_argument(
+        "--sweep",
+        type=_sweep,
+        metavar="NAME=FROM:TO[:FRAMES]",
+        help=tr("animate a parameter in a .gif; --view smo and --view lift animate too"),
     )
     parser.add_argument(
         "--answers", action="store_true", help=tr("include written answers and hidden solutions")

@@ -130,12 +130,13 @@ def render(options: Namespace) -> int:
     opened, index = load(options)
     os.environ["QT_QPA_PLATFORM"] = "offscreen" if sys.platform == "linux" else ""
 
+    from svmdesk.cli import publishing
     from svmdesk.ui.export import figures
-    from svmdesk.ui.export.handout import Handout
     from svmdesk.ui.shell.app import application
 
-    suffix = check_output(options.output, figures.SUFFIXES, opened)
-    every_scene = suffix == ".pdf" and options.scene is None
+    suffix = check_output(options.output, (*figures.SUFFIXES, ".gif", ".html"), opened)
+    publishing.check_options(options, suffix)
+    every_scene = suffix in (".pdf", ".html") and options.scene is None
     if options.view in VIEWS and (switch := VIEWS[options.view].switch):
         setattr(options, switch.name, True)
     scenes = opened.scenes if every_scene else [opened.scenes[index]]
@@ -148,8 +149,9 @@ def render(options: Namespace) -> int:
         )
         outcomes = [solve_scene(with_model_options(scene, options)) for scene in scenes]
         has_words = any(scene.notes or scene.answer for scene in scenes)
-        if every_scene and has_words and options.view == "canvas" and not options.size:
-            content = Handout(outcomes, options.answers).prepare().encode()
+        is_handout = every_scene and has_words and options.view == "canvas" and not options.size
+        if is_handout or suffix not in figures.SUFFIXES:
+            content = publishing.encode([outcome.scene for outcome in outcomes], suffix, options)
         else:
             content = figures.encode(outcomes, suffix, size, options.view, options.answers)
         files.write(options.output, content)

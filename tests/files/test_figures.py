@@ -15,7 +15,8 @@ from svmdesk.tasks.catalogue import configured, solve_scene
 from svmdesk.teaching.catalogue import VIEWS
 from svmdesk.text import language
 from svmdesk.ui.export import figures
-from svmdesk.ui.export.handout import Handout
+from svmdesk.ui.export.handout import handout
+from svmdesk.ui.export.running import run_through
 from svmdesk.ui.look import theme
 
 
@@ -69,7 +70,7 @@ def test_tall_japanese_text_hides_nothing_that_is_drawn_after_it(qt_application)
 def test_a_handout_is_white_and_explains_a_scene_without_a_solution(qt_application):
     theme.apply("dark", 1.0)
     scene = edits.set_model(PRESETS["outlier"].scene(), hard=True)
-    content = Handout([solve_scene(scene)]).prepare().encode()
+    content = run_through(handout([scene]))
     assert np.asarray(from_pdf(content, (400, 0))).mean() > 240
     with pypdfium2.PdfDocument(content) as document:
         assert "convex hulls" in " ".join(document[0].get_textpage().get_text_range().split())

@@ -1,100 +1,148 @@
-"""A document as a PDF: a page for each scene, with its notes and its open view."""
+"""A document as a PDF: each scene with its notes and its open view, and a figure to fill the page."""
 
 from collections.abc import Sequence
+from contextlib import closing
+from typing import NamedTuple
 
-from PySide6.QtCore import QRectF, QSize, QSizeF, Qt
+from PySide6.QtCore import QPointF, QSize, QSizeF
 from PySide6.QtGui import QPageSize, QPainter
 
+from svmdesk.document.scene import Scene
+from svmdesk.tasks.catalogue import solving
 from svmdesk.tasks.task import Outcome
 from svmdesk.teaching.catalogue import VIEWS
-from svmdesk.text import numbers, printable, tr
-from svmdesk.ui.export import figures
+from svmdesk.teaching.exam.working import Remark, Step
+from svmdesk.text import printable, tr
+from svmdesk.ui.export.captions import caption_of, remarks_on
+from svmdesk.ui.export.figures import FigureExport, Layout, natural_size, writing_pdf
+from svmdesk.ui.export.pages import TEXT_HEIGHT, TEXT_WIDTH
+from svmdesk.ui.export.running import Export, aside, call_aside, part
 from svmdesk.ui.look import theme
-from svmdesk.ui.painting.drawing import write
+from svmdesk.ui.painting.prose import Block, blocks_of, box_of, flowed, text_block
+from svmdesk.workspace.workspace import Workspace
 
-_PAGE, _MARGIN, _GAP = QSizeF(794, 1123), 50, 14  # A4
-
-
-def _lines(text: str) -> str:
-    return "\n".join(map(printable, text.splitlines()))
+_EDGE, _GAP, _TEXT = 60, 12, 14
+_LEAST_FIGURE, _MOST_FIGURE = 300, 820
 
 
-def _view_of(outcome: Outcome, is_hidden: bool) -> str | None:
+class _Figure(NamedTuple):
+    """Stands for a block's `paint`: a figure is drawn in steps, when its page is reached."""
+
+    outcome: Outcome
+    view: str
+    layout: Layout
+    size: QSize  # on the page
+
+    def __call__(self, painter: QPainter, corner: QPointF) -> None:
+        """It leaves its room blank."""
+
+    @property
+    def block(self) -> Block:
+        return Block(self.size.height() + _GAP, self)
+
+
+def is_text_alone(scene: Scene) -> bool:
+    return bool(scene.notes) and not len(scene.points)
+
+
+def hides_solution(scene: Scene) -> bool:
+    return Workspace(lambda job: None, [scene]).hides_answers
+
+
+def view_of(outcome: Outcome, is_hidden: bool) -> str | None:
     """The open view, unless it needs a solution that is missing or hidden."""
     view, has_answers = outcome.scene.outlook.view, outcome.fit.has_solution and not is_hidden
-    is_of_scene = view in VIEWS and not VIEWS[view].fills_window
-    return view if is_of_scene and (has_answers or view == "line") else None
+    applies = view in VIEWS and not VIEWS[view].obstacle(outcome.scene)
+    return view if applies and (has_answers or view == "line") else None
 
 
-class Handout:
-    """Like a figure: `prepare` may run on any thread."""
+def _words(text: str) -> list[Block]:
+    """Notes or an answer."""
+    return [text_block(printable(line), TEXT_WIDTH, _TEXT) for line in text.splitlines()]
 
-    @theme.on_white()
-    def __init__(self, outcomes: Sequence[Outcome], with_answers: bool = False) -> None:
-        self._pages, self._with_answers = [], with_answers
-        for outcome in outcomes:
-            drawn = [figures.FigureExport(outcome, QSize(800, 540), reveals=with_answers)]
-            if view := _view_of(outcome, drawn[0].hides_answers):
-                size = figures.natural_size(view) if VIEWS[view].is_tall else QSize(980, 330)
-                figure = figures.FigureExport(outcome, size, view, reveals=with_answers)
-                if figure.wrong_task:
-                    figure.close()
-                else:
-                    drawn.append(figure)
-            self._pages.append((outcome, drawn))
 
-    def prepare(self) -> "Handout":
-        for _, drawn in self._pages:
-            for figure in drawn:
-                figure.prepare()
-        return self
+def _formulas(outcome: Outcome) -> list[Step]:
+    """What the Formulas view shows, typeset ahead."""
+    solved, steps = outcome.binary or outcome, []
+    values = solved.formula_values()
+    for formula in solved.task.formulas(solved.scene):
+        value = values.get(formula.name, "")
+        lines = [("", line) for line in formula.lines]
+        if formula.name == outcome.scene.outlook.derivation:
+            lines += [(reason.words, reason.line) for reason in formula.derivation]
+        remarks = [Remark(words, tuple(term.latex for term in line)) for words, line in lines]
+        remarks[0] = remarks[0]._replace(words=formula.title + f": {value}" * bool(value))
+        steps.append(Step("", remarks))
+        for piece in (piece for remark in remarks for piece in remark.latex):
+            box_of(piece)
+    return steps
 
-    def _paint(self, painter: QPainter, number: int) -> None:
-        (outcome, drawn), colours = self._pages[number], theme.current()
-        scene, area = outcome.scene, QRectF(0, 0, _PAGE.width(), _PAGE.height())
-        painter.fillRect(area, colours.paper)
-        area.adjust(_MARGIN, _MARGIN, -_MARGIN, -_MARGIN)
-        area.setTop(
-            write(painter, area, f"{number + 1}. {printable(scene.title)}", 24, bold=True) + _GAP
-        )
-        if scene.notes:
-            area.setTop(
-                write(painter, area.adjusted(0, 0, 0, -420), _lines(scene.notes), 15) + _GAP
-            )
-        if scene.answer and self._with_answers:
-            foot = area.adjusted(0, area.height() - max(90, min(len(scene.answer) // 3, 220)), 0, 0)
-            write(
-                painter,
-                foot,
-                f"{tr('Answer')}: {_lines(scene.answer)}",
-                13,
-                colours.muted,
-                align=Qt.AlignmentFlag.AlignBottom,
-            )
-            area.setBottom(foot.top())
-        listed, remarks = [f"{tr('Kernel')}: {outcome.task.describe(scene.model)}"], []
-        if not drawn[0].hides_answers:
-            listed += [
-                f"{each.caption} {each.text}"
-                for each in outcome.figures.values()
-                if each.text != numbers.DASH
-            ]
-            remarks = [notice.text for notice in outcome.notices if notice.urgent]
-        summary = "  ·  ".join(part.replace(" ", "\u00a0") for part in listed)
-        area.setTop(write(painter, area, "\n".join([summary, *remarks]), 12, colours.muted) + _GAP)
-        sizes = [
-            QSizeF(figure.page) * min(1, area.width() / figure.page.width()) for figure in drawn
-        ]
-        shrink = min(1.0, (area.height() - _GAP) / sum(size.height() for size in sizes))
-        for figure, size in zip(drawn, sizes, strict=True):
-            painter.save()
-            painter.translate(area.center().x() - size.width() * shrink / 2, area.top())
-            figure.paint(painter, (size * shrink).toSize(), vector=True)
-            painter.restore()
-            area.setTop(area.top() + size.height() * shrink + _GAP)
 
-    @theme.on_white()
-    def encode(self) -> bytes:
-        return figures.as_pdf(
-            QPageSize(QPageSize.PageSizeId.A4), _PAGE, len(self._pages), self._paint
-        )
+def _view_blocks(outcome: Outcome, view: str) -> Export[list[Block]]:
+    if view == "formulas":
+        return blocks_of((yield from call_aside(lambda: _formulas(outcome))), TEXT_WIDTH, _TEXT)
+    size = natural_size(view) if VIEWS[view].is_tall else QSize(980, 330)
+    shrink = min(TEXT_WIDTH / size.width(), 420 / size.height())
+    return [_Figure(outcome, view, Layout(size), size * shrink).block]
+
+
+def _height(blocks: Sequence[Block]) -> float:
+    return sum(block.height for block in blocks)
+
+
+def _scene_blocks(
+    above: list[Block], scene: Scene, outcome: Outcome | None, with_answers: bool
+) -> Export[list[Block]]:
+    above, below = above + _words(scene.notes), []
+    if scene.answer and with_answers:
+        below = [text_block(tr("Answer"), TEXT_WIDTH, _TEXT, is_title=True), *_words(scene.answer)]
+    if not outcome:
+        return above + below
+    is_hidden = hides_solution(scene) and not with_answers
+    lines = yield from call_aside(
+        lambda: [caption_of(outcome, is_hidden), *remarks_on(outcome) * (not is_hidden)]
+    )
+    caption = [text_block("\n".join(lines), TEXT_WIDTH, _TEXT - 2)]
+    view = view_of(outcome, is_hidden)
+    below = caption + ((yield from _view_blocks(outcome, view)) if view else []) + below
+    room = TEXT_HEIGHT - _height(flowed(above, TEXT_HEIGHT)[-1]) - _GAP - 1
+    if room - _height(caption) < _LEAST_FIGURE:
+        room = TEXT_HEIGHT - _GAP - 1
+    height = room - _height(below)
+    if height < _LEAST_FIGURE:  # the scene runs on to another page
+        height = min(room - _height(caption), 520)
+    size = QSize(int(TEXT_WIDTH), int(min(height, _MOST_FIGURE)))
+    return [*above, _Figure(outcome, "canvas", Layout(size, size.width()), size).block, *below]
+
+
+def handout(scenes: Sequence[Scene], with_answers: bool = False) -> Export[bytes]:
+    """A scene that is text alone shares its page with the next."""
+    pages: list[list[Block]] = []
+    blocks: list[Block] = []
+
+    def paint(painter: QPainter, number: int) -> Export[None]:
+        top = float(_EDGE)
+        for block in pages[number]:
+            block.paint(painter, QPointF(_EDGE, top))
+            if isinstance(shown := block.paint, _Figure):
+                painter.save()
+                painter.translate(_EDGE + (TEXT_WIDTH - shown.size.width()) / 2, top + _GAP)
+                figure = FigureExport(shown.outcome, shown.layout, shown.view, reveals=with_answers)
+                try:
+                    with closing(figure):
+                        yield from figure.painting(painter, shown.size, vector=True)
+                finally:
+                    painter.restore()
+            top += block.height
+
+    with theme.on_white():
+        for k, scene in enumerate(scenes):
+            outcome = None if is_text_alone(scene) else (yield from aside(solving(scene)))
+            title = text_block(f"{k + 1}. {printable(scene.title)}", TEXT_WIDTH, 20, is_title=True)
+            blocks = yield from _scene_blocks([*blocks, title], scene, outcome, with_answers)
+            if outcome or k + 1 == len(scenes):
+                pages, blocks = pages + flowed(blocks, TEXT_HEIGHT), []
+            yield (k + 1) / len(scenes) / 2
+        paper, size = QPageSize(QPageSize.PageSizeId.A4), QSizeF(TEXT_WIDTH, TEXT_HEIGHT)
+        size += QSizeF(2 * _EDGE, 2 * _EDGE)
+        return (yield from part(writing_pdf(paper, size, len(pages), paint), 1, 2))

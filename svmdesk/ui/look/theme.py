@@ -3,6 +3,7 @@
 import json
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from contextvars import ContextVar
 from dataclasses import dataclass
 from functools import cache
 from typing import Any
@@ -79,19 +80,21 @@ def _load(name: str) -> Theme:
     return Theme(**made)
 
 
+_is_on_white = ContextVar("is_on_white", default=False)
+
+
 def current() -> Theme:
-    return _load(_chosen.name)
+    return _load("light" if _is_on_white.get() else _chosen.name)
 
 
 @contextmanager
 def on_white() -> Iterator[None]:
-    """For what is to be printed. No event may be handled meanwhile."""
-    chosen = _chosen.name
-    _chosen.name = "light"
+    """For what is to be printed. An export that pauses has a context of its own."""
+    token = _is_on_white.set(True)
     try:
         yield
     finally:
-        _chosen.name = chosen
+        _is_on_white.reset(token)
 
 
 def scale() -> float:

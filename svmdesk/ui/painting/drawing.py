@@ -9,7 +9,16 @@ import numpy as np
 import pyqtgraph as pg
 from numpy.typing import NDArray
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QFontMetricsF, QImage, QPainter, QPen, QPixmap, QPolygonF
+from PySide6.QtGui import (
+    QColor,
+    QFontMetricsF,
+    QImage,
+    QPainter,
+    QPen,
+    QPicture,
+    QPixmap,
+    QPolygonF,
+)
 
 from svmdesk.base.arrays import Indices, Matrix
 from svmdesk.ui.look import theme
@@ -50,11 +59,12 @@ def stamp_each(
 ) -> None:
     """Draw stamps[which[k]] at pixels[k], in that order."""
     if vector:
+        pictures = [QPicture() for _ in stamps]  # replayed, they cost one call each
+        for stamp, picture in zip(stamps, pictures, strict=True):
+            with QPainter(picture) as recorder:
+                stamp.paint(recorder, stamp.radius, stamp.variant)
         for k, (x, y) in zip(which.tolist(), pixels.tolist(), strict=True):
-            painter.save()
-            painter.translate(x, y)
-            stamps[k].paint(painter, stamps[k].radius, stamps[k].variant)
-            painter.restore()
+            painter.drawPicture(QPointF(x, y), pictures[k])
     elif len(pixels):
         to_device = painter.deviceTransform()
         ratio, shift = to_device.m11(), (to_device.dx(), to_device.dy())

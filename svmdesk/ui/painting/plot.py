@@ -114,6 +114,7 @@ class Plot(Guarded, pg.GraphicsView):  # type: ignore[misc]
     def __init__(self) -> None:
         super().__init__(background=theme.current().paper)
         self.is_vector = False  # while it is exported as SVG or PDF
+        self.has_foreground = True  # unless a figure paints it apart, on another thread
         self.charts: list[Chart] = []
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.setAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignTop)
@@ -163,6 +164,10 @@ class Plot(Guarded, pg.GraphicsView):  # type: ignore[misc]
         raise NotImplementedError
 
     def drawForeground(self, painter: QPainter, exposed: QRectF) -> None:
+        if self.has_foreground:
+            self.paint_foreground(painter, exposed)
+
+    def paint_foreground(self, painter: QPainter, exposed: QRectF) -> None:
         painter.save()
         try:
             painter.setClipRect(exposed)  # an SVG keeps the last clip, even after a restore

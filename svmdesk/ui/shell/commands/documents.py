@@ -58,6 +58,13 @@ def files(window: FileHost) -> Iterator[Command]:
         partial(exports.export_handout, with_answers=True),
     )
     yield Command("homework", tr("Export Homework…"), exports.export_homework)
+    yield Command("animation", tr("Export Animation…"), exports.export_animation)
+    yield Command("web_page", tr("Export Web Page…"), exports.export_web_page)
+    yield Command(
+        "web_page_with_answers",
+        tr("Export Web Page with Answers…"),
+        partial(exports.export_web_page, with_answers=True),
+    )
     yield Command(
         "quit", tr("&Quit"), window.close, (STANDARD.Quit, "Ctrl+Q"), role=QAction.MenuRole.QuitRole
     )

@@ -44,6 +44,7 @@ def menus() -> dict[str, tuple[MenuItem, ...]]:
         tr("&File"): (
             *("new", "open", "recent", "import", "", "save", "save_as", "save_for_students", ""),
             *("figure", "export_view", "handout", "handout_with_answers", "homework"),
+            *("web_page", "web_page_with_answers", "animation"),
             *(f"export{suffix}" for suffix in EXPORTS),
             *("", "quit"),
         ),

@@ -1,57 +1,30 @@
-"""Writing the table, a script or a figure from the window."""
+"""Writing the table, a script, a figure, an animation or the whole document from the window."""
 
 from collections.abc import Callable
 from concurrent.futures import Future
+from contextlib import closing
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QSize
-from PySide6.QtWidgets import (
-    QApplication,
-    QComboBox,
-    QDialog,
-    QDialogButtonBox,
-    QFormLayout,
-    QSpinBox,
-    QWidget,
-)
+from PySide6.QtWidgets import QApplication
 
 from svmdesk.document import edits
+from svmdesk.document.scene import Scene
 from svmdesk.formats.exporting.kinds import EXPORTS
-from svmdesk.tasks.catalogue import solve_scene
 from svmdesk.tasks.task import Outcome
 from svmdesk.text import tr
 from svmdesk.ui.canvas.canvas import Canvas
-from svmdesk.ui.export import figures
-from svmdesk.ui.export.handout import Handout
+from svmdesk.ui.export import animations, figures, web_page
+from svmdesk.ui.export.captions import caption_of
+from svmdesk.ui.export.figures import FigureExport, Layout
+from svmdesk.ui.export.handout import handout
+from svmdesk.ui.export.running import Export, call_aside
 from svmdesk.ui.shell.dock import Dock
 from svmdesk.ui.shell.files.documents import Documents
-
-
-class FigureDialog(QDialog):
-    def __init__(self, size: QSize, parent: QWidget) -> None:
-        super().__init__(parent)
-        self.setWindowTitle(tr("Export Figure"))
-        self.kind = QComboBox()
-        for suffix, text in zip(
-            figures.SUFFIXES, (tr("PNG image"), tr("SVG, vector"), tr("PDF, vector")), strict=True
-        ):
-            self.kind.addItem(text, suffix)
-        layout = QFormLayout(self)
-        layout.addRow(tr("Format"), self.kind)
-        self.sides = []
-        for caption, value in ((tr("Width"), size.width()), (tr("Height"), size.height())):
-            side = QSpinBox(minimum=figures.SIDES[0], maximum=figures.SIDES[1], singleStep=100)
-            side.setSuffix(tr(" pixels"))
-            side.setValue(value)
-            layout.addRow(caption, side)
-            self.sides.append(side)
-        kinds = QDialogButtonBox.StandardButton
-        buttons = QDialogButtonBox(kinds.Ok | kinds.Cancel)
-        buttons.accepted.connect(self.accept)
-        buttons.rejected.connect(self.reject)
-        layout.addRow(buttons)
+from svmdesk.ui.shell.files.export_dialogs import AnimationDialog, FigureDialog
+from svmdesk.ui.shell.files.export_progress import ExportProgress
 
 
 class Exports:
@@ -98,60 +71,84 @@ class Exports:
         width, height = (2 * self._canvas.size()).toTuple()
         return QSize(min(width, 4 * height, 8000), min(height, 4 * width, 8000))
 
-    def _with_figure(
-        self, view: str, size: QSize, then: Callable[[figures.FigureExport], None]
-    ) -> None:
-        if outcome := self._outcome():
-            sheet = None if view == "canvas" else self._dock.sheet
-            figure = figures.FigureExport(
-                outcome, size, view, self._workspace, sheet, not self._workspace.hides_answers
-            )
-            self._documents.background.export(figure.prepare, lambda done: then(done.result()))
+    def _figure(self, outcome: Outcome, view: str, layout: QSize | Layout) -> FigureExport:
+        sheet, space = None if view == "canvas" else self._dock.sheet, self._workspace
+        return FigureExport(outcome, layout, view, space, sheet, not space.hides_answers)
+
+    def _start(self, name: str, export: Export[None]) -> ExportProgress:
+        return ExportProgress(name, export, self._documents, self._canvas.window())
+
+    def _write(self, path: Path, export: Export[bytes]) -> ExportProgress:
+        def writing() -> Export[None]:
+            content = yield from export
+            yield from call_aside(lambda: self._documents.storage.write(path, content))
+
+        return self._start(path.name, writing())
 
     def copy_image(self, of_view: bool = False) -> None:
-        view, clipboard = self._view(of_view), QApplication.clipboard()
-        self._with_figure(view, self._default_size(view), lambda f: clipboard.setImage(f.image()))
+        def copying(figure: FigureExport) -> Export[None]:
+            with closing(figure):
+                QApplication.clipboard().setImage((yield from figure.imaging()))
+
+        if outcome := self._outcome():
+            view = self._view(of_view)
+            figure = self._figure(outcome, view, self._default_size(view))
+            self._start(tr("Export Figure"), copying(figure))
 
     def export_figure(self, of_view: bool = False) -> None:
-        if not self._outcome():
+        def preview(layout: Layout) -> Export[None]:
+            with closing(self._figure(outcome, view, layout)) as figure:
+                dialog.show_preview((yield from figure.imaging()))
+
+        if not (solved := self._outcome()):
             return
-        view = self._view(of_view)
-        dialog = FigureDialog(self._default_size(view), self._canvas.window())
+        outcome, view, space = solved, self._view(of_view), self._workspace
+        caption = caption_of(outcome, space.hides_answers or bool(space.transient.step), most=3)
+        dialog = FigureDialog(view, self._default_size(view), caption, self._canvas.window())
+        dialog.preview_wanted.connect(
+            lambda layout: dialog.follow(self._start(tr("Preview"), preview(layout)))
+        )
         if dialog.exec():
-            suffix, (width, height) = dialog.kind.currentData(), dialog.sides
-            with self._documents.reporting(tr("Export Figure")):
-                size = figures.checked_size((width.value(), height.value()))
-                if path := self._documents.ask_where(dialog.kind.currentText(), suffix):
-                    self.export_figure_to(path, suffix, size, view)
+            suffix = dialog.kind.currentData()
+            if path := self._documents.ask_where(dialog.kind.currentText(), suffix):
+                self.export_figure_to(path, suffix, dialog.chosen(), view)
         dialog.deleteLater()
 
-    def export_handout(self, with_answers: bool = False) -> None:
-        documents, scenes = self._documents, list(self._workspace.scenes)
+    def export_figure_to(self, path: Path, suffix: str, size: QSize | Layout, view: str) -> None:
+        if outcome := self._outcome():
+            self._write(path, figures.encoding([self._figure(outcome, view, size)], suffix))
 
-        def write(path: Path, prepared: Future[Handout]) -> None:
-            with documents.reporting(path.name):
-                documents.storage.write(path, prepared.result().encode())
+    def export_animation(self) -> None:
+        if self._workspace.hides_answers:
+            self._workspace.complain(tr("The answers are hidden."))
+        elif outcome := self._outcome():
+            dialog = AnimationDialog(outcome.scene, self._canvas.window())
+            if dialog.exec() and (
+                path := self._documents.ask_where(tr("Animated GIF"), animations.SUFFIX)
+            ):
+                self._write(path, dialog.chosen())
+            dialog.deleteLater()
 
-        def draw(path: Path, solved: Future[list[Outcome]]) -> None:
-            documents.background.export(
-                Handout(solved.result(), with_answers).prepare, partial(write, path)
-            )
-
+    def _export_document(
+        self, title: str, suffix: str, export: Callable[[list[Scene]], Export[bytes]]
+    ) -> None:
+        scenes = list(self._workspace.scenes)
         for number, scene in enumerate(scenes, 1):
             if scene.map_fault:
                 self._workspace.complain(tr("Scene {n}: {cause}", n=number, cause=scene.map_fault))
                 return
-        if path := documents.ask_where(tr("Handout"), ".pdf"):
-            documents.background.export(lambda: list(map(solve_scene, scenes)), partial(draw, path))
+        if path := self._documents.ask_where(title, suffix):
+            self._write(path, export(scenes))
 
     def export_homework(self) -> None:
         from svmdesk.ui.shell.files.homework import export_homework
 
         export_homework(self._canvas.window(), self._workspace, self._documents)
 
-    def export_figure_to(self, path: Path, suffix: str, size: QSize, view: str) -> None:
-        def write(figure: figures.FigureExport) -> None:
-            with self._documents.reporting(path.name):
-                self._documents.storage.write(path, figures.encode_figures([figure], suffix))
+    def export_handout(self, with_answers: bool = False) -> None:
+        self._export_document(tr("Handout"), ".pdf", partial(handout, with_answers=with_answers))
 
-        self._with_figure(view, size, write)
+    def export_web_page(self, with_answers: bool = False) -> None:
+        title = self._documents.storage.name.removesuffix(".svmdesk")
+        export = partial(web_page.web_page, title=title, with_answers=with_answers)
+        self._export_document(tr("Web page"), web_page.SUFFIX, export)

@@ -1,0 +1,29 @@
+"""What is said of a model beneath its figure."""
+
+from svmdesk.readout.summary import STATUS_NAMES
+from svmdesk.tasks.task import Outcome
+from svmdesk.text import numbers, tr
+
+
+def model_of(outcome: Outcome) -> str:
+    return f"{tr('Kernel')}: {outcome.task.describe(outcome.scene.model)}"
+
+
+def caption_of(outcome: Outcome, is_hidden: bool = False, most: int | None = None) -> str:
+    """The model and, on a second line, at `most` so many of its figures."""
+    first = f"{tr(outcome.task.title)}  ·  {model_of(outcome)}"
+    if is_hidden:
+        return first
+    if not outcome.has_solution:
+        status = tr(STATUS_NAMES[outcome.status])
+        return f"{first}\n{tr('There is no solution: {status}.', status=status)}"
+    listed = [
+        f"{each.caption} {each.text}".replace(" ", "\u00a0")
+        for each in outcome.figures.values()
+        if each.text != numbers.DASH
+    ]
+    return f"{first}\n{'  ·  '.join(listed[:most])}"
+
+
+def remarks_on(outcome: Outcome) -> list[str]:
+    return [notice.text for notice in outcome.notices if notice.urgent]
