@@ -4,6 +4,7 @@ import io
 import math
 from collections.abc import Sequence
 from contextlib import closing
+from functools import partial
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -66,7 +67,7 @@ def sweeping(scene: Scene, sweep: Sweep, layout: Layout, view: str = "canvas") -
     frames, outcome = [], None
     for k, each in enumerate(scenes := sweep.scenes(scene)):
         outcome = yield from aside(solving(each, outcome))
-        caption = yield from call_aside(lambda o=outcome: caption_of(o, most=3))  # type: ignore[misc]
+        caption = yield from call_aside(partial(caption_of, outcome, most=3))
         figure = FigureExport(outcome, layout._replace(caption=caption), view, reveals=True)
         frames.append((yield from part(_only_frame(figure), k, len(scenes) + 1)))
     return (yield from _gif(frames, min(700, max(100, 5000 // len(frames)))))
@@ -109,7 +110,8 @@ def turning(scene: Scene, layout: Layout) -> Export[bytes]:
     outcome, frames = (yield from _solved(scene, "lift", layout)), []
     with closing(FigureExport(outcome, layout, "lift", reveals=True)) as figure:
         yield from figure.preparing()
-        assert isinstance(view := figure.view, LiftView)
+        view = figure.view
+        assert isinstance(view, LiftView)
         _check(layout.size, view.obstacle())
         is_flat = len(figure.workspace.extra("lift").names) == 2
         for k in range(_TURN_FRAMES):

@@ -1,8 +1,8 @@
-"""A document as a PDF: each scene with its notes and its open view, and a figure to fill the page."""
+"""A document as a PDF: each scene's notes and open view, and a figure that fills the page."""
 
 from collections.abc import Sequence
 from contextlib import closing
-from typing import NamedTuple
+from dataclasses import dataclass
 
 from PySide6.QtCore import QPointF, QSize, QSizeF
 from PySide6.QtGui import QPageSize, QPainter
@@ -11,12 +11,12 @@ from svmdesk.document.scene import Scene
 from svmdesk.tasks.catalogue import solving
 from svmdesk.tasks.task import Outcome
 from svmdesk.teaching.catalogue import VIEWS
-from svmdesk.teaching.exam.working import Remark, Step
+from svmdesk.teaching.exam.working import Remark, Step, working_of
 from svmdesk.text import printable, tr
 from svmdesk.ui.export.captions import caption_of, remarks_on
 from svmdesk.ui.export.figures import FigureExport, Layout, natural_size, writing_pdf
 from svmdesk.ui.export.pages import TEXT_HEIGHT, TEXT_WIDTH
-from svmdesk.ui.export.running import Export, aside, call_aside, part
+from svmdesk.ui.export.running import Export, Slices, aside, call_aside, part
 from svmdesk.ui.look import theme
 from svmdesk.ui.painting.prose import Block, blocks_of, box_of, flowed, text_block
 from svmdesk.workspace.workspace import Workspace
@@ -25,7 +25,8 @@ _EDGE, _GAP, _TEXT = 60, 12, 14
 _LEAST_FIGURE, _MOST_FIGURE = 300, 820
 
 
-class _Figure(NamedTuple):
+@dataclass(frozen=True)
+class _Figure:
     """Stands for a block's `paint`: a figure is drawn in steps, when its page is reached."""
 
     outcome: Outcome
@@ -62,7 +63,7 @@ def _words(text: str) -> list[Block]:
 
 
 def _formulas(outcome: Outcome) -> list[Step]:
-    """What the Formulas view shows, typeset ahead."""
+    """What the Formulas view shows."""
     solved, steps = outcome.binary or outcome, []
     values = solved.formula_values()
     for formula in solved.task.formulas(solved.scene):
@@ -72,15 +73,28 @@ def _formulas(outcome: Outcome) -> list[Step]:
             lines += [(reason.words, reason.line) for reason in formula.derivation]
         remarks = [Remark(words, tuple(term.latex for term in line)) for words, line in lines]
         remarks[0] = remarks[0]._replace(words=formula.title + f": {value}" * bool(value))
-        steps.append(Step("", remarks))
-        for piece in (piece for remark in remarks for piece in remark.latex):
-            box_of(piece)
+        steps.append(Step(formula.name, "", remarks))
+    return steps
+
+
+def _working(outcome: Outcome) -> list[Step]:
+    working = working_of(outcome)
+    return list(working.steps) if working else []
+
+
+_IN_PROSE = {"formulas": _formulas, "worked": _working}  # as figures, their text would be tiny
+
+
+def _typesetting(outcome: Outcome, view: str) -> Slices[list[Step]]:
+    steps = _IN_PROSE[view](outcome)
+    for piece in (piece for step in steps for remark in step.remarks for piece in remark.latex):
+        yield box_of(piece)
     return steps
 
 
 def _view_blocks(outcome: Outcome, view: str) -> Export[list[Block]]:
-    if view == "formulas":
-        return blocks_of((yield from call_aside(lambda: _formulas(outcome))), TEXT_WIDTH, _TEXT)
+    if view in _IN_PROSE:
+        return blocks_of((yield from aside(_typesetting(outcome, view))), TEXT_WIDTH, _TEXT)
     size = natural_size(view) if VIEWS[view].is_tall else QSize(980, 330)
     shrink = min(TEXT_WIDTH / size.width(), 420 / size.height())
     return [_Figure(outcome, view, Layout(size), size * shrink).block]

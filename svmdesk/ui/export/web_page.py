@@ -100,7 +100,8 @@ def web_page(scenes: Sequence[Scene], title: str, with_answers: bool = False) ->
             sections.append((yield from part(_section(k + 1, scene, with_answers), k, len(scenes))))
     style, script = ((RESOURCES / f"web/page.{kind}").read_text("utf-8") for kind in ("css", "js"))
     digest = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
-    policy = f"default-src 'none'; img-src data:; style-src 'unsafe-inline'; script-src 'sha256-{digest}'"
+    policy = "default-src 'none'; img-src data:; style-src 'unsafe-inline'; "
+    policy += f"script-src 'sha256-{digest}'"
     return (
         f'<!doctype html>\n<html lang="{language()}"><head><meta charset="utf-8">\n'
         f'<meta http-equiv="Content-Security-Policy" content="{policy}">\n'
