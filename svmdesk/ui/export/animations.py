@@ -41,8 +41,11 @@ def _check(size: QSize, obstacle: str = "") -> None:
 
 
 def _frame(figure: FigureExport) -> Export["Image"]:
+    from PIL.Image import Quantize
+
     image = yield from figure.imaging()
-    return (yield from call_aside(lambda: as_pillow(image).quantize(256)))
+    # The usual method spends the palette on the tint, and a red cross comes out orange.
+    return (yield from call_aside(lambda: as_pillow(image).quantize(256, Quantize.MAXCOVERAGE)))
 
 
 def _only_frame(figure: FigureExport) -> Export["Image"]:
@@ -67,7 +70,7 @@ def sweeping(scene: Scene, sweep: Sweep, layout: Layout, view: str = "canvas") -
     frames, outcome = [], None
     for k, each in enumerate(scenes := sweep.scenes(scene)):
         outcome = yield from aside(solving(each, outcome))
-        caption = yield from call_aside(partial(caption_of, outcome, most=3))
+        caption = yield from call_aside(partial(caption_of, outcome, is_brief=True))
         figure = FigureExport(outcome, layout._replace(caption=caption), view, reveals=True)
         frames.append((yield from part(_only_frame(figure), k, len(scenes) + 1)))
     return (yield from _gif(frames, min(700, max(100, 5000 // len(frames)))))

@@ -4,13 +4,15 @@ from svmdesk.readout.summary import STATUS_NAMES
 from svmdesk.tasks.task import Outcome
 from svmdesk.text import numbers, tr
 
+_BRIEF = ("support", "errors")
+
 
 def model_of(outcome: Outcome) -> str:
     return f"{tr('Kernel')}: {outcome.task.describe(outcome.scene.model)}"
 
 
-def caption_of(outcome: Outcome, is_hidden: bool = False, most: int | None = None) -> str:
-    """The model and, on a second line, at `most` so many of its figures."""
+def caption_of(outcome: Outcome, is_hidden: bool = False, is_brief: bool = False) -> str:
+    """The model and, on a second line, its figures."""
     first = f"{tr(outcome.task.title)}  ·  {model_of(outcome)}"
     if is_hidden:
         return first
@@ -19,10 +21,10 @@ def caption_of(outcome: Outcome, is_hidden: bool = False, most: int | None = Non
         return f"{first}\n{tr('There is no solution: {status}.', status=status)}"
     listed = [
         f"{each.caption} {each.text}".replace(" ", "\u00a0")
-        for each in outcome.figures.values()
-        if each.text != numbers.DASH
+        for key, each in outcome.figures.items()
+        if each.text != numbers.DASH and (key in _BRIEF or not is_brief)
     ]
-    return f"{first}\n{'  ·  '.join(listed[:most])}"
+    return f"{first}\n{'  ·  '.join(listed)}"
 
 
 def remarks_on(outcome: Outcome) -> list[str]:

@@ -19,6 +19,7 @@ from svmdesk.ui.export.pages import TEXT_HEIGHT, TEXT_WIDTH
 from svmdesk.ui.export.running import Export, Slices, aside, call_aside, part
 from svmdesk.ui.look import theme
 from svmdesk.ui.painting.prose import Block, blocks_of, box_of, flowed, text_block
+from svmdesk.ui.painting.rich_text import rich_blocks
 from svmdesk.workspace.workspace import Workspace
 
 _EDGE, _GAP, _TEXT = 60, 12, 14
@@ -55,11 +56,6 @@ def view_of(outcome: Outcome, is_hidden: bool) -> str | None:
     view, has_answers = outcome.scene.outlook.view, outcome.fit.has_solution and not is_hidden
     applies = view in VIEWS and not VIEWS[view].obstacle(outcome.scene)
     return view if applies and (has_answers or view == "line") else None
-
-
-def _words(text: str) -> list[Block]:
-    """Notes or an answer."""
-    return [text_block(printable(line), TEXT_WIDTH, _TEXT) for line in text.splitlines()]
 
 
 def _formulas(outcome: Outcome) -> list[Step]:
@@ -107,9 +103,12 @@ def _height(blocks: Sequence[Block]) -> float:
 def _scene_blocks(
     above: list[Block], scene: Scene, outcome: Outcome | None, with_answers: bool
 ) -> Export[list[Block]]:
-    above, below = above + _words(scene.notes), []
+    above, below = above + rich_blocks(scene.notes, TEXT_WIDTH, _TEXT), []
     if scene.answer and with_answers:
-        below = [text_block(tr("Answer"), TEXT_WIDTH, _TEXT, is_title=True), *_words(scene.answer)]
+        below = [
+            text_block(tr("Answer"), TEXT_WIDTH, _TEXT, is_title=True),
+            *rich_blocks(scene.answer, TEXT_WIDTH, _TEXT),
+        ]
     if not outcome:
         return above + below
     is_hidden = hides_solution(scene) and not with_answers

@@ -22,6 +22,7 @@ from svmdesk.ui.export.figures import FigureExport, Layout, as_pillow, natural_s
 from svmdesk.ui.export.handout import hides_solution, is_text_alone, view_of
 from svmdesk.ui.export.running import Export, aside, call_aside, part
 from svmdesk.ui.look import theme
+from svmdesk.ui.painting.rich_text import as_html
 
 SUFFIX = ".html"
 _CANVAS = Layout(QSize(1200, 1000), page_width=540)  # its text can still be read on a phone
@@ -29,7 +30,7 @@ _CANVAS = Layout(QSize(1200, 1000), page_width=540)  # its text can still be rea
 
 def _words(text: str) -> str:
     """Notes or an answer."""
-    return f'<div class="words">{escape(chr(10).join(map(printable, text.splitlines())))}</div>'
+    return f'<div class="words">{as_html(text)}</div>'
 
 
 def _picture(outcome: Outcome, view: str, reveals: bool, description: str) -> Export[str]:

@@ -73,6 +73,9 @@ class Exports:
 
     def _figure(self, outcome: Outcome, view: str, layout: QSize | Layout) -> FigureExport:
         sheet, space = None if view == "canvas" else self._dock.sheet, self._workspace
+        if isinstance(layout, Layout) and layout.page_width:
+            # The window's range is widened to its shape, which this figure has not.
+            outcome = outcome.seen_as(replace(outcome.scene, outlook=space.scene.outlook))
         return FigureExport(outcome, layout, view, space, sheet, not space.hides_answers)
 
     def _start(self, name: str, export: Export[None]) -> ExportProgress:
@@ -103,7 +106,9 @@ class Exports:
         if not (solved := self._outcome()):
             return
         outcome, view, space = solved, self._view(of_view), self._workspace
-        caption = caption_of(outcome, space.hides_answers or bool(space.transient.step), most=3)
+        caption = caption_of(
+            outcome, space.hides_answers or bool(space.transient.step), is_brief=True
+        )
         dialog = FigureDialog(view, self._default_size(view), caption, self._canvas.window())
         dialog.preview_wanted.connect(
             lambda layout: dialog.follow(self._start(tr("Preview"), preview(layout)))
