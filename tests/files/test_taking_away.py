@@ -109,7 +109,7 @@ def test_a_hidden_solution_is_on_a_web_page_only_behind_its_answer(render):
     assert "Support" not in before
 
 
-@pytest.mark.parametrize("view", [None, "formulas"])
+@pytest.mark.parametrize("view", ["", "formulas"])
 def test_a_handouts_page_is_filled(render, view):
     scenes = [Scene(notes="Only words."), edits.set_outlook(scene(notes="Look."), view=view)]
     with pypdfium2.PdfDocument(render(scenes, "a.pdf")) as document:
