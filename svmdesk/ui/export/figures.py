@@ -136,7 +136,7 @@ class FigureExport:
     def workspace(self) -> Workspace:
         return self._workspace
 
-    def preparing(self) -> Export[None]:
+    def preparing(self, vector: bool = False) -> Export[None]:
         """The arithmetic, which is done once."""
 
         def studying() -> Generator[None, None, deque[object]]:
@@ -149,8 +149,8 @@ class FigureExport:
         if self._is_prepared:
             return
         job = self._result.job
-        if job.viewport:
-            detail = min(2.0, max(1.0, self.size.width() / self.page.width()))
+        if job.viewport and not vector:  # a vector file has no pixels but those of its page
+            detail = min(1.5, max(1.0, self.size.width() / self.page.width()))
             width, height = (round(side * detail) for side in job.viewport[1:])
             job = replace(job, viewport=job.viewport._replace(width=width, height=height))
         result = yield from aside(pictured(replace(self._result, job=job), exact=True))
@@ -162,7 +162,7 @@ class FigureExport:
             self._view.follow()
 
     def painting(self, painter: QPainter, size: QSize, vector: bool) -> Export[None]:
-        yield from self.preparing()
+        yield from self.preparing(vector)
         view, is_crowded = self._view, len(self._workspace.scene.points) > _CROWDED
         view.is_vector, view.has_foreground, page = vector, not is_crowded, view.page
         painter.save()
@@ -259,7 +259,7 @@ def _png(figure: FigureExport) -> Export[bytes]:
     image, content = (yield from figure.imaging()), io.BytesIO()
     dots = figure.size.width() / figure.layout.inches if figure.layout.inches else _resolution()
     yield from call_aside(
-        lambda: as_pillow(image).save(content, "PNG", compress_level=3, dpi=(dots, dots))
+        lambda: as_pillow(image).save(content, "PNG", compress_level=2, dpi=(dots, dots))
     )
     return content.getvalue()
 
