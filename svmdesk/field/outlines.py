@@ -33,17 +33,22 @@ def tint_regions(field: Field) -> Iterator[tuple[int, list[Matrix]]]:
     )
     tint = field.tint[np.ix_(down.astype(int), across.astype(int))]
 
-    def outlines(z: Matrix, least: float) -> list[Matrix]:
-        regions = contour_generator(across / across[-1], down / down[-1], z).filled(least, np.inf)
-        return [thinned(ring, np.full(2, 2 / most), 3) for ring in _rings(regions)]
+    def outlines(z: Matrix, *levels: float) -> Iterator[list[Matrix]]:
+        contours = contour_generator(across / across[-1], down / down[-1], z)
+        for least in levels:
+            rings = _rings(contours.filled(least, np.inf))
+            yield [thinned(ring, np.full(2, 2 / most), 3) for ring in rings]
 
     if field.is_by_class:
         for value in np.unique(tint).tolist():
-            yield value, outlines((tint == value).astype(float), 0.4)
+            yield value, next(outlines((tint == value).astype(float), 0.4))
         return
+    edges = np.linspace(0.15, 1, 17) ** 1.5 * 127
     for side in (1, -1):
-        for low, high in pairwise(np.linspace(0.15, 1, 17) ** 1.5 * 127):
-            yield 127 + side * round(high), outlines(side * (tint - 127.0), low)
+        for high, rings in zip(
+            edges[1:], outlines(side * (tint - 127.0), *edges[:-1]), strict=True
+        ):
+            yield 127 + side * round(high), rings
 
 
 def band_outlines(field: Field) -> list[Matrix]:

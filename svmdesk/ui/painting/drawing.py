@@ -63,8 +63,12 @@ def stamp_each(
         for stamp, picture in zip(stamps, pictures, strict=True):
             with QPainter(picture) as recorder:
                 stamp.paint(recorder, stamp.radius, stamp.variant)
+        painter.save()
+        painter.setPen(QPen())  # a picture records only what differs from a new painter's
+        painter.setBrush(Qt.BrushStyle.NoBrush)
         for k, (x, y) in zip(which.tolist(), pixels.tolist(), strict=True):
             painter.drawPicture(QPointF(x, y), pictures[k])
+        painter.restore()
     elif len(pixels):
         to_device = painter.deviceTransform()
         ratio, shift = to_device.m11(), (to_device.dx(), to_device.dy())
