@@ -54,7 +54,9 @@ def hides_solution(scene: Scene) -> bool:
 def view_of(outcome: Outcome, is_hidden: bool) -> str | None:
     """The open view, unless it needs a solution that is missing or hidden."""
     view, has_answers = outcome.scene.outlook.view, outcome.fit.has_solution and not is_hidden
-    applies = view in VIEWS and not VIEWS[view].obstacle(outcome.scene)
+    applies = view in VIEWS and not (
+        VIEWS[view].fills_window or VIEWS[view].obstacle(outcome.scene)
+    )
     return view if applies and (has_answers or view == "line") else None
 
 
