@@ -23,7 +23,7 @@ from svmdesk.ui.painting.rich_text import rich_blocks
 from svmdesk.workspace.workspace import Workspace
 
 _EDGE, _GAP, _TEXT = 60, 12, 14
-_LEAST_FIGURE, _MOST_FIGURE = 300, 820
+_HEIGHTS = range(820, 249, -10)  # of a scene's figure
 
 
 @dataclass(frozen=True)
@@ -120,18 +120,18 @@ def _scene_blocks(
     caption = [text_block("\n".join(lines), TEXT_WIDTH, _TEXT - 2)]
     view = view_of(outcome, is_hidden)
     below = caption + ((yield from _view_blocks(outcome, view)) if view else []) + below
-    room = TEXT_HEIGHT - _height(flowed(above, TEXT_HEIGHT)[-1]) - _GAP - 1
-    if room - _height(caption) < _LEAST_FIGURE:
-        room = TEXT_HEIGHT - _GAP - 1
-    height = room - _height(below)
-    if height < _LEAST_FIGURE:  # the scene runs on to another page
-        height = min(room - _height(caption), 520)
-    size = QSize(int(TEXT_WIDTH), int(min(height, _MOST_FIGURE)))
-    return [*above, _Figure(outcome, "canvas", Layout(size, size.width()), size).block, *below]
+
+    def with_figure(height: int) -> list[Block]:
+        size = QSize(int(TEXT_WIDTH), height)
+        figure = _Figure(outcome, "canvas", Layout(size, size.width()), size)
+        return [*above, figure.block._replace(stays_with_next=True), *below]
+
+    # The tallest figure that adds no page.
+    return min(map(with_figure, _HEIGHTS), key=lambda blocks: len(flowed(blocks, TEXT_HEIGHT)))
 
 
 def handout(scenes: Sequence[Scene], with_answers: bool = False) -> Export[bytes]:
-    """A scene that is text alone shares its page with the next."""
+    """A scene that is text alone, or that runs on a little, shares its page with the next."""
     pages: list[list[Block]] = []
     blocks: list[Block] = []
 
@@ -157,6 +157,8 @@ def handout(scenes: Sequence[Scene], with_answers: bool = False) -> Export[bytes
             blocks = yield from _scene_blocks([*blocks, title], scene, outcome, with_answers)
             if outcome or k + 1 == len(scenes):
                 pages, blocks = pages + flowed(blocks, TEXT_HEIGHT), []
+            if outcome and k + 1 < len(scenes) and _height(pages[-1]) < TEXT_HEIGHT / 3:
+                blocks = pages.pop()
             yield (k + 1) / len(scenes) / 2
         paper, size = QPageSize(QPageSize.PageSizeId.A4), QSizeF(TEXT_WIDTH, TEXT_HEIGHT)
         size += QSizeF(2 * _EDGE, 2 * _EDGE)
