@@ -7,6 +7,7 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 import numpy as np
+import pypdfium2
 import pytest
 from oracles import moons
 from PySide6.QtGui import QImage
@@ -17,7 +18,6 @@ from svmdesk import __version__
 from svmdesk.cli import main
 from svmdesk.formats.document import lessons
 from svmdesk.formats.document.document_file import decode, encode
-from svmdesk.ui.export import handout
 from svmdesk.ui.look import theme
 
 DOCUMENT = Path(__file__).parent / "fixtures/version1.svmdesk"
@@ -217,11 +217,10 @@ def test_the_other_tasks(run):
     assert points[1]["probability"] > points[0]["probability"] > 0.5 > points[2]["probability"]
 
 
-def test_a_lesson_renders_as_a_handout_with_its_notes(run, qt_application, monkeypatch):
-    written, real = [], handout.write
-    monkeypatch.setattr(
-        handout, "write", lambda *args, **more: written.append(args[2]) or real(*args, **more)
-    )
+def test_a_lesson_renders_as_a_handout_with_its_notes(run, qt_application):
     assert run("render -o handout.pdf", lessons.path_of("2-dual"))[0] == 0
-    assert len(re.findall(rb"/Type /Page\b", Path("handout.pdf").read_bytes())) == 3
-    assert {scene.notes for scene in lessons.scenes_of("2-dual")} <= set(written)
+    with pypdfium2.PdfDocument("handout.pdf") as document:
+        pages = [" ".join(page.get_textpage().get_text_range().split()) for page in document]
+    assert len(pages) == 3
+    assert pages[0].startswith("1. A few points hold the line Each point has a Lagrange multiplier")
+    assert "Answer" not in pages[0]

@@ -22,6 +22,7 @@ from svmdesk.ui.painting.prose import Block, blocks_of, box_of, flowed, text_blo
 from svmdesk.ui.painting.rich_text import rich_blocks
 from svmdesk.workspace.workspace import Workspace
 
+WORKED = "worked"  # the view that is an answer in itself
 _EDGE, _GAP, _TEXT = 60, 12, 14
 _HEIGHTS = range(820, 249, -10)  # of a scene's figure
 
@@ -80,7 +81,7 @@ def _working(outcome: Outcome) -> list[Step]:
     return list(working.steps) if working else []
 
 
-_IN_PROSE = {"formulas": _formulas, "worked": _working}  # as figures, their text would be tiny
+_IN_PROSE = {"formulas": _formulas, WORKED: _working}  # as figures, their text would be tiny
 
 
 def _typesetting(outcome: Outcome, view: str) -> Slices[list[Step]]:
@@ -90,9 +91,13 @@ def _typesetting(outcome: Outcome, view: str) -> Slices[list[Step]]:
     return steps
 
 
-def _view_blocks(outcome: Outcome, view: str) -> Export[list[Block]]:
+def _view_blocks(outcome: Outcome, view: str, with_answers: bool) -> Export[list[Block]]:
     if view in _IN_PROSE:
-        return blocks_of((yield from aside(_typesetting(outcome, view))), TEXT_WIDTH, _TEXT)
+        steps = yield from aside(_typesetting(outcome, view))
+        # The window too shows only the working's first step, until more is asked for.
+        return blocks_of(
+            steps[:1] if view == WORKED and not with_answers else steps, TEXT_WIDTH, _TEXT
+        )
     size = natural_size(view) if VIEWS[view].is_tall else QSize(980, 330)
     shrink = min(TEXT_WIDTH / size.width(), 420 / size.height())
     return [_Figure(outcome, view, Layout(size), size * shrink).block]
@@ -119,7 +124,9 @@ def _scene_blocks(
     )
     caption = [text_block("\n".join(lines), TEXT_WIDTH, _TEXT - 2)]
     view = view_of(outcome, is_hidden)
-    below = caption + ((yield from _view_blocks(outcome, view)) if view else []) + below
+    below = (
+        caption + ((yield from _view_blocks(outcome, view, with_answers)) if view else []) + below
+    )
 
     def with_figure(height: int) -> list[Block]:
         size = QSize(int(TEXT_WIDTH), height)

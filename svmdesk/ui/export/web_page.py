@@ -19,7 +19,7 @@ from svmdesk.text.language import language
 from svmdesk.text.resources import RESOURCES
 from svmdesk.ui.export.captions import caption_of, remarks_on
 from svmdesk.ui.export.figures import FigureExport, Layout, as_pillow, natural_size
-from svmdesk.ui.export.handout import hides_solution, is_text_alone, view_of
+from svmdesk.ui.export.handout import WORKED, hides_solution, is_text_alone, view_of
 from svmdesk.ui.export.running import Export, aside, call_aside, part
 from svmdesk.ui.look import theme
 from svmdesk.ui.painting.rich_text import as_html
@@ -70,11 +70,15 @@ def _slider(own: Outcome) -> Export[str]:
     )
 
 
+def _view(outcome: Outcome, view: str) -> Export[str]:
+    picture = yield from _picture(outcome, view, True, tr(VIEWS[view].title))
+    return f'<div class="{"tall" if VIEWS[view].is_tall else "wide"}">{picture}</div>'
+
+
 def _solution(outcome: Outcome) -> Export[str]:
     shown = yield from _slider(outcome) if len(outcome.scene.points) else _figure(outcome, True)
-    if view := view_of(outcome, is_hidden=False):
-        picture = yield from _picture(outcome, view, True, tr(VIEWS[view].title))
-        shown += f'<div class="{"tall" if VIEWS[view].is_tall else "wide"}">{picture}</div>'
+    if (view := view_of(outcome, is_hidden=False)) and view != WORKED:
+        shown += yield from _view(outcome, view)
     return shown
 
 
@@ -88,6 +92,8 @@ def _section(number: int, scene: Scene, with_answers: bool) -> Export[str]:
             answer += (yield from _solution(outcome)) if with_answers else ""
         else:
             shown += yield from _solution(outcome)
+        if with_answers and view_of(outcome, is_hidden=False) == WORKED:
+            answer += yield from _view(outcome, WORKED)
     if answer:
         shown += f"<details><summary>{escape(tr('Answer'))}</summary>{answer}</details>"
     heading = f"<h2>{number}. {escape(printable(scene.title))}</h2>"
