@@ -222,5 +222,6 @@ def test_a_lesson_renders_as_a_handout_with_its_notes(run, qt_application):
     with pypdfium2.PdfDocument("handout.pdf") as document:
         pages = [" ".join(page.get_textpage().get_text_range().split()) for page in document]
     assert len(pages) == 3
-    assert pages[0].startswith("1. A few points hold the line Each point has a Lagrange multiplier")
+    for scene, page in zip(lessons.scenes_of("2-dual"), pages, strict=True):
+        assert "".join(scene.notes.split()) in page.replace(" ", "")
     assert "Answer" not in pages[0]
