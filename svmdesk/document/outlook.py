@@ -38,13 +38,19 @@ class Plane(NamedTuple):
 
 
 class Presenting(NamedTuple):
-    """Which controls stay on the screen while a scene is presented."""
+    """Which controls and figures stay on the screen while a scene is presented."""
 
     tools: bool = False
     kernels: bool = False
     tabs: bool = False
     sliders: bool = True
     table: bool = True
+    figures: tuple[str, ...] | None = None  # the keys of their slots. None: the usual ones
+
+    @property
+    def chosen_figures(self) -> tuple[str, ...]:
+        usual = ("width", "support", "errors") if self.table else ()
+        return usual if self.figures is None else self.figures
 
 
 LEAVE_ONE_OUT = 0  # in place of a number of folds
@@ -79,6 +85,7 @@ class Outlook:
     held: tuple[float, ...] | None = None  # where the slice holds each column. None: at its mean
     margin_range: Extent | None = None
     overview_range: Extent | None = None  # of the two principal components
+    view_fills: bool = False  # the open view takes the room of the canvas and the table
 
     def shows(self, name: str) -> bool:
         return name == self.view or name in self.overlays

@@ -104,6 +104,7 @@ def _stored(scene: Scene) -> StoredScene:
             held=None if scene.holds_means else outlook.held,
             margin_range=_stored_range(outlook.margin_range),
             overview_range=_stored_range(outlook.overview_range),
+            view_fills=outlook.view_fills,
         ),
         presenting=StoredPresenting(*scene.presenting),
         line=StoredLine(*scene.line) if scene.line else None,
@@ -220,6 +221,7 @@ def _outlook(stored: StoredOutlook, width: int) -> Outlook:
         held=stored.held,
         margin_range=_extent(stored.margin_range),
         overview_range=_extent(stored.overview_range),
+        view_fills=stored.view_fills,
     )
 
 

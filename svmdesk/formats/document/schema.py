@@ -68,6 +68,7 @@ class StoredOutlook(Strict):
     margin_range: StoredRange | None = None
     overview_range: StoredRange | None = None
     omitted: list[Detail] = []
+    view_fills: bool = False
 
 
 class StoredPresenting(Strict):
@@ -76,6 +77,7 @@ class StoredPresenting(Strict):
     tabs: bool = False
     sliders: bool = True
     table: bool = True
+    figures: tuple[str, ...] | None = None
 
 
 class StoredLine(Strict):
