@@ -120,9 +120,10 @@ class Workspace(Editor):
         return self.scene.outlook.shows(name)
 
     def toggle_view(self, name: str) -> None:
+        stays_full = self.view_fills and not self.shows(name)
         if VIEWS[name].hides_solution and not self.shows(name):
             self.transient.reveals_solution = self.transient.reveals_answer = False
-        self.set_outlook(view="" if self.shows(name) else name)
+        self.set_outlook(view="" if self.shows(name) else name, view_fills=stays_full)
 
     @property
     def view(self) -> View | None:
@@ -132,6 +133,10 @@ class Workspace(Editor):
     def is_covered(self) -> bool:
         """By a view that is not about the document."""
         return self.view is not None and self.view.fills_window
+
+    @property
+    def view_fills(self) -> bool:
+        return self.view is not None and not self.is_covered and self.scene.outlook.view_fills
 
     def toggle_overlay(self, name: str) -> None:
         on, group = self.scene.outlook.overlays, OVERLAYS[name].group

@@ -104,7 +104,7 @@ def test_every_field_of_version_1_is_kept_and_solves_as_it_did(resaved):
         hides_answers=True,
     )
     assert (moons.presenting, moons.line) == (
-        (True, True, True, False, False),
+        (True, True, True, False, False, None),
         ((0, 1), (1, -1), -0.5),
     )
     assert (moons.ghosts[0].model, len(moons.ghosts[0].points)) == (

@@ -14,6 +14,7 @@ from svmdesk.ui.canvas import axis_titles
 from svmdesk.ui.canvas.layers import LAYERS
 from svmdesk.ui.canvas.legend import Legend, entries
 from svmdesk.ui.canvas.stage import Stage
+from svmdesk.ui.look import theme
 from svmdesk.ui.look.listening import listen
 from svmdesk.ui.painting.plot import Plot
 from svmdesk.ui.painting.projection import Projection
@@ -54,8 +55,9 @@ class CanvasPlot(Plot):
 
     @property
     def magnification(self) -> float:
-        """No more than there is room for."""
-        return min(super().magnification, max(1, min(self.width() / 480, self.height() / 250)))
+        """The user's text size, and as much more for presenting as there is room for."""
+        room = min(self.width() / 480, self.height() / 250)
+        return min(super().magnification, max(theme.least_scale(), room))
 
     @property
     def projection(self) -> Projection:

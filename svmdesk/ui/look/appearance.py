@@ -40,6 +40,10 @@ class Appearance(NamedTuple):
     size: str = ""
     symbol: str = ""
 
+    @property
+    def text_scale(self) -> float:
+        return float(self.size or 1)
+
     @staticmethod
     def remembered(preferences: Preferences) -> "Appearance":
         stored = {key: preferences.text(key) for key in Appearance._fields}
@@ -71,7 +75,7 @@ def _qt_translator() -> QTranslator:
     return translator
 
 
-def apply(chosen: Appearance, least_scale: float = 1.0) -> None:
+def apply(chosen: Appearance, presented_scale: float = 0.0) -> None:
     """Widgets that exist already keep their old look."""
     language.set_language(chosen.language or next(iter(QLocale.system().uiLanguages()), "en"))
     language.set_label_symbol(chosen.symbol or "t")
@@ -79,4 +83,4 @@ def apply(chosen: Appearance, least_scale: float = 1.0) -> None:
         f"qtbase_{language.language()}",
         QLibraryInfo.path(QLibraryInfo.LibraryPath.TranslationsPath),
     )
-    theme.apply(chosen.theme or _systems_theme(), max(float(chosen.size or 1), least_scale))
+    theme.apply(chosen.theme or _systems_theme(), chosen.text_scale, presented_scale)

@@ -21,7 +21,7 @@ _JAPANESE = ["Noto Sans CJK JP", "Hiragino Sans", "Yu Gothic UI"]  # or kanji ma
 
 
 class _chosen:
-    name, scale, widget_scale = "light", 1.0, 1.0
+    name, scale, least_scale = "light", 1.0, 1.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -102,9 +102,13 @@ def scale() -> float:
     return _chosen.scale
 
 
+def least_scale() -> float:
+    """The user's text size. What presenting adds to it may be given up for want of room."""
+    return _chosen.least_scale
+
+
 def scaled(pixels: float) -> int:
-    """For widgets, which grow only as far as the screen can hold their rows."""
-    return round(pixels * _chosen.widget_scale)
+    return round(pixels * _chosen.scale)
 
 
 def ui_font(pixels: int = TEXT_PIXELS, bold: bool = False) -> QFont:
@@ -138,12 +142,9 @@ def faded(colour: QColor, opacity: float) -> QColor:
     return QColor(colour.red(), colour.green(), colour.blue(), round(colour.alpha() * opacity))
 
 
-def apply(name: str, text_scale: float) -> None:
-    _chosen.name, _chosen.scale = name, text_scale
-    screen = QApplication.primaryScreen().size()
-    _chosen.widget_scale = min(
-        text_scale, max(1, min(screen.width() / 1000, screen.height() / 600))
-    )
+def apply(name: str, text_scale: float, presented_scale: float = 0.0) -> None:
+    _chosen.name, _chosen.least_scale = name, text_scale
+    _chosen.scale = max(text_scale, presented_scale)
     font.cache_clear()
     theme, role = current(), QPalette.ColorRole
     palette = QPalette(theme.panel, theme.panel)
@@ -170,7 +171,7 @@ def apply(name: str, text_scale: float) -> None:
         handled.setColor(each, theme.muted)
     by_kind = dict.fromkeys(("QCheckBox", "QMenu"), outlined)
     by_kind |= dict.fromkeys(("QPushButton", "QComboBox"), outlined if is_dark else palette)
-    by_kind["QSlider"] = handled if is_dark else palette
+    by_kind |= dict.fromkeys(("QSlider", "QScrollBar"), handled if is_dark else palette)
     for kind, own in by_kind.items():
         QApplication.setPalette(own, kind)  # type: ignore[arg-type]
     QApplication.setFont(ui_font())

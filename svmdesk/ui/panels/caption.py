@@ -38,6 +38,14 @@ class Caption(Guarded, QAbstractScrollArea):
         bar = self.verticalScrollBar()
         bar.setValue(self._answers_top if is_revealed else 0)
 
+    def scroll_on(self) -> bool:
+        """By a page, if there is more to read."""
+        bar = self.verticalScrollBar()
+        has_more = self.isVisible() and bar.maximum() - bar.value() > self._size / 2
+        if has_more:
+            bar.setValue(bar.value() + max(self._size, bar.pageStep() - self._size))
+        return has_more
+
     def _lay_out(self) -> None:
         # Always with room for the bar, or its coming could make it unneeded.
         colours, width = theme.current(), self.width() - self.verticalScrollBar().sizeHint().width()
@@ -51,7 +59,8 @@ class Caption(Guarded, QAbstractScrollArea):
         answer, cues = (gap + part if part else [] for part in (answer, cues))
         self._blocks, self._answers_top = notes + answer * self._is_revealed + cues, _height(notes)
         if self._most_lines:
-            most = round(1.3 * self._size * self._most_lines)
+            line = 1.3 * self._size
+            most = round(line * min(self._most_lines, self.screen().size().height() / 4 // line))
             self.setFixedHeight(min(_height(notes + answer + cues), most))
         bar = self.verticalScrollBar()
         bar.setRange(0, max(0, _height(self._blocks) - self.height()))

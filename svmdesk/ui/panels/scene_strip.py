@@ -21,7 +21,7 @@ from PySide6.QtWidgets import (
 from svmdesk.text import printable, tr
 from svmdesk.ui.look import theme
 from svmdesk.ui.look.listening import listen
-from svmdesk.ui.look.widgets import LiveText, tooltip
+from svmdesk.ui.look.widgets import LiveText, label, tooltip
 from svmdesk.ui.panels.caption import Caption
 from svmdesk.ui.panels.controls.tool_bar import tool_button
 from svmdesk.workspace.workspace import Workspace
@@ -90,10 +90,15 @@ class SceneStrip(QWidget):
         left.setSpacing(1)
         left.addWidget(self.title)
         left.addLayout(row)
-        holder.setFixedWidth(theme.scaled(250))
+        holder.setFixedWidth(min(theme.scaled(250), 380))
         text = QVBoxLayout()
         text.setSpacing(2)
-        text.addWidget(self.heading)
+        top, self.kernel = QHBoxLayout(headline := QWidget()), label()
+        top.setContentsMargins(0, 0, 0, 0)
+        top.addWidget(self.heading, 1)
+        top.addWidget(self.kernel)
+        headline.setFixedHeight(self.heading.sizeHint().height())
+        text.addWidget(headline)
         text.addWidget(self.caption)
         layout.setContentsMargins(10, 4, 10, 4)
         layout.setSpacing(10)
@@ -107,7 +112,7 @@ class SceneStrip(QWidget):
         layout.addWidget(self.reveal)
         layout.addWidget(self.done)
         holder.setVisible(not presenting)
-        self.heading.setVisible(presenting)
+        headline.setVisible(presenting)
         self._show_editors(False)
         listen(self, workspace.changed, self.follow)
 
@@ -174,6 +179,7 @@ class SceneStrip(QWidget):
             scene.answer,
             scene.cues,
             scene.is_text,
+            scene.model.kernel.title,
             is_revealed,
             self._is_asked_for,
             self.is_editing,
@@ -182,7 +188,7 @@ class SceneStrip(QWidget):
             return
         self._shown = state
         has_words = scene.notes or scene.answer or scene.cues or scene.is_text
-        is_wanted = len(titles) > 1 or has_words or self._is_asked_for
+        is_wanted = len(titles) > 1 or has_words or self._is_asked_for or self._is_presenting
         self.setVisible(bool(is_wanted) and not (scene.is_text and self._is_presenting))
         with QSignalBlocker(self.tabs):
             self._list(titles)
@@ -191,6 +197,7 @@ class SceneStrip(QWidget):
             self.title.setText(scene.title)
             self.title.setCursorPosition(0)
         self.heading.set(f"{space.index + 1}/{len(titles)}   {printable(scene.title)}")
+        self.kernel.setText(tr("Kernel: {name}", name=tr(scene.model.kernel.title)))
         for key, editor in self.editors.items():
             if self._in_editors[key] != (text := getattr(scene, key)):
                 self._in_editors[key] = text

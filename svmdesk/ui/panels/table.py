@@ -3,7 +3,7 @@
 from functools import partial
 
 import numpy as np
-from PySide6.QtCore import QEvent, QPointF, Qt, QTimer, Signal
+from PySide6.QtCore import QEvent, QPointF, QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QFrame, QHeaderView, QTableView
 
@@ -13,14 +13,16 @@ from svmdesk.document.scene import Scene
 from svmdesk.readout.columns import Style
 from svmdesk.svm.classes import LABELS
 from svmdesk.text import numbers, tr
+from svmdesk.ui.look import theme
 from svmdesk.ui.look.guard import Guarded
 from svmdesk.ui.look.listening import listen
 from svmdesk.ui.painting.repainter import Repainter
 from svmdesk.ui.panels.controls.number_field import NumberField, parse_coordinate
 from svmdesk.ui.panels.table_model import TableModel
-from svmdesk.ui.panels.table_painting import Header, paint_rows, row_height
+from svmdesk.ui.panels.table_painting import Header, paint_rows, row_height, text_size
 from svmdesk.workspace.workspace import Workspace
 
+LEAST_ROWS = 6
 _KEY, _MODIFIER = Qt.Key, Qt.KeyboardModifier
 
 
@@ -65,6 +67,7 @@ class Table(Guarded, QTableView):
         self._anchor = self._cursor = 0  # lines, for Shift and the arrow keys
         self._known_selection = workspace.selection
         self._painted: object = None
+        self._puts_support_first = False
         self.editor: NumberField | None = None
         self.listing = TableModel(workspace.rows, self)
         self.setHorizontalHeader(Header(self.listing, self))
@@ -76,7 +79,7 @@ class Table(Guarded, QTableView):
         self.horizontalHeader().sortIndicatorChanged.connect(self.viewport().update)
         self.setSortingEnabled(True)
         self.setSelectionMode(QTableView.SelectionMode.NoSelection)
-        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)  # or columns jump
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.setMouseTracking(True)
@@ -123,8 +126,35 @@ class Table(Guarded, QTableView):
         self._share_width()
 
     def _take_new_columns(self) -> None:
-        self.horizontalHeader().setSortIndicator(0, Qt.SortOrder.AscendingOrder)
+        self._sort_as_usual()
         self._share_width()
+
+    @property
+    def _usual_sorting(self) -> tuple[int, Qt.SortOrder]:
+        styles = [column.style for column in self.listing.rows.columns]
+        for style in (Style.ROLE, Style.COUNT):
+            if self._puts_support_first and style in styles:
+                return styles.index(style), Qt.SortOrder.DescendingOrder
+        return 0, Qt.SortOrder.AscendingOrder
+
+    def _sort_as_usual(self) -> None:
+        self.sortByColumn(*self._usual_sorting)
+
+    def put_support_first(self, on: bool) -> None:
+        """For when few rows are in sight. An order that the user has chosen stays."""
+        if on != self._puts_support_first:
+            header = self.horizontalHeader()
+            is_usual = self._usual_sorting == (
+                header.sortIndicatorSection(),
+                header.sortIndicatorOrder(),
+            )
+            self._puts_support_first = on
+            if is_usual:
+                self._sort_as_usual()
+
+    def minimumSizeHint(self) -> QSize:
+        header = self.horizontalHeader().sizeHint().height()
+        return QSize(100, header + LEAST_ROWS * row_height(self))
 
     @property
     def _editable(self) -> range:
@@ -132,7 +162,9 @@ class Table(Guarded, QTableView):
 
     def _share_width(self) -> None:
         edges = np.cumsum([0, *(column.share for column in self.listing.rows.columns)])
-        edges = np.rint(edges * self.viewport().width() / edges[-1])
+        least = (32 if theme.least_scale() == 1 else 36) * text_size(self)  # then it scrolls
+        whole = max(self.viewport().width(), least)
+        edges = np.rint(edges * whole / edges[-1])
         for column, width in enumerate(np.diff(edges)):
             self.setColumnWidth(column, int(width))
 

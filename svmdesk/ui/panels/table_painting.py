@@ -20,8 +20,8 @@ _SHOW_ERRORS = (Style.SCORE, Style.ROLE, Style.PREDICTION)
 
 
 def text_size(view: QWidget) -> int:
-    """As large as the user wants, if the columns have room for it."""
-    return min(theme.scaled(13), max(13, view.width() // 38))
+    """The user's size, and as much more for presenting as the columns have room for."""
+    return min(theme.scaled(13), max(round(13 * theme.least_scale()), view.width() // 36))
 
 
 def row_height(view: QWidget) -> int:

@@ -1,11 +1,14 @@
 """The tabs, and the one view that is open. A view is made when it is first opened."""
 
 from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QHBoxLayout, QLabel, QSlider, QStackedWidget, QWidget
 
+from svmdesk.ui.look.fitting import Scroller, WrappingRow
 from svmdesk.ui.look.listening import listen
 from svmdesk.ui.look.widgets import column
 from svmdesk.ui.painting.repainter import Repainter
+from svmdesk.ui.panels.controls.tool_bar import tool_button
 from svmdesk.ui.panels.side_panel import SidePanel
 from svmdesk.ui.views.catalogue import sheet_for
 from svmdesk.ui.views.sheet import Sheet
@@ -15,7 +18,7 @@ from svmdesk.workspace.workspace import Workspace
 
 
 def _row(controls: list[QWidget]) -> QHBoxLayout:
-    row = QHBoxLayout()
+    row = WrappingRow()
     row.setContentsMargins(12, 3, 12, 3)
     row.setSpacing(6)
     for control in controls:
@@ -29,6 +32,7 @@ class Dock(QObject):
     command_wanted = Signal(str)
     covered = Signal(bool)  # whether a view fills the window
     replaced = Signal(bool)  # whether a view has the canvas's room
+    opened = Signal()  # a view, by the user
     _arrived = Signal(object)
 
     def __init__(
@@ -42,7 +46,7 @@ class Dock(QObject):
         self._arrived.connect(self._accept, Qt.ConnectionType.QueuedConnection)
         self.below, self.beside, self.tabs = QStackedWidget(), QStackedWidget(), Tabs()
         self.whole = QStackedWidget(side)
-        self.below.setMinimumHeight(190)
+        self.below.setMinimumHeight(120)
         side.host(self.beside)
         self.tabs.toggled.connect(self.choose)
         self.below.hide()
@@ -63,10 +67,18 @@ class Dock(QObject):
     def replaces_canvas(self) -> bool:
         return self.sheet is not None and self.sheet.declared.replaces_canvas
 
+    def offer_filling(self, action: QAction) -> None:
+        """With a button beside the tabs, while a view is open."""
+        button = tool_button(action)
+        self.tabs.add_last(button)
+        button.setVisible(action.isEnabled())
+        action.enabledChanged.connect(button.setVisible)
+
     def choose(self, name: str) -> None:
         self._workspace.toggle_view(name)
         if self.sheet:
             self.sheet.opened_by_user()
+            self.opened.emit()
 
     def _page(self, name: str) -> tuple[Sheet, QWidget]:
         if name not in self._made:
@@ -84,7 +96,8 @@ class Dock(QObject):
             else:
                 rows = [_row(controls[k : k + most]) for k in range(0, len(controls), most)]
                 column(bar := QWidget(), *rows)
-                column(page, bar, sheet).setStretch(1, 1)
+                sheet.setMinimumSize(sheet.least_size)
+                column(page, bar, Scroller(sheet, 60)).setStretch(1, 1)
                 sheet.followed.connect(lambda: bar.setEnabled(not sheet.wrong_task()))
             self._place_of(sheet).addWidget(page)
             self._made[name] = sheet, page
@@ -111,7 +124,6 @@ class Dock(QObject):
             self._made[self.sheet.name][1].hide()  # or the focus would pass into the new page
         old, (self.sheet, page) = self.sheet, self._page(name) if name else (None, None)
         place = self._place_of(self.sheet) if self.sheet else None
-        self._side.make_room(place is self.beside)
         self.covered.emit(place is self.whole)
         for each in (self.beside, self.below, self.whole):
             each.setVisible(each is place)

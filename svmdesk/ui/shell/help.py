@@ -69,6 +69,8 @@ def show_shortcuts(actions: Iterable[QAction], parent: QWidget) -> QDialog:
         (tr("Ctrl+click, Ctrl+drag"), tr("Extend the selection")),
         (tr("Wheel, pinch"), tr("Zoom")),
         (tr("Arrow keys"), tr("Move the selection, or pan. With Shift, ten times as far")),
+        (tr("Page Down, Right, Space"), tr("When presenting: the answer, and then the next scene")),
+        (tr("B, full stop"), tr("When presenting: blank the screen")),
         ("Esc", tr("Leave the drag, the selection, stepping, and then presenting")),
     )
     native = QKeySequence.SequenceFormat.NativeText

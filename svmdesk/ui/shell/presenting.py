@@ -1,10 +1,17 @@
 """Presenter mode: what is left on the screen, how large, and the highlighted pointer."""
 
+from collections.abc import Mapping
+from dataclasses import replace
+from functools import partial
+
 from PySide6.QtCore import QPointF, QSize, Qt
 from PySide6.QtGui import QCursor, QPainter, QPixmap
+from PySide6.QtWidgets import QMenu
 
+from svmdesk.readout.summary import Figure
 from svmdesk.text import mark
 from svmdesk.ui.look import theme
+from svmdesk.workspace.workspace import Workspace
 
 # What each field of `Presenting` does when it is changed.
 CONTROLS = {
@@ -17,8 +24,23 @@ CONTROLS = {
 _HALO = 48
 
 
-def scale_for(screen: QSize) -> float:
-    return 1.3 * max(0.85, min(screen.width() / 1280, screen.height() / 800))
+def scale_for(screen: QSize, text_scale: float) -> float:
+    return (text_scale + 0.3) * max(0.85, min(screen.width() / 1280, screen.height() / 800))
+
+
+def fill_figures(menu: QMenu, workspace: Workspace, figures: Mapping[str, Figure]) -> None:
+    """A tick for each figure that the scene has."""
+    menu.clear()
+    old = workspace.scene.presenting
+
+    def switch(key: str) -> None:
+        keys = tuple(each for each in figures if (each in old.chosen_figures) != (each == key))
+        workspace.edit(lambda scene: replace(scene, presenting=old._replace(figures=keys)))
+
+    for key, figure in figures.items():
+        action = menu.addAction(figure.caption, partial(switch, key))
+        action.setCheckable(True)
+        action.setChecked(key in old.chosen_figures)
 
 
 def pointer() -> QCursor:

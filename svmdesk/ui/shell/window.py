@@ -14,6 +14,7 @@ from svmdesk.text import tr
 from svmdesk.ui.canvas.banner import Banner
 from svmdesk.ui.canvas.canvas import Canvas
 from svmdesk.ui.look import appearance, theme
+from svmdesk.ui.look.fitting import Scroller
 from svmdesk.ui.look.guard import Guarded
 from svmdesk.ui.look.listening import listen, stop_listening
 from svmdesk.ui.look.preferences import Preferences
@@ -36,12 +37,15 @@ from svmdesk.ui.panels.status_bar import StatusBar
 from svmdesk.ui.shell import presenting
 from svmdesk.ui.shell.application import Application
 from svmdesk.ui.shell.bridge import Bridge
+from svmdesk.ui.shell.clicker import Clicker
 from svmdesk.ui.shell.commands.actions import Actions
 from svmdesk.ui.shell.commands.menus import EXAMPLES, SCENE
 from svmdesk.ui.shell.dock import Dock
 from svmdesk.ui.shell.files.documents import Documents
 from svmdesk.ui.shell.files.exports import Exports
 from svmdesk.ui.shell.files.offer import RecoveryOffer
+from svmdesk.ui.shell.room import Room
+from svmdesk.ui.shell.screens import Screens
 
 
 def _rule() -> QFrame:
@@ -64,6 +68,8 @@ class Window(Guarded, QMainWindow):
         self.offer = RecoveryOffer(self.files.restore)
         self.resize(self.screen().availableSize().boundedTo(QSize(1280, 800)))
         self.is_placed = self.restoreGeometry(self.preferences.state("geometry"))
+        self.screens = Screens(self, self.preferences)
+        self.screens.changed.connect(self._follow_screens, Qt.ConnectionType.QueuedConnection)
         self._build_widgets()
         self.setAcceptDrops(True)
         if isinstance(application := QApplication.instance(), Application):
@@ -76,7 +82,7 @@ class Window(Guarded, QMainWindow):
         self.repainter = Repainter(space, self.content)
         self.canvas = Canvas(space, self.repainter)
         self.banner = Banner(self.canvas)
-        self.side = SidePanel(space, self.repainter)
+        self.side = SidePanel(space, self.repainter, self.is_presenting)
         self.model_bar = ModelBar(space)
         self.map_bar = MapBar(space, self.content)
         self.plane_bar = PlaneBar(space, self.content)
@@ -84,6 +90,7 @@ class Window(Guarded, QMainWindow):
         self.dock = Dock(space, self.repainter, self.side, self.canvas)
         self.exports = Exports(self.canvas, self.dock, self.files)
         self.commands = commands = Actions(self)
+        self.slide = Slide(space)
         self.strip = SceneStrip(space, commands, commands.menu(SCENE), self.is_presenting)
         self.tool_bar = ToolBar(
             commands, commands.menu(EXAMPLES), self.model_bar.standardize, self.model_bar.refit
@@ -93,6 +100,8 @@ class Window(Guarded, QMainWindow):
         self.weight_bar = WeightBar(space)
         self.generator: GeneratorDialog | None = None
         self._lay_out()
+        Room(space, self.stack, self.splitter, self.canvas, self.side)
+        self.dock.offer_filling(commands["fill"])
 
         self.dock.replaced.connect(self._lend_room)
         self._lend_room(self.dock.replaces_canvas)
@@ -109,6 +118,8 @@ class Window(Guarded, QMainWindow):
         self.side.only_support.setChecked(self.preferences.flag("only_support"))
         if self.is_presenting:
             listen(self.content, space.changed, self._show_what_is_presented)
+            captions = self.strip.caption, self.slide.caption
+            self.clicker = Clicker(space, commands, captions, self.content)
         space.changed.emit()
         space.recorded.emit()
         space.complained.emit()
@@ -117,8 +128,8 @@ class Window(Guarded, QMainWindow):
     def _lay_out(self) -> None:
         self.splitter = QSplitter(childrenCollapsible=False, handleWidth=1)
         self.stack = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False, handleWidth=1)
-        size = self.screen().size() if self.is_presenting else self.size()
-        side = min(theme.scaled(495), round(0.44 * size.width()))
+        size = self.screens.target.size() if self.is_presenting else self.size()
+        side = min(theme.scaled(495), round((0.44 if theme.scale() == 1 else 0.5) * size.width()))
         dock = min(theme.scaled(256), round(0.35 * size.height()))
         for key, splitter, first, second, sizes in (
             ("splitter", self.splitter, self.canvas, self.side, [size.width() - side, side]),
@@ -143,14 +154,16 @@ class Window(Guarded, QMainWindow):
             self.plane_bar,
             _rule(),
         )
-        self.bench, self.slide = QWidget(), Slide(self.workspace)
+        self.bench = QWidget()
         column(desk := QWidget(), *above, self.stack).setStretch(len(above), 1)
-        parts = column(self.bench, desk, self.dock.whole, _rule(), self.dock.tabs)
+        scroller = Scroller(desk, 200)
+        self.dock.opened.connect(scroller.show_end, Qt.ConnectionType.QueuedConnection)
+        parts = column(self.bench, scroller, self.dock.whole, _rule(), self.dock.tabs)
         parts.setStretch(0, 1)
         parts.setStretch(1, 1)
         column(heading := QWidget(), self.strip)
         layout = column(self.content, self.offer, heading)
-        for part in (heading, desk, self.status.state):  # all are about the document
+        for part in (heading, scroller, self.status.state):  # all are about the document
             self.dock.covered.connect(part.setHidden)
             if self.workspace.is_covered:
                 part.hide()
@@ -184,7 +197,6 @@ class Window(Guarded, QMainWindow):
         self.dock.tabs.setVisible(needs.tabs)
         self.model_bar.setVisible(needs.kernels or needs.sliders)
         self.model_bar.offer_kernels(needs.kernels)
-        self.side.offer_table(needs.table)
         if (
             not (needs.tools or self.canvas.is_annotating)
             and self.canvas.tool is not self.canvas.tools["point"]
@@ -192,7 +204,7 @@ class Window(Guarded, QMainWindow):
             self.canvas.choose_tool("point")
 
     def _remember(self) -> None:
-        if theme.scale() == 1:
+        if theme.scale() == 1 and not (self.side.is_presenting or self.workspace.view_fills):
             self.preferences.set("splitter", self.splitter.saveState())
             if self.dock.below.isVisible() and not self.dock.replaces_canvas:
                 self.preferences.set("dock", self.stack.saveState())
@@ -206,16 +218,32 @@ class Window(Guarded, QMainWindow):
         self._remember()
         self.workspace.end_gesture()
         stop_listening(self.content)
+        for clicker in self.content.findChildren(Clicker):
+            clicker.retire()
         self.dock.close()
         self.menuBar().clear()
         for action in self.content.actions():
             self.content.removeAction(action)
-        appearance.apply(
-            self.appearance, presenting.scale_for(self.screen().size()) if self.is_presenting else 1
-        )
+        appearance.apply(self.appearance, self._presented_scale if self.is_presenting else 0)
         self.offer.dress()
         self._build_widgets()
         self.workspace.turn_to(self.workspace.index)  # for the worker's sentences to be made anew
+
+    @property
+    def _presented_scale(self) -> float:
+        scale = self.appearance.text_scale
+        return max(scale, presenting.scale_for(self.screens.target.size(), scale))
+
+    def _follow_screens(self) -> None:
+        if self.is_presenting:
+            if self._presented_scale != theme.scale():
+                self._rebuild()
+            self.screens.fill_target()
+
+    def _leave_full_screen(self) -> None:
+        self.setWindowState(self.windowState() & ~Qt.WindowState.WindowFullScreen)
+        if self.screen().name() != self._home_screen:
+            self.restoreGeometry(self.preferences.state("geometry"))
 
     def choose_appearance(self, key: str, value: str) -> None:
         self.appearance = self.appearance._replace(**{key: value})
@@ -227,8 +255,9 @@ class Window(Guarded, QMainWindow):
     def present(self, on: bool) -> None:
         if on == self.is_presenting:
             return
-        self.is_presenting, full = on, Qt.WindowState.WindowFullScreen
+        self.is_presenting = on
         if on:
+            self._home_screen = self.screen().name()
             self.preferences.set("geometry", self.saveGeometry())
             self.workspace.note_as_prepared()
             QApplication.setOverrideCursor(presenting.pointer())
@@ -236,13 +265,7 @@ class Window(Guarded, QMainWindow):
             QApplication.restoreOverrideCursor()
         self._rebuild_soon()
         # After the widgets, whose least size may be too great for the window.
-        QTimer.singleShot(
-            0,
-            self,
-            lambda: self.setWindowState(
-                self.windowState() | full if on else self.windowState() & ~full
-            ),
-        )
+        QTimer.singleShot(0, self, self.screens.fill_target if on else self._leave_full_screen)
 
     def choose_label(self, t: float) -> None:
         self.canvas.label = t
@@ -273,6 +296,8 @@ class Window(Guarded, QMainWindow):
             self.workspace.show_step(None)
         elif self.workspace.complaint:
             self.workspace.complain("")
+        elif self.workspace.view_fills and not self.is_presenting:
+            self.commands["fill"].trigger()
         else:
             self.present(False)
 

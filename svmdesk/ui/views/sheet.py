@@ -5,7 +5,7 @@ from collections.abc import Hashable, Iterator
 from functools import partial
 from typing import Any, ClassVar, Self
 
-from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, QTimer, Signal
+from PySide6.QtCore import QEvent, QPointF, QRectF, QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QResizeEvent, QWheelEvent
 from PySide6.QtWidgets import QWidget
 
@@ -116,10 +116,15 @@ class Sheet(Plot):
 
     @property
     def magnification(self) -> float:
-        """No more than there is room for."""
+        """The user's text size, and as much more for presenting as there is room for."""
         width, height = (420, 370) if self.declared.is_tall else (1150, 205)
-        room = max(0.7, min(self.width() / width, self.height() / height))
+        room = max(theme.least_scale(), min(self.width() / width, self.height() / height))
         return min(super().magnification, room) if self.is_interactive else 1.0
+
+    @property
+    def least_size(self) -> QSize:
+        """In less room than this it is scrolled."""
+        return (QSize(400, 320) if self.declared.is_tall else QSize(980, 190)) * theme.least_scale()
 
     @property
     def area(self) -> QRectF:

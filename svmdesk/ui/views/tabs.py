@@ -4,12 +4,13 @@ from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QHBoxLayout, QToolButton, QWidget
+from PySide6.QtWidgets import QToolButton, QWidget
 
 from svmdesk.document.scene import Scene
 from svmdesk.teaching.catalogue import TABS, VIEWS, View
 from svmdesk.text import tr
 from svmdesk.ui.look import theme
+from svmdesk.ui.look.fitting import WrappingRow
 
 _STYLE = """
 QToolButton [[ border: none; border-top: 3px solid transparent; padding: 2px 9px 4px 9px;
@@ -29,8 +30,8 @@ class Tabs(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.setStyleSheet(theme.current().style(_STYLE))
-        self.setMinimumWidth(1)  # in a narrow window the tabs shrink, and the window need not grow
-        self._layout = QHBoxLayout(self)
+        self.setMinimumWidth(1)  # in a narrow window the tabs wrap, and the window need not grow
+        self._layout = WrappingRow(self)
         self._layout.setContentsMargins(6, 0, 6, 0)
         self._layout.setSpacing(0)
         self._last_used: dict[str, str] = {}
@@ -53,6 +54,9 @@ class Tabs(QWidget):
         made.clicked.connect(lambda: action())
         self._layout.addWidget(made)
         return made
+
+    def add_last(self, button: QToolButton) -> None:
+        self._layout.addWidget(button)
 
     def _toggle_tab(self, tab: str) -> None:
         self.toggled.emit(self._last_used[tab])

@@ -3,11 +3,12 @@
 from collections.abc import Mapping
 
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QComboBox, QHBoxLayout, QWidget
+from PySide6.QtWidgets import QComboBox, QWidget
 
 from svmdesk.svm.classes import LABELS
 from svmdesk.tasks.catalogue import task_of
 from svmdesk.text import tr
+from svmdesk.ui.look.fitting import WrappingRow
 from svmdesk.ui.look.listening import listen
 from svmdesk.ui.look.widgets import label
 from svmdesk.ui.panels.controls.option_controls import OptionControls
@@ -24,7 +25,7 @@ class ClassBar(QWidget):
         self._classes = [actions[f"class_{k + 1}"] for k in range(2, len(LABELS))]
         self._buttons: list[QWidget] = []
         self.setStyleSheet(button_style())
-        layout = QHBoxLayout(self)
+        layout = WrappingRow(self)
         layout.setContentsMargins(10, 2, 10, 5)
         layout.setSpacing(3)
         self.setMinimumWidth(1)

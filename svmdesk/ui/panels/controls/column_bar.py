@@ -7,7 +7,6 @@ from PySide6.QtWidgets import (
     QComboBox,
     QFrame,
     QGridLayout,
-    QHBoxLayout,
     QListWidget,
     QListWidgetItem,
     QWidget,
@@ -15,6 +14,7 @@ from PySide6.QtWidgets import (
 
 from svmdesk.document.column_edits import set_axis, set_features, set_target
 from svmdesk.text import tr
+from svmdesk.ui.look.fitting import WrappingRow
 from svmdesk.ui.look.listening import listen
 from svmdesk.ui.look.widgets import button, label
 from svmdesk.workspace.workspace import Workspace
@@ -73,7 +73,7 @@ class ColumnBar(QWidget):
         self.across, self.up, self.target = self._boxes = QComboBox(), QComboBox(), QComboBox()
         self._captions = label(tr("Across")), label(tr("Up")), label(tr("Target"))
         self.setMinimumWidth(1)
-        layout = QHBoxLayout(self)
+        layout = WrappingRow(self)
         layout.setContentsMargins(10, 0, 10, 5)
         layout.addWidget(label(tr("Train on")))
         layout.addWidget(self.chooser)

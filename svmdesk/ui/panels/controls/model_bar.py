@@ -5,7 +5,7 @@ from functools import partial
 from typing import cast
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QCheckBox, QComboBox, QHBoxLayout, QPushButton, QWidget
+from PySide6.QtWidgets import QCheckBox, QComboBox, QPushButton, QWidget
 
 from svmdesk.document import edits
 from svmdesk.document.model import Model
@@ -14,6 +14,7 @@ from svmdesk.svm.kernels import KERNELS, NO_HARD_MARGIN, Kernel
 from svmdesk.svm.options import HARD
 from svmdesk.tasks.catalogue import TASKS, task_of
 from svmdesk.text import numbers, tr
+from svmdesk.ui.look.fitting import WrappingRow
 from svmdesk.ui.look.listening import listen
 from svmdesk.ui.look.widgets import label, tooltip
 from svmdesk.ui.panels.controls.option_controls import OptionControls
@@ -73,7 +74,7 @@ class ModelBar(QWidget):
         self.aside = label()
         self.aside.setFixedWidth(self.fontMetrics().horizontalAdvance("σ = 0.00000"))
 
-        layout = QHBoxLayout(self)
+        layout = WrappingRow(self)
         layout.setContentsMargins(10, 4, 10, 5)
         self.setMinimumWidth(1)  # large text must not push the window off the screen
         layout.setSpacing(14)

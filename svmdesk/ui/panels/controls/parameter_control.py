@@ -71,7 +71,7 @@ class ParameterControl(QWidget):
         self.slider = _Slider(Qt.Orientation.Horizontal)
         self.slider.setRange(*(notch_of(parameter, end) for end in parameter.span))
         self.slider.setPageStep(1 if parameter.whole else 10)
-        self.slider.setMinimumWidth(50)
+        self.slider.setMinimumWidth(theme.scaled(50))
         self.slider.setAccessibleName(parameter.title)
         self.slider.grabbed.connect(self._grab)
         self.slider.dropped.connect(self._drop)

@@ -1,9 +1,10 @@
 """The choice of plane. It is on the screen only while the axes cannot show every feature."""
 
-from PySide6.QtWidgets import QComboBox, QHBoxLayout, QRadioButton, QWidget
+from PySide6.QtWidgets import QComboBox, QRadioButton, QWidget
 
 from svmdesk.readout.columns import subscript
 from svmdesk.text import printable, tr
+from svmdesk.ui.look.fitting import WrappingRow
 from svmdesk.ui.look.listening import listen
 from svmdesk.ui.look.widgets import button, label, tooltip
 from svmdesk.ui.panels.controls.number_field import NumberField, parse_coordinate
@@ -31,7 +32,7 @@ class PlaneBar(QWidget):
         self.value.accepted.connect(self._hold_at_typed)
         caption = label(tr("Hold the others at"))
         self._setting = caption, self.means, self.point, self.column, label("="), self.value
-        row = QHBoxLayout(self)
+        row = WrappingRow(self)
         row.setContentsMargins(10, 0, 10, 5)
         row.addWidget(self.margin)
         row.addWidget(self.slice)

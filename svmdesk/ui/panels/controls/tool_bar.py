@@ -4,10 +4,11 @@ from collections.abc import Mapping
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QHBoxLayout, QMenu, QToolButton, QWidget
+from PySide6.QtWidgets import QMenu, QToolButton, QWidget
 
 from svmdesk.text import tr
 from svmdesk.ui.look import theme
+from svmdesk.ui.look.fitting import WrappingRow
 
 _GROUPS = (
     ("class_1", "class_2"),
@@ -42,7 +43,7 @@ class ToolBar(QWidget):
     def __init__(self, actions: Mapping[str, QAction], presets: QMenu, *guests: QWidget) -> None:
         super().__init__()
         self.setStyleSheet(button_style())
-        layout = QHBoxLayout(self)
+        layout = WrappingRow(self)
         layout.setContentsMargins(10, 5, 10, 2)
         self.setMinimumWidth(1)
         layout.setSpacing(3)

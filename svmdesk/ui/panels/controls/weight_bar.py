@@ -3,7 +3,7 @@
 from functools import partial
 
 import numpy as np
-from PySide6.QtWidgets import QCheckBox, QHBoxLayout, QWidget
+from PySide6.QtWidgets import QCheckBox, QWidget
 
 from svmdesk.document import edits
 from svmdesk.document.class_weights import BALANCED, CLASS_WEIGHT, class_weights, spelled
@@ -13,6 +13,7 @@ from svmdesk.svm.classes import LABELS
 from svmdesk.svm.options import PENALTY, Number
 from svmdesk.tasks.catalogue import task_of
 from svmdesk.text import mark, tr
+from svmdesk.ui.look.fitting import WrappingRow
 from svmdesk.ui.look.listening import listen
 from svmdesk.ui.look.widgets import label, tooltip
 from svmdesk.ui.panels.controls.parameter_control import ParameterControl
@@ -51,7 +52,7 @@ class WeightBar(QWidget):
             )
             for k in range(len(LABELS))
         ]
-        layout = QHBoxLayout(self)
+        layout = WrappingRow(self)
         layout.setContentsMargins(10, 0, 10, 5)
         layout.setSpacing(14)
         self.setMinimumWidth(1)

@@ -1,5 +1,7 @@
 """The commands as Qt's actions."""
 
+from collections.abc import Callable
+
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QActionGroup, QKeySequence, QShortcut
 from PySide6.QtWidgets import QMenu
@@ -10,7 +12,7 @@ from svmdesk.text import tr
 from svmdesk.ui.look.listening import listen
 from svmdesk.ui.look.widgets import tooltip
 from svmdesk.ui.painting.marks import class_icon
-from svmdesk.ui.shell import help
+from svmdesk.ui.shell import help, presenting
 from svmdesk.ui.shell.commands import documents, editing, viewing
 from svmdesk.ui.shell.commands.command import CLASSES, Command
 from svmdesk.ui.shell.commands.hosts import CommandHost
@@ -66,10 +68,14 @@ class Actions(dict[str, QAction]):
         named = {QKeySequence(key) for key in keys if isinstance(key, str)}
         for command in self._commands:
             self[command.name] = self._action(command, _key_sequences(command, named))
-        recent = QMenu(tr("Open &Recent"), self._content)
-        recent.aboutToShow.connect(lambda: window.files.fill_recent(recent))
-        self["recent"] = recent.menuAction()
-        self["recent"].setMenuRole(QAction.MenuRole.NoRole)
+        self["recent"] = self._changing_menu(tr("Open &Recent"), window.files.fill_recent)
+        self["screens"] = self._changing_menu(tr("Present On"), window.screens.fill_menu)
+        self["figures"] = self._changing_menu(
+            tr("Figures to Present"),
+            lambda menu: presenting.fill_figures(
+                menu, window.workspace, window.side.summary.figures
+            ),
+        )
         for name, t in zip(CLASSES, LABELS, strict=True):
             self[name].setIcon(class_icon(t))
         for exclusive in (
@@ -85,6 +91,11 @@ class Actions(dict[str, QAction]):
         listen(self._content, window.workspace.recorded, self.refresh)
         listen(self._content, window.workspace.pointed, self.refresh)
         self.refresh()
+
+    def _changing_menu(self, title: str, fill: Callable[[QMenu], None]) -> QAction:
+        menu = self.menu((), title)
+        menu.aboutToShow.connect(lambda: fill(menu))
+        return menu.menuAction()
 
     def _action(self, command: Command, sequences: list[QKeySequence]) -> QAction:
         action = QAction(command.text, self._content, checkable=command.checked is not None)

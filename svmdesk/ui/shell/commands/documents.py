@@ -89,7 +89,7 @@ def lecturing(window: LectureHost) -> Iterator[Command]:
 
     def switch(control: str) -> None:
         old = space.scene.presenting
-        new = old._replace(**{control: not getattr(old, control)})
+        new = old._replace(**{control: not getattr(old, control)})  # type: ignore[arg-type]
         space.edit(lambda scene: replace(scene, presenting=new))
 
     yield Command(

@@ -15,6 +15,7 @@ from svmdesk.ui.panels.side_panel import SidePanel
 from svmdesk.ui.shell.dock import Dock
 from svmdesk.ui.shell.files.documents import Documents
 from svmdesk.ui.shell.files.exports import Exports
+from svmdesk.ui.shell.screens import Screens
 from svmdesk.workspace.workspace import Workspace
 
 
@@ -66,4 +67,6 @@ class ViewHost(Protocol):
 
 
 class CommandHost(FileHost, LectureHost, EditHost, ViewHost, Protocol):
+    screens: Screens
+
     def menuBar(self) -> QMenuBar: ...

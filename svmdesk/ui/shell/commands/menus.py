@@ -72,6 +72,7 @@ def menus() -> dict[str, tuple[MenuItem, ...]]:
         tr("&View"): (
             *("fit", "zoom_in", "zoom_out", "equal_axes", ""),
             (tr("Open a &View"), tuple(views[:-1])),
+            "fill",
             (tr("Show in the Pic&ture"), tuple(f"show_{name}" for name in DETAILS)),
             *(*OVERLAYS, ""),
             *("pin", "unpin", "hide_answers", ""),
@@ -80,11 +81,12 @@ def menus() -> dict[str, tuple[MenuItem, ...]]:
         tr("&Scene"): (
             *("next_scene", "previous_scene", "answer", "restore", ""),
             *SCENE,
-            *("", "present"),
+            *("", "present", "screens"),
             (
                 tr("When Presenting This Scene"),
                 tuple(f"present_{name}" for name in presenting.CONTROLS),
             ),
+            "figures",
         ),
         tr("&Lessons"): tuple(LESSONS),
         tr("&Help"): ("shortcuts", "about"),

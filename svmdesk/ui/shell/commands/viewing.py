@@ -95,6 +95,16 @@ def views(window: ViewHost) -> Iterator[Command]:
     def is_offered(name: str) -> object:
         return window.workspace.shows(name) or VIEWS[name].is_offered(window.workspace.scene)
 
+    space = window.workspace
+    yield Command(
+        "fill",
+        tr("Fill the Window with the View"),
+        lambda: space.set_outlook(view_fills=not space.view_fills),
+        ("Z",),
+        lambda: space.view and not space.is_covered,
+        lambda: space.view_fills,
+        tr("Enlarge"),
+    )
     for name, kind in VIEWS.items():
         yield Command(
             f"view_{name}",
