@@ -60,7 +60,7 @@ def test_presenting_stays_live_and_one_key_restores_the_scene(app):
     app.key("F5")
     app.rebuilt()
     assert app.window.isFullScreen() and not app.window.tool_bar.isVisible()
-    app.key("PgDown", "A")
+    app.key("PgDown", "PgDown", "A")
     app.settle()
     assert app.window.strip.caption.text.endswith(app.space.scenes[1].answer)
     app.drag(app.point(7), app.at(2, 1))

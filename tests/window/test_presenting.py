@@ -147,6 +147,14 @@ def test_beside_a_view_six_rows_show_and_the_support_vectors_lead(open_window):
     assert app.column(0)[:3] == ["1", "2", "3"]
 
 
+def test_a_drop_down_list_is_not_grey(app):
+    app.click(box := app.window.model_bar.kernel)
+    QTest.qWait(20)
+    place = box.view().visualRect(box.model().index(2, 0)).topRight() + QPoint(-4, 4)
+    assert box.view().viewport().grab().toImage().pixelColor(place) == theme.current().paper
+    box.hidePopup()
+
+
 def test_the_file_dialog_is_translated(app):
     run(app, "language_ja")
     dialog = QFileDialog(app.window, options=QFileDialog.Option.DontUseNativeDialog)

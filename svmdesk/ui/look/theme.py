@@ -171,7 +171,8 @@ def apply(name: str, text_scale: float, presented_scale: float = 0.0) -> None:
         handled.setColor(each, theme.muted)
     by_kind = dict.fromkeys(("QCheckBox", "QMenu"), outlined)
     by_kind |= dict.fromkeys(("QPushButton", "QComboBox"), outlined if is_dark else palette)
-    by_kind |= dict.fromkeys(("QSlider", "QScrollBar"), handled if is_dark else palette)
+    by_kind["QSlider"] = handled if is_dark else palette
+    by_kind["QScrollBar"] = outlined if is_dark else palette
     for kind, own in by_kind.items():
         QApplication.setPalette(own, kind)  # type: ignore[arg-type]
     QApplication.setFont(ui_font())

@@ -15,7 +15,7 @@ from PySide6.QtWidgets import QApplication
 from svmdesk import __version__
 from svmdesk.solver.lowlevel import jit
 from svmdesk.text.resources import RESOURCES
-from svmdesk.ui.look import file_dialogs, theme
+from svmdesk.ui.look import stock_widgets, theme
 from svmdesk.ui.look.listening import listen
 from svmdesk.ui.shell.application import Application
 from svmdesk.ui.shell.window import Window
@@ -32,7 +32,7 @@ def application() -> QApplication:
     app.setStyle("Fusion")
     app.setDesktopFileName("svmdesk")
     app.setWindowIcon(QIcon(str(RESOURCES / "icon.svg")))
-    app.focusChanged.connect(file_dialogs.dress_on_focus)
+    app.focusChanged.connect(stock_widgets.dress_on_focus)
     theme.apply("light", 1.0)
     return app
 

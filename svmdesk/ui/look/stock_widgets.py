@@ -1,7 +1,7 @@
-"""Where the system has no file dialog, Qt's own has black arrows and untranslated labels."""
+"""Qt's own drop-down lists and file dialog, put right as they take the focus."""
 
-from PySide6.QtGui import QIcon
-from PySide6.QtWidgets import QFileDialog, QHeaderView, QToolButton, QTreeView, QWidget
+from PySide6.QtGui import QIcon, QPalette
+from PySide6.QtWidgets import QComboBox, QFileDialog, QHeaderView, QToolButton, QTreeView, QWidget
 
 from svmdesk.text import tr
 from svmdesk.ui.look import theme
@@ -10,9 +10,18 @@ _ARROWS = {"backButton": "←", "forwardButton": "→", "toParentButton": "↑"}
 
 
 def dress_on_focus(_: QWidget | None, focused: QWidget | None) -> None:
-    dialog = focused.window() if focused else None
-    if not isinstance(dialog, QFileDialog) or dialog.property("is_dressed"):
-        return
+    window = focused.window() if focused else None
+    if window and isinstance(box := window.parent(), QComboBox):
+        # It would be filled with the grey that outlines a menu's check boxes.
+        palette = box.view().palette()
+        palette.setColor(QPalette.ColorRole.Window, theme.current().paper)
+        box.view().setPalette(palette)
+    elif isinstance(window, QFileDialog) and not window.property("is_dressed"):
+        _dress(window)
+
+
+def _dress(dialog: QFileDialog) -> None:
+    """It has black arrows, and two labels that Qt does not translate."""
     dialog.setProperty("is_dressed", True)
     dialog.setLabelText(QFileDialog.DialogLabel.LookIn, tr("Folder:"))
     dialog.setLabelText(QFileDialog.DialogLabel.FileType, tr("File type:"))
