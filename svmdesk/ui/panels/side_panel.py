@@ -1,20 +1,22 @@
 """The panel beside the canvas: figures, table and remarks."""
 
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QCheckBox, QHBoxLayout, QToolButton, QWidget
 
 from svmdesk.text import tr, trn
 from svmdesk.ui.look import theme
 from svmdesk.ui.look.fitting import Scroller
+from svmdesk.ui.look.guard import Guarded
 from svmdesk.ui.look.listening import listen
 from svmdesk.ui.look.widgets import LiveText, column, tooltip
 from svmdesk.ui.painting.repainter import Repainter
 from svmdesk.ui.panels.notes import Notes
-from svmdesk.ui.panels.summary import Summary
+from svmdesk.ui.panels.summary import Summary, height_within
 from svmdesk.ui.panels.table import LEAST_ROWS, Table
 from svmdesk.workspace.workspace import Workspace
 
 
-class SidePanel(QWidget):
+class SidePanel(Guarded, QWidget):
     def __init__(self, workspace: Workspace, repainter: Repainter, is_presenting: bool) -> None:
         super().__init__()
         self._workspace, self.is_presenting = workspace, is_presenting
@@ -36,7 +38,7 @@ class SidePanel(QWidget):
         heading.addWidget(self.copy_button)
         self._listing, notes = QWidget(), Scroller(self.notes, theme.scaled(34))
         column(self._listing, self._heading, self.table, notes).setStretch(1, 1)
-        self._figures = Scroller(self.summary, theme.scaled(52))
+        self._figures = Scroller(self.summary, height_within(0))
         self._layout = column(self, self._figures, self._listing)
         self._layout.setStretch(1, 1)
         self._figures.setStyleSheet(theme.current().style("Scroller [[ background: {paper} ]]"))
@@ -62,10 +64,22 @@ class SidePanel(QWidget):
         )
         chosen = needs.chosen_figures if self.is_presenting else None
         self.summary.choose(() if space.hides_answers or space.view_fills else chosen)
-        self._listing.setVisible(self.lists_points)
+        if self._listing.isHidden() == self.lists_points:
+            self._listing.setVisible(self.lists_points)
+            self._limit_figures()
         self.setMinimumWidth(430 if self.is_hosting or self.lists_points else 200)
         is_short = space.view is not None or self.is_presenting
         self.table.put_support_first(is_short and len(space.scene.points) > LEAST_ROWS)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._limit_figures()
+
+    def _limit_figures(self) -> None:
+        """The table's least rows come first, and the figures get whole rows of what is left."""
+        room = self.height() - self._listing.minimumSizeHint().height()
+        self._figures.setMaximumHeight(
+            height_within(room) if self.lists_points else self.screen().size().height()
+        )
 
     def _follow(self) -> None:
         count, selected = len(self._workspace.scene.points), len(self._workspace.selection)

@@ -18,6 +18,15 @@ _PACKED_WIDTH = 350  # what a share is of, when figures are packed
 _FULL_WIDTH = 400  # the least in which the slots lie as their task has placed them
 
 
+def _height_of(rows: int) -> int:
+    return theme.scaled(rows * _ROW + 10)
+
+
+def height_within(room: int) -> int:
+    """Of as many whole rows as fit, and of one at least."""
+    return _height_of(max(1, (room - _height_of(0)) // theme.scaled(_ROW)))
+
+
 class Summary(Guarded, QWidget):
     def __init__(self, workspace: Workspace, repainter: Repainter) -> None:
         super().__init__()
@@ -71,7 +80,7 @@ class Summary(Guarded, QWidget):
             for key, (*_, row, start, stop) in slots.items()
         }
         rows = max([3 * (self._chosen is None), *(slot.row + 1 for slot in slots.values())])
-        self.setMinimumHeight(round((rows * _ROW + 10) * self._scale) if rows else 0)
+        self.setMinimumHeight(_height_of(rows) if rows else 0)
         self.setAccessibleName("; ".join(f"{f.caption} {f.text}" for f in shown.values()))
         self.update()
 

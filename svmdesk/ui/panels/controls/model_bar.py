@@ -72,7 +72,8 @@ class ModelBar(QWidget):
         self.refit.clicked.connect(lambda: workspace.edit(edits.standardize))
 
         self.aside = label()
-        self.aside.setFixedWidth(self.fontMetrics().horizontalAdvance("σ = 0.00000"))
+        # A label of fixed size disturbs no layout when its text changes.
+        self.aside.setFixedSize(self.fontMetrics().size(0, "σ = 0.00000"))
 
         layout = WrappingRow(self)
         layout.setContentsMargins(10, 4, 10, 5)
