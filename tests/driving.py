@@ -79,6 +79,13 @@ class Driver:
         listing = self.table.listing
         return [listing.data(listing.index(line, index)) for line in range(listing.rowCount())]
 
+    def by_point(self, index):
+        """A column in the order of the points, however the table is sorted."""
+        return [
+            text
+            for _, text in sorted(zip(self.table.listing.order, self.column(index), strict=True))
+        ]
+
     def move(self, place):
         QTest.mouseMove(self._handle, place)
 

@@ -135,8 +135,13 @@ class Workspace(Editor):
         return self.view is not None and self.view.fills_window
 
     @property
+    def view_shares_room(self) -> bool:
+        """With the canvas."""
+        return self.view is not None and not (self.is_covered or self.view.replaces_canvas)
+
+    @property
     def view_fills(self) -> bool:
-        return self.view is not None and not self.is_covered and self.scene.outlook.view_fills
+        return self.view_shares_room and self.scene.outlook.view_fills
 
     def toggle_overlay(self, name: str) -> None:
         on, group = self.scene.outlook.overlays, OVERLAYS[name].group

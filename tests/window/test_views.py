@@ -262,4 +262,4 @@ def test_the_step_through_and_the_canvas_show_the_same_moment(app):
     assert (sheet.story(sheet.trace)[0][:12], set(app.column(4))) == ("Next: Step 1", {"0.000"})
     app.key("Esc")
     app.settle()
-    assert (sheet.position, app.column(4)[7]) == (sheet.trace.steps, "0.438")
+    assert (sheet.position, app.by_point(4)[7]) == (sheet.trace.steps, "0.438")

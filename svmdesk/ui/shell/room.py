@@ -34,7 +34,7 @@ class Room(QObject):
             self._splitter.refresh()  # with nothing to show, it gives up its room
             self._stack.refresh()
         # In less height than this the desk scrolls.
-        is_stacked = self._workspace.view and not (side.is_hosting or fills)
+        is_stacked = self._workspace.view_shares_room and not (side.is_hosting or fills)
         self._stack.setMinimumHeight(round((370 if is_stacked else 170) * theme.least_scale()))
         if side.is_presenting and not (fills or side.is_empty):
             whole = self._splitter.screen().size().width()

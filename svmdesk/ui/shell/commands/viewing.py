@@ -101,7 +101,7 @@ def views(window: ViewHost) -> Iterator[Command]:
         tr("Fill the Window with the View"),
         lambda: space.set_outlook(view_fills=not space.view_fills),
         ("Z",),
-        lambda: space.view and not space.is_covered,
+        lambda: space.view_shares_room,
         lambda: space.view_fills,
         tr("Enlarge"),
     )
