@@ -150,7 +150,7 @@ def test_beside_a_view_six_rows_show_and_the_support_vectors_lead(open_window):
 def test_a_drop_down_list_is_not_grey(app):
     app.click(box := app.window.model_bar.kernel)
     QTest.qWait(20)
-    place = box.view().visualRect(box.model().index(2, 0)).topRight() + QPoint(-4, 4)
+    place = box.view().visualRect(box.model().index(2, 0)).topLeft() + QPoint(110, 4)
     assert box.view().viewport().grab().toImage().pixelColor(place) == theme.current().paper
     box.hidePopup()
 
