@@ -168,3 +168,13 @@ def test_no_class_name_means_two_things():
         node.name for tree in trees for node in tree.body if isinstance(node, ast.ClassDef)
     )
     assert [name for name, count in names.items() if count > 1 and name[0] != "_"] == []
+
+
+@pytest.mark.parametrize(
+    "name", [name for name in SCENES if "regression" not in name and "svr" not in name]
+)
+def test_a_fit_of_other_features_is_never_kept(name):
+    first, fewer = SCENES[name], edits.set_model(SCENES[name], features=(0,))
+    for before, after in ((first, fewer), (fewer, first)):
+        warm, cold = solve_scene(after, solve_scene(before)), solve_scene(after)
+        np.testing.assert_allclose(warm.predictions, cold.predictions, atol=1e-5)

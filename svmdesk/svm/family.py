@@ -54,7 +54,8 @@ def train_family(
 ) -> Generator[None, None, Family]:
     (kernel, C, points), parts = posed[:3], _parts(posed, split, start)
     members, old = {}, start.members if start else {}
-    same_model = start is not None and (*start.posed[:2], start.trainer) == (kernel, C, trainer)
+    was_model = start and (*start.posed[:2], len(start.posed.points), start.trainer)
+    same_model = was_model == (kernel, C, len(points), trainer)
     for key, (rows, t, ids) in parts.items():
         fit, weights = None, posed.weights_at(rows)
         if was := old.get(key):

@@ -18,7 +18,7 @@ _FORMULA = re.compile(r"\$\$([^$]{1,400})\$\$|\$(?!\s)([^$\n]{1,400})(?<![\s\\])
 _SPECIAL = re.compile(r"[\\*_$]|^(?=[-+](?:\s|$))", re.MULTILINE)
 
 
-class Run(NamedTuple):
+class Span(NamedTuple):
     text: str
     is_bold: bool = False
     is_italic: bool = False
@@ -28,7 +28,7 @@ class Run(NamedTuple):
 class Passage(NamedTuple):
     """What stands between two line breaks."""
 
-    runs: tuple[Run, ...]
+    runs: tuple[Span, ...]
     depth: int = 0  # in lists
     marker: str = ""  # of an item that begins here
     is_set_off: bool = False  # from the one before, as a new paragraph
@@ -59,8 +59,8 @@ def _parser() -> "MarkdownIt":
     return parser
 
 
-def _lines(inline: "Token", formulas: list[str]) -> list[list[Run]]:
-    lines: list[list[Run]] = [[]]
+def _lines(inline: "Token", formulas: list[str]) -> list[list[Span]]:
+    lines: list[list[Span]] = [[]]
     opened = {"strong": 0, "em": 0}
     for token in inline.children or ():
         style = opened["strong"] > 0, opened["em"] > 0
@@ -71,9 +71,11 @@ def _lines(inline: "Token", formulas: list[str]) -> list[list[Run]]:
         elif token.type == "formula":
             formulas.append(token.content)
             is_set = len(formulas) <= MOST_FORMULAS
-            lines[-1].append(Run(token.content if is_set else f"${token.content}$", *style, is_set))
+            lines[-1].append(
+                Span(token.content if is_set else f"${token.content}$", *style, is_set)
+            )
         elif token.content:
-            lines[-1].append(Run(token.content, *style))
+            lines[-1].append(Span(token.content, *style))
     return lines
 
 

@@ -52,7 +52,9 @@ def test_in_regression_they_give_the_target():
 
 
 def test_the_command_line_lists_w_by_feature():
-    line = next(each for each in as_text(solve_scene(CANCER)).splitlines() if each.endswith("  worst area"))
+    line = next(
+        each for each in as_text(solve_scene(CANCER)).splitlines() if each.endswith("  worst area")
+    )
     w = SVC(kernel="linear", tol=1e-9).fit(Z, 1 - 2 * Y).coef_[0, 23]
     shown = [float(cell) for cell in line.split()[:2]]
     np.testing.assert_allclose(shown, [w, w / X[:, 23].std()], rtol=0.005)

@@ -85,7 +85,10 @@ def test_a_bad_sweep_is_refused(render, capsys, name, sweep, cause):
 
 def test_a_web_page_keeps_text_as_text_and_needs_nothing_else(render):
     markup = '<img src="elsewhere.png"><script>alert(1)</script>'
-    scenes = [Scene(notes="Only words."), scene(title=markup, notes=markup, answer="Rather wide.")]
+    scenes = [
+        Scene(notes="Only words.", is_text=True),
+        scene(title=markup, notes=markup, answer="Rather wide."),
+    ]
     page = Page(render(scenes, "a.html"))
     assert page.text.count("<script>alert(1)</script>") == 2
     assert "Only words." in page.text
@@ -111,7 +114,10 @@ def test_a_hidden_solution_is_on_a_web_page_only_behind_its_answer(render):
 
 @pytest.mark.parametrize("view", ["", "formulas"])
 def test_a_handouts_page_is_filled(render, view):
-    scenes = [Scene(notes="Only words."), edits.set_outlook(scene(notes="Look."), view=view)]
+    scenes = [
+        Scene(notes="Only words.", is_text=True),
+        edits.set_outlook(scene(notes="Look."), view=view),
+    ]
     with pypdfium2.PdfDocument(render(scenes, "a.pdf")) as document:
         inked = np.asarray(document[0].render().to_pil().convert("L")).min(axis=1) < 200
         assert len(document) == 1

@@ -16,7 +16,7 @@ from PySide6.QtWidgets import QApplication
 from svmdesk.document import edits
 from svmdesk.document.presets import PRESETS
 from svmdesk.formats.document.document_file import decode, encode
-from svmdesk.text.markup import Passage, Run, escaped, passages_of, plain_text
+from svmdesk.text.markup import Passage, Span, escaped, passages_of, plain_text
 from svmdesk.ui.export import figures
 from svmdesk.ui.look import theme
 from svmdesk.ui.painting.rich_text import as_html, rich_blocks
@@ -28,16 +28,16 @@ def test_bold_italics_lists_and_formulas_are_read():
     assert passages_of("**a** *b* $x_1*x_2*$\n3. c\n   - d\n\n$5 or $6") == (
         Passage(
             (
-                Run("a", True),
-                Run(" "),
-                Run("b", False, True),
-                Run(" "),
-                Run("x_1*x_2*", is_formula=True),
+                Span("a", True),
+                Span(" "),
+                Span("b", False, True),
+                Span(" "),
+                Span("x_1*x_2*", is_formula=True),
             )
         ),
-        Passage((Run("3. c"),)),
-        Passage((Run("d"),), 1, "•"),
-        Passage((Run("$5 or $6"),), is_set_off=True),
+        Passage((Span("3. c"),)),
+        Passage((Span("d"),), 1, "•"),
+        Passage((Span("$5 or $6"),), is_set_off=True),
     )
     assert [each.marker for each in passages_of("1. a\n1. b")] == ["1.", "2."]
 
@@ -52,7 +52,7 @@ def test_version_1_notes_stay_plain():
     scene = {"notes": text, "points": [[0, 0, 1]]}
     (old,) = decode(json.dumps({"format": "svmdesk", "version": 1, "scenes": [scene]}).encode())
     assert [each.runs for each in passages_of(old.notes)] == [
-        (Run(line),) for line in text.split("\n")
+        (Span(line),) for line in text.split("\n")
     ]
 
 

@@ -68,10 +68,10 @@ def test_it_retraces_the_solver_and_every_line_adds_up(kernel):
 def test_a_step_on_two_clicked_points_shows_on_the_canvas_until_an_edit(open_window):
     app = open_window(TEXTBOOK)
     view = app.open_view("by_hand")
-    assert "Select two points" in view.obstacle()
+    assert (view.study.findings[0].rows, app.space.binary.fit.status) == ((0, 2), "optimal")
     app.click(app.point(1))
     app.click(app.point(2), modifier=CTRL)
-    app.wait(view.step.isEnabled)
+    app.wait(lambda: view.step.isEnabled() and view.study.findings[0].rows == (1, 2))
     app.settle()
     assert not app.space.binary.fit.alpha.any()
     app.click(view.step)

@@ -72,7 +72,7 @@ def exact_weights(
         _, _, row = min((Fraction(table[i, n], table[i, column]), basic[i], i) for i in rising)
         pivot, kept = table[row, column], table[row].copy()
         # At a high degree entries differ so much in length that the pivot's says little.
-        cost = int(table.size) * _ENTRY_WORK + _words(table[:, column]) * _words(kept)
+        cost = (m + 1) * (n + 1) * _ENTRY_WORK + _words(table[:, column]) * _words(kept)
         if (work := work + cost) > _MOST_WORK:
             return None
         for k, part in enumerate(np.array_split(table, min(m, 1 + cost // _WORK_PER_SLICE))):

@@ -7,12 +7,12 @@ from random import Random
 
 from svmdesk.document.scene import Scene
 from svmdesk.tasks.catalogue import solve_scene
-from svmdesk.teaching.exam.notation import dot
-from svmdesk.teaching.exam.working import Remark, Step, working_of
+from svmdesk.teaching.exam.notation import Remark, Step, dot
+from svmdesk.teaching.exam.working import working_of
 from svmdesk.teaching.practice.layouts import Layout, layout
 from svmdesk.teaching.practice.problem import (
     Blank,
-    Problem,
+    Exercise,
     Slip,
     indexed,
     is_simple,
@@ -88,10 +88,10 @@ def support_steps(laid: Layout) -> list[Step]:
     ]
 
 
-def support(chance: Random, level: int) -> Problem:
+def support(chance: Random, level: int) -> Exercise:
     laid = layout(chance, 3 + 2 * level, 2 if level == 1 else 3)
     rows = frozenset(n for n, alpha in enumerate(laid.alpha) if alpha)
-    return Problem(
+    return Exercise(
         laid.scene,
         tr("Which points are the support vectors of the hard-margin linear SVM?"),
         (Blank("support", tr("Support vectors"), rows),),
@@ -103,7 +103,7 @@ def _small(chance: Random, level: int) -> Layout:
     return layout(chance, *((3, 2), (3, 3), (5, 3))[level - 1])
 
 
-def hard(chance: Random, level: int) -> Problem:
+def hard(chance: Random, level: int) -> Exercise:
     laid = _small(chance, level)
     width, scene = float(laid.width), laid.scene
     slips = (
@@ -111,7 +111,7 @@ def hard(chance: Random, level: int) -> Problem:
         Slip(width**2 / 2, tr("That is 2/‖w‖². The width is 2/‖w‖: take the square root.")),
         Slip(2 / width, tr("That is ‖w‖. The width is 2/‖w‖.")),
     )
-    return Problem(
+    return Exercise(
         scene,
         tr("Find w, b and the margin width of the hard-margin linear SVM, f(x) = wᵀx + b."),
         (
@@ -125,10 +125,10 @@ def hard(chance: Random, level: int) -> Problem:
     )
 
 
-def multipliers(chance: Random, level: int) -> Problem:
+def multipliers(chance: Random, level: int) -> Exercise:
     laid = _small(chance, level)
     scene = laid.scene
-    return Problem(
+    return Exercise(
         scene,
         tr("Find the Lagrange multiplier α of each point for the hard-margin linear SVM."),
         tuple(Blank(f"alpha{n + 1}", indexed("α", n), a) for n, a in enumerate(laid.alpha)),
@@ -137,7 +137,7 @@ def multipliers(chance: Random, level: int) -> Problem:
     )
 
 
-def soft(chance: Random, level: int) -> Problem:
+def soft(chance: Random, level: int) -> Exercise:
     while True:
         laid = layout(chance, 4 + level, 2 + (level > 1), 1 + (level > 1))
         norm, slacks, margins = dot(laid.w, laid.w), laid.slacks, laid.margins
@@ -200,4 +200,4 @@ def soft(chance: Random, level: int) -> Problem:
             )
         )
     question = f"{optimum(laid)} {asked}"
-    return Problem(laid.scene, question, tuple(blanks), lambda: steps, tuple(rows))
+    return Exercise(laid.scene, question, tuple(blanks), lambda: steps, tuple(rows))

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from svmdesk.document.feature_map import FeatureMap, MapError
-from svmdesk.teaching.practice.problem import Blank, Problem
+from svmdesk.teaching.practice.problem import Blank, Exercise
 from svmdesk.text import numbers, printable, tr
 
 _LINE = ("w1", "w2", "b")
@@ -97,7 +97,7 @@ def _fault(blank: Blank, text: str) -> str:
     return ""
 
 
-def judge(problem: Problem, answers: Mapping[str, str]) -> Verdict:
+def judge(problem: Exercise, answers: Mapping[str, str]) -> Verdict:
     """`answers` holds what was typed, by key; of a choice, its place among them."""
     for blank in problem.blanks:
         if fault := _fault(blank, answers.get(blank.key, "")):

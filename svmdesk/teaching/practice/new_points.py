@@ -9,12 +9,11 @@ from typing import NamedTuple
 from svmdesk.document.feature_map import FeatureMap
 from svmdesk.document.model import Model
 from svmdesk.svm.kernels import RBF, Kernel, Polynomial
-from svmdesk.teaching.exam.notation import dot
-from svmdesk.teaching.exam.working import Step
+from svmdesk.teaching.exam.notation import Step, dot
 from svmdesk.teaching.practice.layouts import Place, lattice, scene_of, simple_solution
 from svmdesk.teaching.practice.problem import (
     Blank,
-    Problem,
+    Exercise,
     Rational,
     Slip,
     Surd,
@@ -114,7 +113,7 @@ def _decision(machine: _Machine, formula: str, terms: str) -> Step:
     )
 
 
-def kernel(chance: Random, level: int) -> Problem:
+def kernel(chance: Random, level: int) -> Exercise:
     formula = _FORMULAS[level - 1]
     X, weights, b, new, _ = machine = _machine(chance, formula.value, formula.labels)
     row, alpha = [formula.value(x, new) for x in X], [abs(each) for each in weights]
@@ -130,7 +129,7 @@ def kernel(chance: Random, level: int) -> Problem:
         ),
         _decision(machine, r"\sum_n \alpha_n t_n K(x^{(n)}, x)", products(weights, row)),
     ]
-    return Problem(
+    return Exercise(
         scene_of(X, formula.labels, Model(formula.kernel, hard=True), new),
         tr(
             "The hard-margin SVM with K(x, x′) = {kernel} has α = {alpha} and b = {b}. Evaluate "
@@ -148,7 +147,7 @@ def kernel(chance: Random, level: int) -> Problem:
     )
 
 
-def feature_map(chance: Random, level: int) -> Problem:
+def feature_map(chance: Random, level: int) -> Exercise:
     text, factors, roots = _MAPS[level - 1]
     typed, t = FeatureMap.parse(text), (1, 1, -1) if level == 2 else (1, -1)
 
@@ -169,7 +168,7 @@ def feature_map(chance: Random, level: int) -> Problem:
         ),
         _decision(machine, r"w^\top \phi(x)", products(w, image)),
     ]
-    return Problem(
+    return Exercise(
         scene_of(X, t, Model(hard=True, feature_map=typed), new),
         tr(
             "With the feature map {map}, the hard-margin SVM has w = {w} and b = {b}. Evaluate "

@@ -10,10 +10,10 @@ from svmdesk.document.model import Model
 from svmdesk.document.scene import Scene
 from svmdesk.svm.kernels import RBF
 from svmdesk.tasks.catalogue import solve_scene
-from svmdesk.teaching.exam.working import Step
+from svmdesk.teaching.exam.notation import Step
 from svmdesk.teaching.practice.layouts import lattice, layout, scene_of
 from svmdesk.teaching.practice.margins import margins_of, optimum, support_steps
-from svmdesk.teaching.practice.problem import Blank, Problem, step, written
+from svmdesk.teaching.practice.problem import Blank, Exercise, step, written
 from svmdesk.text import numbers, tr
 
 _FRAMES = 16
@@ -41,7 +41,7 @@ def _watched(*changes: tuple[str, float, float]) -> Step:
     return step(tr("What happens"), tr("Solving again gives: {changes}.", changes=listed))
 
 
-def removal(chance: Random, level: int) -> Problem:
+def removal(chance: Random, level: int) -> Exercise:
     laid = layout(chance, 3 + 2 * level, 2 if level == 1 else 3)
     rows = [n for n, t in enumerate(laid.t) if laid.t.count(t) > 1]
     wanted = chance.random() < 0.5
@@ -56,7 +56,7 @@ def removal(chance: Random, level: int) -> Problem:
         if is_support
         else tr("Point {n} has α = 0, so the solution is still optimal without it.", n=row + 1)
     )
-    return Problem(
+    return Exercise(
         scene,
         tr(
             "Point {n} is removed, and the hard-margin linear SVM is trained again. What happens "
@@ -74,7 +74,7 @@ def removal(chance: Random, level: int) -> Problem:
     )
 
 
-def penalty(chance: Random, level: int) -> Problem:
+def penalty(chance: Random, level: int) -> Exercise:
     bound = 0 if level > 1 and chance.random() < 0.4 else 1 + (level > 2)
     while True:
         laid = layout(chance, 4 + level, 2 + (level > 2), bound)
@@ -99,7 +99,7 @@ def penalty(chance: Random, level: int) -> Problem:
     )
     changes = (tr("Margin width"), before[0], after[0]), ("Σξ", before[1], after[1])
     asked = tr("C is raised to {C}. What happens to the margin width and to Σξ?", C=written(10 * C))
-    return Problem(
+    return Exercise(
         scene,
         f"{optimum(laid)} {asked}",
         (_change("width", *changes[0]), _change("slack", *changes[1])),
@@ -116,7 +116,7 @@ def penalty(chance: Random, level: int) -> Problem:
     )
 
 
-def gamma(chance: Random, level: int) -> Problem:
+def gamma(chance: Random, level: int) -> Exercise:
     low, high, C = 0.05, 5.0, 10.0
     while True:
         # Two classes that a line separates, and from the second level on perhaps a stray point.
@@ -140,7 +140,7 @@ def gamma(chance: Random, level: int) -> Problem:
         _change("errors", *changes[1]),
         Blank("after", tr("Support vectors afterwards"), after[0]),
     )
-    return Problem(
+    return Exercise(
         scene,
         tr(
             "The SVM with the RBF kernel, γ = {low:g} and C = {C:g} has {support} support vectors "

@@ -8,6 +8,7 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from svmdesk.document.scene import Scene
+from svmdesk.solver.types import Problem
 from svmdesk.teaching.exam.notation import Step, latex_of, say
 from svmdesk.text import numbers, tr
 from svmdesk.text.language import spell
@@ -110,7 +111,7 @@ class Blank(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Problem:
+class Exercise:
     """Its words are in the language of the moment at which it was set."""
 
     scene: Scene

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 from random import Random
 
-from svmdesk.teaching.exam.working import Step
+from svmdesk.teaching.exam.notation import Step
 from svmdesk.teaching.practice.kinds import KINDS
 from svmdesk.teaching.practice.marking import Verdict, judge, rows_in
 from svmdesk.teaching.practice.problem import LEVELS

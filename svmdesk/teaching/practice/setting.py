@@ -6,14 +6,15 @@ from random import Random
 
 from svmdesk.document.scene import Scene
 from svmdesk.tasks.catalogue import solve_scene, task_of
-from svmdesk.teaching.exam.working import Remark, Step, working_of
+from svmdesk.teaching.exam.notation import Remark, Step
+from svmdesk.teaching.exam.working import working_of
 from svmdesk.teaching.practice import margins, new_points, predictions, updates
 from svmdesk.teaching.practice.kinds import KINDS
-from svmdesk.teaching.practice.problem import LEVELS, Problem, step
+from svmdesk.teaching.practice.problem import LEVELS, Exercise, step
 from svmdesk.text import numbers, printable, tr
 from svmdesk.text.markup import escaped, plain_text
 
-_SETTERS: dict[str, Callable[[Random, int], Problem]] = {
+_SETTERS: dict[str, Callable[[Random, int], Exercise]] = {
     "support": margins.support,
     "hard": margins.hard,
     "alpha": margins.multipliers,
@@ -27,16 +28,16 @@ _SETTERS: dict[str, Callable[[Random, int], Problem]] = {
 }
 
 
-def problem_of(kind: str, level: int, seed: object) -> Problem:
+def problem_of(kind: str, level: int, seed: object) -> Exercise:
     problem = _SETTERS[kind](Random(f"{kind} {level} {seed}"), level)
     question = problem.question.replace("。 ", "。")  # Japanese sentences join without a space
     return replace(problem, title=tr(KINDS[kind]), question=question)
 
 
-def problems_of(kind: str | None, count: int, seed: int) -> list[Problem]:
+def problems_of(kind: str | None, count: int, seed: int) -> list[Exercise]:
     """All different, and in rising difficulty. With no kind, each takes its turn."""
     kinds, draw = [kind] if kind else list(KINDS), 0
-    found: dict[object, Problem] = {}
+    found: dict[object, Exercise] = {}
     while (k := len(found)) < count:
         level, draw = LEVELS[len(LEVELS) * k // count], draw + 1
         problem = problem_of(kinds[k % len(kinds)], level, f"{seed} {draw}")
@@ -44,7 +45,7 @@ def problems_of(kind: str | None, count: int, seed: int) -> list[Problem]:
     return list(found.values())
 
 
-def as_scene(problem: Problem) -> Scene:
+def as_scene(problem: Exercise) -> Scene:
     """For a document: the question is its notes, and its points are numbered."""
     outlook = replace(problem.scene.outlook, overlays=frozenset({"label_number"}))
     title, notes, answer = problem.title, escaped(problem.question), escaped(problem.answer)
@@ -70,10 +71,10 @@ def _solution(scene: Scene) -> list[Step]:
     return steps + [step(tr("Answer"), _words(scene.answer))] * bool(scene.answer)
 
 
-def _own_problem(scene: Scene) -> Problem:
+def _own_problem(scene: Scene) -> Exercise:
     """Its notes are the question, if it has any."""
     asked = _words(scene.notes) or tr("Find the support vectors, their α, and f(x).")
-    return Problem(
+    return Exercise(
         replace(scene, outlook=replace(scene.outlook, extent=None)),
         f"{asked}\n{tr('Kernel')}: {task_of(scene).describe(scene.model)}",
         (),
@@ -83,6 +84,6 @@ def _own_problem(scene: Scene) -> Problem:
     )
 
 
-def own_problems(scenes: Sequence[Scene]) -> list[Problem]:
+def own_problems(scenes: Sequence[Scene]) -> list[Exercise]:
     """A lecture's pages of text are no exercises."""
     return [_own_problem(scene) for scene in [s for s in scenes if not s.is_text] or scenes]

@@ -11,7 +11,7 @@ from svmdesk.teaching.exam.smo_by_hand import pair_step, steps_of
 from svmdesk.teaching.practice.layouts import lattice, scene_of
 from svmdesk.teaching.practice.problem import (
     Blank,
-    Problem,
+    Exercise,
     Slip,
     is_simple,
     listed,
@@ -25,7 +25,7 @@ from svmdesk.text import tr
 _NEW = {"new1": "α₁", "new2": "α₂", "b": "b"}
 
 
-def smo(chance: Random, level: int) -> Problem:
+def smo(chance: Random, level: int) -> Exercise:
     """From α = 0; then from elsewhere; then with clipping. A multiplier stays free, to fix b."""
     while True:
         X = chance.sample(lattice(-2, 2), 3)
@@ -66,7 +66,7 @@ def smo(chance: Random, level: int) -> Problem:
             for i in range(2)
         ),
     )
-    return Problem(
+    return Exercise(
         scene_of(X, t, Model(C=float(C))),
         tr(
             "With the linear kernel and C = {C}, SMO has reached α = {alpha} and b = {b}. Do one "

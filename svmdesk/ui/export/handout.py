@@ -11,14 +11,15 @@ from svmdesk.document.scene import Scene
 from svmdesk.tasks.catalogue import solving
 from svmdesk.tasks.task import Outcome
 from svmdesk.teaching.catalogue import VIEWS
-from svmdesk.teaching.exam.working import Remark, Step, working_of
+from svmdesk.teaching.exam.notation import Remark, Step
+from svmdesk.teaching.exam.working import working_of
 from svmdesk.text import printable, tr
 from svmdesk.ui.export.captions import caption_of, remarks_on
 from svmdesk.ui.export.figures import FigureExport, Layout, natural_size, writing_pdf
 from svmdesk.ui.export.pages import TEXT_HEIGHT, TEXT_WIDTH
 from svmdesk.ui.export.running import Export, Slices, aside, call_aside, part
 from svmdesk.ui.look import theme
-from svmdesk.ui.painting.prose import Block, blocks_of, box_of, flowed, text_block
+from svmdesk.ui.painting.prose import ProseBlock, blocks_of, box_of, flowed, text_block
 from svmdesk.ui.painting.rich_text import rich_blocks
 from svmdesk.workspace.workspace import Workspace
 
@@ -40,12 +41,8 @@ class _Figure:
         """It leaves its room blank."""
 
     @property
-    def block(self) -> Block:
-        return Block(self.size.height() + _GAP, self)
-
-
-def is_text_alone(scene: Scene) -> bool:
-    return bool(scene.notes) and not len(scene.points)
+    def block(self) -> ProseBlock:
+        return ProseBlock(self.size.height() + _GAP, self)
 
 
 def hides_solution(scene: Scene) -> bool:
@@ -91,7 +88,7 @@ def _typesetting(outcome: Outcome, view: str) -> Slices[list[Step]]:
     return steps
 
 
-def _view_blocks(outcome: Outcome, view: str, with_answers: bool) -> Export[list[Block]]:
+def _view_blocks(outcome: Outcome, view: str, with_answers: bool) -> Export[list[ProseBlock]]:
     if view in _IN_PROSE:
         steps = yield from aside(_typesetting(outcome, view))
         # The window too shows only the working's first step, until more is asked for.
@@ -103,13 +100,13 @@ def _view_blocks(outcome: Outcome, view: str, with_answers: bool) -> Export[list
     return [_Figure(outcome, view, Layout(size), size * shrink).block]
 
 
-def _height(blocks: Sequence[Block]) -> float:
+def _height(blocks: Sequence[ProseBlock]) -> float:
     return sum(block.height for block in blocks)
 
 
 def _scene_blocks(
-    above: list[Block], scene: Scene, outcome: Outcome | None, with_answers: bool
-) -> Export[list[Block]]:
+    above: list[ProseBlock], scene: Scene, outcome: Outcome | None, with_answers: bool
+) -> Export[list[ProseBlock]]:
     above, below = above + rich_blocks(scene.notes, TEXT_WIDTH, _TEXT), []
     if scene.answer and with_answers:
         below = [
@@ -128,7 +125,7 @@ def _scene_blocks(
         caption + ((yield from _view_blocks(outcome, view, with_answers)) if view else []) + below
     )
 
-    def with_figure(height: int) -> list[Block]:
+    def with_figure(height: int) -> list[ProseBlock]:
         size = QSize(int(TEXT_WIDTH), height)
         figure = _Figure(outcome, "canvas", Layout(size, size.width()), size)
         return [*above, figure.block._replace(stays_with_next=True), *below]
@@ -139,8 +136,8 @@ def _scene_blocks(
 
 def handout(scenes: Sequence[Scene], with_answers: bool = False) -> Export[bytes]:
     """A scene that is text alone, or that runs on a little, shares its page with the next."""
-    pages: list[list[Block]] = []
-    blocks: list[Block] = []
+    pages: list[list[ProseBlock]] = []
+    blocks: list[ProseBlock] = []
 
     def paint(painter: QPainter, number: int) -> Export[None]:
         top = float(_EDGE)
@@ -159,7 +156,7 @@ def handout(scenes: Sequence[Scene], with_answers: bool = False) -> Export[bytes
 
     with theme.on_white():
         for k, scene in enumerate(scenes):
-            outcome = None if is_text_alone(scene) else (yield from aside(solving(scene)))
+            outcome = None if scene.is_text else (yield from aside(solving(scene)))
             title = text_block(f"{k + 1}. {printable(scene.title)}", TEXT_WIDTH, 20, is_title=True)
             blocks = yield from _scene_blocks([*blocks, title], scene, outcome, with_answers)
             if outcome or k + 1 == len(scenes):

@@ -6,14 +6,14 @@ from functools import partial
 from PySide6.QtCore import QPointF, QRectF, QSizeF
 from PySide6.QtGui import QPainter
 
-from svmdesk.teaching.exam.working import Remark, Step
-from svmdesk.teaching.practice.problem import Problem, coordinates, step
+from svmdesk.teaching.exam.notation import Remark, Step
+from svmdesk.teaching.practice.problem import Exercise, coordinates, step
 from svmdesk.text import tr
 from svmdesk.ui.export.pages import TEXT_HEIGHT, TEXT_WIDTH, flowed_pdf
 from svmdesk.ui.look import theme
 from svmdesk.ui.painting.drawing import write
 from svmdesk.ui.painting.graph_paper import MOST_NUMBERED, GraphPaper
-from svmdesk.ui.painting.prose import Block, blocks_of
+from svmdesk.ui.painting.prose import ProseBlock, blocks_of
 
 _TEXT, _LINE, _GRID, _ROOM, _HEADING = 13, 20, 270, 20, 40  # pixels
 _LISTED = 12  # as many points as fit beside the grid
@@ -23,20 +23,20 @@ def _titled(*parts: str) -> str:
     return "  ·  ".join(filter(None, parts))
 
 
-def _gap(height: float) -> Block:
-    return Block(height, lambda painter, corner: None)
+def _gap(height: float) -> ProseBlock:
+    return ProseBlock(height, lambda painter, corner: None)
 
 
-def _heading(text: str, beside: str = "") -> Block:
+def _heading(text: str, beside: str = "") -> ProseBlock:
     def paint(painter: QPainter, corner: QPointF) -> None:
         area = QRectF(corner, QSizeF(TEXT_WIDTH / 2, 34))
         write(painter, area.adjusted(0, 0, 0 if beside else area.width(), 0), text, 20, bold=True)
         write(painter, area.translated(area.width() + 30, 8), beside, _TEXT)
 
-    return Block(_HEADING, paint)
+    return ProseBlock(_HEADING, paint)
 
 
-def _picture(problem: Problem, is_solved: bool, painter: QPainter, corner: QPointF) -> None:
+def _picture(problem: Exercise, is_solved: bool, painter: QPainter, corner: QPointF) -> None:
     scene = problem.scene
     paper = GraphPaper(scene, QRectF(corner, QSizeF(_GRID + 20, _GRID)))
     paper.rule(painter)
@@ -55,17 +55,17 @@ def _picture(problem: Problem, is_solved: bool, painter: QPainter, corner: QPoin
         write(painter, area.translated(0, k * _LINE), line, _TEXT, wrap=False)
 
 
-def _statement(number: int, problem: Problem, is_solved: bool) -> list[Block]:
+def _statement(number: int, problem: Exercise, is_solved: bool) -> list[ProseBlock]:
     title = _titled(tr("Problem {n}", n=number), problem.title)
     words = problem.question.splitlines()
     if _LISTED < len(problem.scene.points) <= MOST_NUMBERED:
         words.append(";   ".join(coordinates(problem.scene)))
     asked = Step("question", title, [Remark(line, ()) for line in words])
-    picture = Block(_GRID + 6, partial(_picture, problem, is_solved))
+    picture = ProseBlock(_GRID + 6, partial(_picture, problem, is_solved))
     return [*blocks_of([asked], TEXT_WIDTH, _TEXT), picture]
 
 
-def _blanks(problem: Problem) -> list[Block]:
+def _blanks(problem: Exercise) -> list[ProseBlock]:
     texts = [
         f"{blank.caption}:  {'  /  '.join(blank.choices)}"
         if blank.choices
@@ -81,10 +81,10 @@ def _blanks(problem: Problem) -> list[Block]:
     def paint(line: str, painter: QPainter, corner: QPointF) -> None:
         write(painter, QRectF(corner, QSizeF(TEXT_WIDTH, _LINE)), line.strip(), _TEXT, wrap=False)
 
-    return [Block(_LINE + 4, partial(paint, line)) for line in lines if line]
+    return [ProseBlock(_LINE + 4, partial(paint, line)) for line in lines if line]
 
 
-def _kept_whole(blocks: list[Block]) -> list[Block]:
+def _kept_whole(blocks: list[ProseBlock]) -> list[ProseBlock]:
     """On one page, if they fit on one."""
     if sum(block.height for block in blocks) > TEXT_HEIGHT - _HEADING:
         return blocks
@@ -92,7 +92,7 @@ def _kept_whole(blocks: list[Block]) -> list[Block]:
 
 
 @theme.on_white()
-def sheet_of(problems: Sequence[Problem], variant: str = "") -> bytes:
+def sheet_of(problems: Sequence[Exercise], variant: str = "") -> bytes:
     blocks = [_heading(_titled(tr("Homework"), variant), f"{tr('Your name')}: {'_' * 28}")]
     for number, problem in enumerate(problems, 1):
         above, below = _statement(number, problem, False), _blanks(problem)
@@ -103,7 +103,7 @@ def sheet_of(problems: Sequence[Problem], variant: str = "") -> bytes:
 
 
 @theme.on_white()
-def solutions_of(problems: Sequence[Problem], variant: str = "") -> bytes:
+def solutions_of(problems: Sequence[Exercise], variant: str = "") -> bytes:
     blocks = [_heading(_titled(tr("Solutions"), variant))]
     for number, problem in enumerate(problems, 1):
         steps = [*problem.solution(), *[step(tr("Answer"), problem.answer)] * bool(problem.blanks)]

@@ -19,7 +19,7 @@ from svmdesk.text.language import language
 from svmdesk.text.resources import RESOURCES
 from svmdesk.ui.export.captions import caption_of, remarks_on
 from svmdesk.ui.export.figures import FigureExport, Layout, as_pillow, natural_size
-from svmdesk.ui.export.handout import WORKED, hides_solution, is_text_alone, view_of
+from svmdesk.ui.export.handout import WORKED, hides_solution, view_of
 from svmdesk.ui.export.running import Export, aside, call_aside, part
 from svmdesk.ui.look import theme
 from svmdesk.ui.painting.rich_text import as_html
@@ -85,7 +85,7 @@ def _solution(outcome: Outcome) -> Export[str]:
 def _section(number: int, scene: Scene, with_answers: bool) -> Export[str]:
     shown = _words(scene.notes) if scene.notes else ""
     answer = _words(scene.answer) if scene.answer and with_answers else ""
-    if not is_text_alone(scene):
+    if not scene.is_text:
         outcome = yield from aside(solving(scene))
         if hides_solution(scene):
             shown += yield from _figure(outcome, reveals=False)

@@ -9,7 +9,7 @@ from PySide6.QtCore import QByteArray, QPointF, QRectF, Qt
 from PySide6.QtGui import QFontMetricsF, QPainter
 from PySide6.QtSvg import QSvgRenderer
 
-from svmdesk.teaching.exam.working import Step
+from svmdesk.teaching.exam.notation import Step
 from svmdesk.teaching.typesetting import typeset
 from svmdesk.ui.look import theme
 
@@ -21,9 +21,6 @@ class ProseBlock(NamedTuple):
     height: float
     paint: Callable[[QPainter, QPointF], None]  # given its top left corner
     stays_with_next: bool = False
-
-
-Block = ProseBlock
 
 
 def _svg(piece: str) -> bytes:
@@ -46,7 +43,7 @@ def _picture(piece: str, ink: str) -> QSvgRenderer:
     return QSvgRenderer(QByteArray(_svg(piece).replace(_ANY_INK.encode(), ink.encode())))
 
 
-def text_block(text: str, width: float, size: int, is_title: bool = False) -> Block:
+def text_block(text: str, width: float, size: int, is_title: bool = False) -> ProseBlock:
     font, flags = theme.font(size + 2 * is_title, bold=is_title), Qt.TextFlag.TextWordWrap
     height = QFontMetricsF(font).boundingRect(QRectF(0, 0, width, 1e6), flags, text).height()
     above = size * (0.9 if is_title else 0.4)
@@ -56,10 +53,10 @@ def text_block(text: str, width: float, size: int, is_title: bool = False) -> Bl
         painter.setPen(theme.current().accent if is_title else theme.current().ink)
         painter.drawText(QRectF(corner.x(), corner.y() + above, width, height + size), flags, text)
 
-    return Block(above + height + 2, paint, is_title)
+    return ProseBlock(above + height + 2, paint, is_title)
 
 
-def _line(placed: list[tuple[str, QRectF]], size: int) -> Block:
+def _line(placed: list[tuple[str, QRectF]], size: int) -> ProseBlock:
     top = min(-0.8 * size, *(box.top() for _, box in placed)) - 0.15 * size
     bottom = max(0.3 * size, *(box.bottom() for _, box in placed)) + 0.15 * size
 
@@ -68,10 +65,10 @@ def _line(placed: list[tuple[str, QRectF]], size: int) -> Block:
             target = box.translated(corner.x(), corner.y() - top)
             _picture(piece, theme.current().ink.name()).render(painter, target)
 
-    return Block(bottom - top, paint)
+    return ProseBlock(bottom - top, paint)
 
 
-def _formula(pieces: Iterable[str], width: float, size: int) -> Iterator[Block]:
+def _formula(pieces: Iterable[str], width: float, size: int) -> Iterator[ProseBlock]:
     placed: list[tuple[str, QRectF]] = []
     x, indent = float(size), 0.0
     for piece in pieces:
@@ -88,7 +85,7 @@ def _formula(pieces: Iterable[str], width: float, size: int) -> Iterator[Block]:
         yield _line(placed, size)
 
 
-def blocks_of(steps: Iterable[Step], width: float, size: int) -> list[Block]:
+def blocks_of(steps: Iterable[Step], width: float, size: int) -> list[ProseBlock]:
     """`size` is that of the text, in pixels."""
     blocks = []
     for step in steps:
@@ -101,9 +98,9 @@ def blocks_of(steps: Iterable[Step], width: float, size: int) -> list[Block]:
     return blocks
 
 
-def flowed(blocks: Iterable[Block], height: float) -> list[list[Block]]:
+def flowed(blocks: Iterable[ProseBlock], height: float) -> list[list[ProseBlock]]:
     """Into pages or columns of that height."""
-    pages: list[list[Block]] = [[]]
+    pages: list[list[ProseBlock]] = [[]]
     for block in blocks:
         page = pages[-1]
         if page and sum(each.height for each in page) + block.height > height:
@@ -115,7 +112,7 @@ def flowed(blocks: Iterable[Block], height: float) -> list[list[Block]]:
     return pages
 
 
-def paint_blocks(painter: QPainter, blocks: Iterable[Block], corner: QPointF) -> None:
+def paint_blocks(painter: QPainter, blocks: Iterable[ProseBlock], corner: QPointF) -> None:
     for block in blocks:
         block.paint(painter, corner)
         corner = corner + QPointF(0, block.height)

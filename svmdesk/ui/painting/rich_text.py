@@ -20,9 +20,9 @@ from PySide6.QtSvg import QSvgRenderer
 
 from svmdesk.teaching.typesetting import typeset
 from svmdesk.text import printable
-from svmdesk.text.markup import Passage, Run, passages_of
+from svmdesk.text.markup import Passage, Span, passages_of
 from svmdesk.ui.look import theme
-from svmdesk.ui.painting.prose import Block, box_of
+from svmdesk.ui.painting.prose import ProseBlock, box_of
 
 _TYPESET_FOR = 17.5  # the size of the text that `typeset` goes with
 _GAP = "\u00a0"  # stands in for a formula, widened to its width
@@ -45,7 +45,7 @@ def _box(latex: str) -> QRectF | None:
     return box if 0 < box.width() < _LARGEST and 0 < box.height() < _LARGEST else None
 
 
-def _shown(run: Run) -> tuple[str, QRectF | None]:
+def _shown(run: Span) -> tuple[str, QRectF | None]:
     """Its text, and its box if it is typeset. A formula that cannot be is shown as it was typed."""
     box = _box(run.text) if run.is_formula else None
     return printable(f"${run.text}$" if run.is_formula and not box else run.text), box
@@ -57,7 +57,7 @@ def _picture(latex: str, ink: str) -> QSvgRenderer:
 
 
 def _laid_out(
-    runs: tuple[Run, ...], width: float, size: int
+    runs: tuple[Span, ...], width: float, size: int
 ) -> tuple[QTextLayout, dict[int, tuple[str, QRectF]]]:
     """And the formulas by their places in the text, each with its box about the baseline."""
     font, text, formats, formulas = theme.font(size), "", [], {}
@@ -91,12 +91,12 @@ def _laid_out(
     return layout, formulas
 
 
-def _blocks(passage: Passage, width: float, size: int, ink: QColor | None) -> Iterator[Block]:
+def _blocks(passage: Passage, width: float, size: int, ink: QColor | None) -> Iterator[ProseBlock]:
     indent = min(1.7 * size * passage.depth, width / 2)
     layout, formulas = _laid_out(passage.runs, width - indent, size)
     metrics = QFontMetricsF(layout.font())
 
-    def block(number: int) -> Block:
+    def block(number: int) -> ProseBlock:
         line = layout.lineAt(number)
         placed = [
             (latex, box.translated(layout.lineAt(number).cursorToX(place)[0], 0))  # type: ignore[index]
@@ -120,19 +120,19 @@ def _blocks(passage: Passage, width: float, size: int, ink: QColor | None) -> It
             for latex, box in placed:
                 _picture(latex, colour.name()).render(painter, box.translated(start))
 
-        return Block(above + below + 0.08 * size, paint)
+        return ProseBlock(above + below + 0.08 * size, paint)
 
     return map(block, range(layout.lineCount()))
 
 
-def rich_blocks(text: str, width: float, size: int, ink: QColor | None = None) -> list[Block]:
+def rich_blocks(text: str, width: float, size: int, ink: QColor | None = None) -> list[ProseBlock]:
     """One for each line."""
     return [
         block for each in passages_of(text) for block in _blocks(each, max(width, 40), size, ink)
     ]
 
 
-def _run_as_html(run: Run) -> str:
+def _run_as_html(run: Span) -> str:
     words, box = _shown(run)
     if box:  # as an image, in which nothing can run or be loaded
         source = base64.b64encode(typeset(run.text, "#000000")).decode()

@@ -26,7 +26,7 @@ from svmdesk.ui.look.guard import Guarded
 from svmdesk.ui.look.listening import listen
 from svmdesk.ui.look.preferences import Preferences
 from svmdesk.ui.look.widgets import RIGHT, button, column, label
-from svmdesk.ui.painting.prose import Block, blocks_of
+from svmdesk.ui.painting.prose import ProseBlock, blocks_of
 from svmdesk.workspace.workspace import Workspace
 
 SCORE = "practice"  # its key among the preferences
@@ -43,7 +43,7 @@ def _row(*widgets: QWidget | None) -> QHBoxLayout:
 class _Hints(Guarded, QWidget):
     def __init__(self, sitting: Sitting) -> None:
         super().__init__()
-        self._sitting, self._blocks = sitting, list[Block]()
+        self._sitting, self._blocks = sitting, list[ProseBlock]()
 
     def lay_out(self) -> None:
         self._blocks = blocks_of(self._sitting.shown_steps, self.width(), theme.scaled(15))
@@ -90,7 +90,7 @@ class AnswerPanel(QWidget):
         self.hint = button(tr("Hint"), self._hint, tr("The next step of the working."))
         self.solution = button(tr("Solution"), self._give_up)
         self.watch = button(tr("Watch Again"), self.film_wanted.emit)
-        self.next = button(tr("Next Problem"), self._advance)
+        self.next = button(tr("Next Exercise"), self._advance)
         self._form, self._hints = QGridLayout(), _Hints(sitting)
 
         layout = QVBoxLayout(page := QWidget())

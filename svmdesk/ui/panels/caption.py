@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QAbstractScrollArea, QFrame, QSizePolicy
 from svmdesk.text.markup import plain_text
 from svmdesk.ui.look import theme
 from svmdesk.ui.look.guard import Guarded
-from svmdesk.ui.painting.prose import Block
+from svmdesk.ui.painting.prose import ProseBlock
 from svmdesk.ui.painting.rich_text import rich_blocks
 
 
@@ -21,7 +21,7 @@ class Caption(Guarded, QAbstractScrollArea):
         super().__init__()
         self._size, self._most_lines = theme.scaled(size), most_lines
         self._words, self._is_revealed = ("", "", ""), False
-        self._blocks: list[Block] = []
+        self._blocks: list[ProseBlock] = []
         self.text = ""
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
@@ -55,7 +55,7 @@ class Caption(Guarded, QAbstractScrollArea):
                 self._words, (colours.ink, colours.good, colours.muted), strict=True
             )
         )
-        gap = [Block(0.3 * self._size, lambda painter, corner: None)]
+        gap = [ProseBlock(0.3 * self._size, lambda painter, corner: None)]
         answer, cues = (gap + part if part else [] for part in (answer, cues))
         self._blocks, self._answers_top = notes + answer * self._is_revealed + cues, _height(notes)
         if self._most_lines:
@@ -81,5 +81,5 @@ class Caption(Guarded, QAbstractScrollArea):
                 top += block.height
 
 
-def _height(blocks: list[Block]) -> int:
+def _height(blocks: list[ProseBlock]) -> int:
     return math.ceil(sum(block.height for block in blocks))

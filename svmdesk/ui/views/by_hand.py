@@ -10,12 +10,14 @@ from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QWidget
 
 from svmdesk.document.scene import Scene
+from svmdesk.readout.summary import STATUS_NAMES
 from svmdesk.studies.trace import stepper_for
+from svmdesk.svm.status import Status
 from svmdesk.teaching.exam.notation import Step
 from svmdesk.teaching.exam.smo_by_hand import MOST_POINTS, HandStep, next_step, steps_of
 from svmdesk.text import tr, trn
 from svmdesk.ui.look.widgets import button, label
-from svmdesk.ui.painting.prose import Block, blocks_of, box_of, paint_blocks
+from svmdesk.ui.painting.prose import ProseBlock, blocks_of, box_of, paint_blocks
 from svmdesk.ui.views.charting import columns
 from svmdesk.ui.views.sheet import Sheet
 from svmdesk.workspace.transient import SolverStep
@@ -38,14 +40,22 @@ class ByHand(Sheet):
     def build(self) -> None:
         self.taken: list[HandStep] = []
         self._shown: SolverStep | None = None
-        self._cells: list[tuple[QPointF, list[Block]]] = []
+        self._cells: list[tuple[QPointF, list[ProseBlock]]] = []
 
     @property
-    def _pair(self) -> tuple[int, ...]:
+    def _selected(self) -> tuple[int, ...]:
         """The selected rows of the problem in view, if they are two."""
         scene, selection = self.workspace.scene.binary, self.workspace.selection
         rows = scene.points.rows(selection).tolist() if scene and len(selection) == 2 else [-1]
         return () if -1 in rows else tuple(rows)
+
+    @property
+    def _pair(self) -> tuple[int, ...]:
+        """Failing a selection, the last pair or the first point of each class."""
+        scene = self.workspace.scene
+        t = (scene.binary or scene).points.t
+        usual = self.taken[-1].rows if self.taken else sorted([int(t.argmax()), int(t.argmin())])
+        return self._selected or tuple(usual)
 
     @property
     def _is_taken(self) -> bool:
@@ -53,11 +63,16 @@ class ByHand(Sheet):
 
     def _why_no_step(self) -> str:
         scene = self.workspace.scene.binary
+        if scene and len(scene.points.labels) < 2:
+            return tr(
+                "There is no solution: {status}.", status=tr(STATUS_NAMES[Status.NEEDS_TWO_CLASSES])
+            )
         if scene and len(scene.points) > MOST_POINTS:
             return tr("By hand, a scene has at most {n} points.", n=MOST_POINTS)
-        select = tr("Select two points: click one, and Ctrl+click another.")
-        is_ready = self._pair and self.workspace.gesture is None
-        return super().obstacle() or ("" if is_ready else select)
+        waiting = (
+            tr("The step is written out when the hand rests.") if self.workspace.gesture else ""
+        )
+        return super().obstacle() or waiting
 
     def obstacle(self) -> str:
         is_written = self.study.findings and not self.is_stale
@@ -94,9 +109,9 @@ class ByHand(Sheet):
             for each in (self.back, self.restart):
                 each.setEnabled(bool(self.taken))
             count = trn("{n} step from α = 0", "{n} steps from α = 0", len(self.taken))
-            state.setText(
-                f"{count}  ·  {tr('Now select another pair.')}" if self._is_taken else count
-            )
+            select = tr("Select two points: click one, and Ctrl+click another.")
+            is_chosen = self._selected and not self._is_taken
+            state.setText(count if is_chosen else f"{count}  ·  {select}")
 
         self.step = button(
             tr("Take This Step"), lambda: self._go_to([*self.taken, self.study.findings[0]])
@@ -110,7 +125,7 @@ class ByHand(Sheet):
         if self.is_interactive and self.workspace.shows(self.name):
             if self.workspace.transient.step is not self._shown:  # an edit, a page turn or Esc
                 self.taken, self._shown = [], None
-            if not (self._shown or self._why_no_step()):
+            if self._selected and not (self._shown or self._why_no_step()):
                 self._go_to([])
         super().follow()
 

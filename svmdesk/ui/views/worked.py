@@ -9,11 +9,12 @@ from PySide6.QtGui import QKeyEvent, QPainter, QWheelEvent
 from PySide6.QtWidgets import QApplication, QScrollBar, QWidget
 
 from svmdesk.tasks.task import Outcome
+from svmdesk.teaching.exam.notation import Step
 from svmdesk.teaching.exam.source import as_latex
-from svmdesk.teaching.exam.working import Step, Working, why_no_working, working_of
+from svmdesk.teaching.exam.working import Working, why_no_working, working_of
 from svmdesk.text import tr
 from svmdesk.ui.look.widgets import button
-from svmdesk.ui.painting.prose import Block, blocks_of, box_of, flowed, paint_blocks
+from svmdesk.ui.painting.prose import ProseBlock, blocks_of, box_of, flowed, paint_blocks
 from svmdesk.ui.views.sheet import Sheet
 
 _SIZE, _BAR = 15, 14  # pixels: of the text, and the scroll bar's width
@@ -31,7 +32,7 @@ def _deriving(outcome: Outcome) -> Iterator[tuple[Working, int] | None]:
 
 
 @lru_cache(maxsize=1)
-def _laid_out(working: Working, count: int, width: float) -> list[list[Block]]:
+def _laid_out(working: Working, count: int, width: float) -> list[list[ProseBlock]]:
     return [blocks_of([step], width, _SIZE) for step in working.steps[:count]]
 
 
@@ -102,7 +103,7 @@ class WorkedView(Sheet):
         self.followed.connect(follow)
         return [self.next, self.all, self.copy]
 
-    def _shown(self) -> list[list[Block]]:
+    def _shown(self) -> list[list[ProseBlock]]:
         working, typeset = self.study.findings
         return _laid_out(working, min(self.revealed, typeset), self.area.width() - _BAR)
 

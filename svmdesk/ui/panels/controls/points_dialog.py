@@ -9,7 +9,7 @@ from svmdesk.document.scene import Scene
 from svmdesk.formats.typed_points import as_typed_text, typed_points
 from svmdesk.text import tr
 from svmdesk.ui.look import theme
-from svmdesk.ui.look.listening import listen
+from svmdesk.ui.look.listening import listen, stop_listening
 from svmdesk.ui.look.widgets import label
 from svmdesk.workspace.workspace import Workspace
 
@@ -52,6 +52,7 @@ class PointsDialog(QDialog):
         for part in (hint, self.box, self.fault, buttons):
             layout.addWidget(part)
         self.resize(340, 420)
+        self.finished.connect(lambda: stop_listening(self))
         self._points: Points | None = scene.points
         listen(self, workspace.changed, self._leave_if_outdated)
 

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QComboBox, QDialog, QDialogButtonBox, QFormLayout,
 
 from svmdesk.teaching.practice import setting
 from svmdesk.teaching.practice.kinds import KINDS
-from svmdesk.teaching.practice.problem import Problem
+from svmdesk.teaching.practice.problem import Exercise
 from svmdesk.text import tr
 from svmdesk.ui.export.homework import sheet_of, solutions_of
 from svmdesk.ui.look.widgets import label
@@ -71,7 +71,7 @@ def export_homework(parent: QWidget, space: Workspace, documents: Documents) -> 
         return
     variant = "" if scenes else tr("Variant {n}", n=seed)
 
-    def prepare() -> list[Problem]:
+    def prepare() -> list[Exercise]:
         own = setting.own_problems(scenes)
         found = [each.prepared() for each in own or setting.problems_of(source, number, seed)]
         for step in (step for each in found for step in each.solution()):
@@ -79,7 +79,7 @@ def export_homework(parent: QWidget, space: Workspace, documents: Documents) -> 
                 box_of(piece)  # typesetting is slow, and would hold the window up
         return found
 
-    def write(path: Path, prepared: Future[list[Problem]]) -> None:
+    def write(path: Path, prepared: Future[list[Exercise]]) -> None:
         sheets: dict[Path, Callable[..., bytes]] = {path: sheet_of, _beside(path): solutions_of}
         for target, encode in sheets.items():
             with documents.reporting(target.name):
