@@ -66,7 +66,7 @@ class Driver:
         return self.within(self.canvas.viewport(), place.toPoint())
 
     def point(self, row):
-        return self.at(*self.points.values[row])
+        return self.at(*self.space.placing.places[row])
 
     def within(self, widget, place=None):
         return widget.mapTo(self.window, widget.rect().center() if place is None else place)

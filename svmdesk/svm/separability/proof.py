@@ -75,8 +75,8 @@ def exact_weights(
         cost = (m + 1) * (n + 1) * _ENTRY_WORK + _words(table[:, column]) * _words(kept)
         if (work := work + cost) > _MOST_WORK:
             return None
-        for k, part in enumerate(np.array_split(table, min(m, 1 + cost // _WORK_PER_SLICE))):
-            if k:
+        for number, part in enumerate(np.array_split(table, min(m, 1 + cost // _WORK_PER_SLICE))):
+            if number:
                 yield
             part[:] = (part * pivot - np.outer(part[:, column], kept)) // divisor
         table[row], basic[row], divisor = kept, column, pivot

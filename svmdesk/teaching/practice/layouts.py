@@ -51,7 +51,7 @@ def scene_of(X: Sequence[Place], t: Sequence[int], model: Model, *asked: Place) 
     )
 
 
-class Layout(NamedTuple):
+class Arrangement(NamedTuple):
     """Only support vectors lie on the margin, and they fix α, w and b."""
 
     X: list[Place]
@@ -76,7 +76,7 @@ class Layout(NamedTuple):
         return [max(0, 1 - margin) for margin in self.margins]
 
 
-def _attempt(chance: Random, count: int, free: int, bound: int) -> Layout | None:
+def _attempt(chance: Random, count: int, free: int, bound: int) -> Arrangement | None:
     sign, gap, low = chance.choice((1, -1)), chance.randint(2, 8), chance.randint(-6, 6)
     p, q = (sign * each for each in chance.choice(_NORMALS))
     w, b = (Fraction(2 * p, gap), Fraction(2 * q, gap)), Fraction(-2 * low - gap, gap)
@@ -110,10 +110,10 @@ def _attempt(chance: Random, count: int, free: int, bound: int) -> Layout | None
     found.sort(key=lambda each: -each[1])
     X, t, multipliers = map(list, zip(*found, strict=True))
     width = Surd(Fraction(gap, p * p + q * q), p * p + q * q)
-    return Layout(X, t, multipliers, w, b, width, C) if is_simple([*w, b]) else None
+    return Arrangement(X, t, multipliers, w, b, width, C) if is_simple([*w, b]) else None
 
 
-def layout(chance: Random, count: int, free: int, bound: int = 0) -> Layout:
+def layout(chance: Random, count: int, free: int, bound: int = 0) -> Arrangement:
     """So many points, of which `free` are on the margin and `bound` violate it."""
     while not (found := _attempt(chance, count, free, bound)):
         pass

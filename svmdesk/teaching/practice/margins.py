@@ -9,7 +9,7 @@ from svmdesk.document.scene import Scene
 from svmdesk.tasks.catalogue import solve_scene
 from svmdesk.teaching.exam.notation import Remark, Step, dot
 from svmdesk.teaching.exam.working import working_of
-from svmdesk.teaching.practice.layouts import Layout, layout
+from svmdesk.teaching.practice.layouts import Arrangement, layout
 from svmdesk.teaching.practice.problem import (
     Blank,
     Exercise,
@@ -37,7 +37,7 @@ def working(scene: Scene) -> Sequence[Step]:
     return found.steps if found else ()
 
 
-def margins_of(laid: Layout, rows: Sequence[int]) -> list[str]:
+def margins_of(laid: Arrangement, rows: Sequence[int]) -> list[str]:
     """t·f of each, as LaTeX."""
     return [
         rf"t_{{{n + 1}}} f(x^{{({n + 1})}}) = {'-' * (laid.t[n] < 0)}"
@@ -47,7 +47,7 @@ def margins_of(laid: Layout, rows: Sequence[int]) -> list[str]:
     ]
 
 
-def optimum(laid: Layout) -> str:
+def optimum(laid: Arrangement) -> str:
     return tr(
         "The linear SVM with C = {C} has w = {w} and b = {b}.",
         C=written(laid.C or 0),
@@ -56,7 +56,7 @@ def optimum(laid: Layout) -> str:
     )
 
 
-def support_steps(laid: Layout) -> list[Step]:
+def support_steps(laid: Arrangement) -> list[Step]:
     rows = [n for n, alpha in enumerate(laid.alpha) if alpha]
     return [
         step(
@@ -99,7 +99,7 @@ def support(chance: Random, level: int) -> Exercise:
     )
 
 
-def _small(chance: Random, level: int) -> Layout:
+def _small(chance: Random, level: int) -> Arrangement:
     return layout(chance, *((3, 2), (3, 3), (5, 3))[level - 1])
 
 

@@ -8,7 +8,6 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from svmdesk.document.scene import Scene
-from svmdesk.solver.types import Problem
 from svmdesk.teaching.exam.notation import Step, latex_of, say
 from svmdesk.text import numbers, tr
 from svmdesk.text.language import spell
@@ -124,7 +123,7 @@ class Exercise:
     is_long: bool = False  # its working takes a page
     shows_optimum: bool = True  # in the picture of its solution
 
-    def prepared(self) -> "Problem":
+    def prepared(self) -> "Exercise":
         """With its solution worked out now, on the calling thread."""
         steps = self.solution()
         return replace(self, solution=lambda: steps)

@@ -90,7 +90,7 @@ class AnswerPanel(QWidget):
         self.hint = button(tr("Hint"), self._hint, tr("The next step of the working."))
         self.solution = button(tr("Solution"), self._give_up)
         self.watch = button(tr("Watch Again"), self.film_wanted.emit)
-        self.next = button(tr("Next Exercise"), self._advance)
+        self.next = button(tr("Next Problem"), self._advance)
         self._form, self._hints = QGridLayout(), _Hints(sitting)
 
         layout = QVBoxLayout(page := QWidget())
