@@ -18,6 +18,7 @@ from svmdesk import __version__
 from svmdesk.cli import main
 from svmdesk.formats.document import lessons
 from svmdesk.formats.document.document_file import decode, encode
+from svmdesk.text.markup import passages_of
 from svmdesk.ui.look import theme
 
 DOCUMENT = Path(__file__).parent / "fixtures/version1.svmdesk"
@@ -218,10 +219,12 @@ def test_the_other_tasks(run):
 
 
 def test_a_lesson_renders_as_a_handout_with_its_notes(run, qt_application):
-    assert run("render -o handout.pdf", lessons.path_of("2-dual"))[0] == 0
+    Path("dual.svmdesk").write_bytes(encode(scenes := lessons.scenes_of("2-dual")))
+    assert run("render -o handout.pdf dual.svmdesk")[0] == 0
     with pypdfium2.PdfDocument("handout.pdf") as document:
         pages = [" ".join(page.get_textpage().get_text_range().split()) for page in document]
-    assert len(pages) == 3
-    for scene, page in zip(lessons.scenes_of("2-dual"), pages, strict=True):
-        assert "".join(scene.notes.split()) in page.replace(" ", "")
+    for scene, page in zip(scenes, pages, strict=True):
+        parts = [part for passage in passages_of(scene.notes) for part in passage.runs]
+        words = [part.text for part in parts if not part.is_formula]
+        assert all("".join(each.split()) in page.replace(" ", "") for each in words)
     assert "Answer" not in pages[0]

@@ -60,6 +60,7 @@ class StoredOutlook(Strict):
     derivation: str = ""
     hides_answers: bool = False
     problem: tuple[float, float] | None = None
+    topic: str = ""
     shows_H: bool = False
     threshold: float = 0.0
     search: StoredSearch | None = None

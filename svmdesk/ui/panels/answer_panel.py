@@ -249,6 +249,10 @@ class AnswerPanel(QWidget):
         self._pose()
         self.focus_answer()
 
+    def show_topic(self) -> None:
+        self.topic.setCurrentIndex(self.topic.findData(self._sitting.topic))
+        self._pose()
+
     def _choose_topic(self) -> None:
         self._sitting.topic = self.topic.currentData()
         self._advance()

@@ -6,6 +6,7 @@ from PySide6.QtCore import QPointF, QRectF, QTimer
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QWidget
 
+from svmdesk.teaching.practice.kinds import KINDS
 from svmdesk.teaching.practice.problem import coordinates
 from svmdesk.teaching.practice.session import Score, Sitting
 from svmdesk.text import numbers, tr
@@ -41,6 +42,14 @@ class PracticeView(Sheet):
         self.panel.film_wanted.connect(self._play)
         self.panel.homework.clicked.connect(lambda: self.command_wanted.emit("homework"))
         return [self.panel]
+
+    def start_over(self) -> None:
+        topic = self.workspace.scene.outlook.topic
+        if topic in KINDS and topic != self.sitting.topic:
+            self.sitting.topic = topic
+            self.sitting.advance()
+            if self.is_interactive:
+                self.panel.show_topic()
 
     def imitate(self, other: Self) -> None:
         self.sitting, self._frame = other.sitting, other._frame
