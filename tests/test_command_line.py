@@ -223,7 +223,8 @@ def test_a_lesson_renders_as_a_handout_with_its_notes(run, qt_application):
     assert run("render -o handout.pdf dual.svmdesk")[0] == 0
     with pypdfium2.PdfDocument("handout.pdf") as document:
         pages = [" ".join(page.get_textpage().get_text_range().split()) for page in document]
-    for scene, page in zip(scenes, pages, strict=True):
+    # The summary shares its page with the practice.
+    for scene, page in zip(scenes, [*pages, pages[-1]], strict=True):
         parts = [part for passage in passages_of(scene.notes) for part in passage.runs]
         words = [part.text for part in parts if not part.is_formula]
         assert all("".join(each.split()) in page.replace(" ", "") for each in words)

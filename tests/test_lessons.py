@@ -32,6 +32,7 @@ from svmdesk.teaching.logistic import logistic_regression
 from svmdesk.teaching.own_line import score_line
 from svmdesk.teaching.practice.kinds import KINDS
 from svmdesk.text.language import set_language
+from svmdesk.text.markup import plain_text
 
 CHECKS = {}
 
@@ -422,6 +423,15 @@ def test_the_languages_have_the_same_words_and_nothing_else(lesson):
     )
     assert english == japanese and list(english) == list(table_of(lesson))
     assert set().union(*english.values()) <= {"title", "notes", "answer", "cues", "columns"}
+
+
+@pytest.mark.parametrize("language", ["en", "ja"])
+@pytest.mark.parametrize("lesson", lessons.LESSONS)
+def test_no_markup_is_left_showing(lesson, language):
+    """Markdown's emphasis fails beside some Japanese punctuation."""
+    for words in table_of(lesson, language).values():
+        for field in ("notes", "answer", "cues"):
+            assert not {"*", "$"} & {*plain_text(words.get(field, ""))}
 
 
 def test_a_lesson_is_never_overwritten():

@@ -152,4 +152,5 @@ def lecturing(window: LectureHost) -> Iterator[Command]:
             f"present_{name}", tr(text), partial(switch, name), checked=partial(is_changed, name)
         )
     for number, (name, title) in enumerate(LESSONS.items(), 1):
-        yield Command(name, f"{number // 10 or ''}&{number % 10}  {tr(title)}", partial(window.files.open_lesson, name))
+        key = f"{number // 10 or ''}&{number % 10}"
+        yield Command(name, f"{key}  {tr(title)}", partial(window.files.open_lesson, name))
