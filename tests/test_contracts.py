@@ -178,3 +178,10 @@ def test_a_fit_of_other_features_is_never_kept(name):
     for before, after in ((first, fewer), (fewer, first)):
         warm, cold = solve_scene(after, solve_scene(before)), solve_scene(after)
         np.testing.assert_allclose(warm.predictions, cold.predictions, atol=1e-5)
+
+
+@every_scene
+def test_its_caption_names_the_kernel(scene, qt_application):
+    from svmdesk.ui.export.captions import caption_of
+
+    assert scene.model.kernel.title in caption_of(solve_scene(scene), False)

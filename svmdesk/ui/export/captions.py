@@ -1,6 +1,7 @@
 """What is said of a model beneath its figure."""
 
 from svmdesk.readout.summary import STATUS_NAMES
+from svmdesk.tasks.catalogue import TASKS
 from svmdesk.tasks.task import Outcome
 from svmdesk.text import numbers, tr
 
@@ -13,7 +14,7 @@ def model_of(outcome: Outcome) -> str:
 
 def caption_of(outcome: Outcome, is_hidden: bool = False, is_brief: bool = False) -> str:
     """The model and, on a second line, its figures."""
-    first = f"{tr(outcome.task.title)}  ·  {model_of(outcome)}"
+    first = f"{tr(TASKS[outcome.scene.model.task].title)}  ·  {model_of(outcome)}"
     if is_hidden:
         return first
     if not outcome.has_solution:
