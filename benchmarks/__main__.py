@@ -9,6 +9,7 @@ os.environ["OPENBLAS_NUM_THREADS"] = "1"  # as in the application; LIBSVM uses o
 
 def main():
     from benchmarks import features, files, models, process, solver, tasks, window
+    from svmdesk.solver.lowlevel import jit
 
     parts = {
         "moons": solver.moons,
@@ -35,6 +36,7 @@ def main():
     if unknown := set(options.parts) - set(parts):
         parser.error(f"no part called {unknown.pop()}")
     warnings.filterwarnings("ignore", module="sklearn")
+    jit.load()
     for name in options.parts or parts:
         parts[name](options.seed)
 

@@ -18,6 +18,7 @@ from svmdesk.document.model import Model
 from svmdesk.document.points import Points
 from svmdesk.document.presets import GENERATORS
 from svmdesk.document.scene import Comparison, Scene
+from svmdesk.solver.lowlevel import jit
 from svmdesk.svm.kernels import RBF, Linear
 from svmdesk.tasks.catalogue import TASKS, configured
 from svmdesk.ui.panels.controls.parameter_control import ParameterControl
@@ -45,6 +46,7 @@ class Watched(Window):
     """Notes when each frame has been painted and handed to the X server, and what it showed."""
 
     def __init__(self, path, view=""):
+        jit.load()  # for the first seconds of a launch it would still be loading
         self.frames, self._drawn = [], None
         rows = np.load(path)
         kernel = Linear() if view in ("line", "logistic", "hulls") else RBF(0.5)
