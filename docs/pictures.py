@@ -18,6 +18,7 @@ from svmdesk import RBF
 from svmdesk.document import edits
 from svmdesk.document.presets import PRESETS
 from svmdesk.formats.document import lessons
+from svmdesk.solver.lowlevel import jit
 from svmdesk.ui.shell.app import application
 from svmdesk.ui.shell.window import Window
 
@@ -28,6 +29,9 @@ LESSON_SCENES = {
     "tune": ("6-gamma", 2),
     "race": ("7-smo", 2),
     "classes": ("8-beyond", 1),
+    "margin-plane": ("10-real", 0),
+    "compare": ("6-gamma", 0),
+    "worked": ("2-dual", 2),
 }
 
 
@@ -78,6 +82,7 @@ def animate(window):
 
 
 def main():
+    jit.load()
     application()
     window = Window([PRESETS["separable"].scene()], "en")
     window.resize(1280, 800)
@@ -87,6 +92,7 @@ def main():
     save(window, "window")
     for name, (lesson, index) in LESSON_SCENES.items():
         window.workspace.open(lessons.scenes_of(lesson), index)
+        window.workspace.reveal(True)
         save(window, name)
     window.choose_appearance("language", "ja")
     window.present(True)
