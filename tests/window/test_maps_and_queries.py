@@ -91,3 +91,10 @@ def test_the_kernel_box_opens_the_map_and_coordinates_can_be_typed(app):
     QTest.keyClick(up, Qt.Key.Key_Return)
     assert space.scene.queries == ((30, -2),)
     assert space.scene.extent.x1[1] > 30
+
+
+@pytest.mark.parametrize("view", ["race", "path", "smo", "tune"])
+def test_nothing_is_studied_under_a_map_that_is_undefined(app, view):
+    app.space.edit(lambda scene: edits.set_model(scene, feature_map=FeatureMap.parse("log(x1)")))
+    sheet = app.open_view(view)
+    assert sheet.study.key is None and "undefined" in sheet.obstacle()

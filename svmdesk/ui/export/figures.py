@@ -122,7 +122,7 @@ class FigureExport:
         if isinstance(self._view, Sheet):
             space.accept(self._result)
             self.wrong_task = self._view.wrong_task()
-            self._view.study.key = self._view.study_key()
+            self._view.study.key = self._view.wanted_study
             if sheet:
                 self._view.imitate(sheet)
             elif self._view.study.key is not None:

@@ -141,12 +141,12 @@ class Dock(QObject):
 
     def _follow(self) -> None:
         if sheet := self.sheet:
-            self._studies.follow(sheet.study, sheet.study_key(), sheet.work, sheet.restarts)
+            self._studies.follow(sheet.study, sheet.wanted_study, sheet.work, sheet.restarts)
             sheet.follow()
 
     def _run(self, on: bool) -> None:
         if sheet := self.sheet:
-            self._studies.run(sheet.study, sheet.study_key() if on else None, sheet.work)
+            self._studies.run(sheet.study, sheet.wanted_study if on else None, sheet.work)
             sheet.follow()
 
     def _accept(self, news: News) -> None:

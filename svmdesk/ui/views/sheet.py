@@ -102,7 +102,7 @@ class Sheet(Plot):
     def imitate(self, other: Self) -> None:
         """Show what `other` shows: this is its copy for a figure."""
         self.study.findings = other.study.findings
-        self.study.key = None if other.is_stale else self.study_key()
+        self.study.key = None if other.is_stale else self.wanted_study
 
     def leave(self) -> None:
         """The view is closed: take its marks off the canvas."""
@@ -131,8 +131,13 @@ class Sheet(Plot):
         return self.page.adjusted(12, 8, -12, -6)
 
     @property
+    def wanted_study(self) -> Hashable:
+        """A view that does not apply studies nothing."""
+        return None if self.wrong_task() else self.study_key()
+
+    @property
     def is_stale(self) -> bool:
-        return self.study.key != self.study_key()
+        return self.study.key != self.wanted_study
 
     def follow(self) -> None:
         applies = not self.obstacle()
