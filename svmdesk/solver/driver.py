@@ -10,7 +10,8 @@ from typing import NamedTuple
 import numpy as np
 
 from svmdesk.base.arrays import Indices, Matrix, Vector
-from svmdesk.solver import basis, cached_rounds, rounds, row_cache, settle, starts, total
+from svmdesk.solver import basis, rounds, settle, starts, total
+from svmdesk.solver.cached import cached_rounds, row_cache
 from svmdesk.solver.formulas import has_explicit_features, is_same_formula
 from svmdesk.solver.gradient import caught_up
 from svmdesk.solver.gram import expand

@@ -6,9 +6,9 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from svmdesk.base.arrays import Matrix, Vector
+from svmdesk.solver.cached.products import kernel_sums
 from svmdesk.solver.formulas import DOT, INNER_PRODUCT, Form, has_explicit_features
 from svmdesk.solver.gram import kernel_matrix
-from svmdesk.solver.products import kernel_sums
 from svmdesk.solver.types import State
 from svmdesk.svm.space import Space
 

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from svmdesk.base.arrays import Vector
-from svmdesk.solver.products import MANY_FEATURES, kernel_sums
+from svmdesk.solver.cached.products import MANY_FEATURES, kernel_sums
 from svmdesk.svm import classes
 from svmdesk.svm.family import Family, Key, Split, Trainer, train_family
 from svmdesk.svm.fit import Fit

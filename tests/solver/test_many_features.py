@@ -11,7 +11,7 @@ from sklearn.svm import SVR, NuSVC, OneClassSVM
 
 from svmdesk import RBF, Linear, Polynomial, solve
 from svmdesk.base.slices import finish
-from svmdesk.solver import row_cache
+from svmdesk.solver.cached import row_cache
 from svmdesk.solver.lowlevel import jit
 from svmdesk.svm.kernels.standard import Laplacian, Sigmoid
 from svmdesk.svm.nu import train_nu

@@ -37,8 +37,10 @@ _INSTRUCTIONS = {"fma": "llvm.fma", "muladd": "llvm.fmuladd"}
 
 def import_solver() -> None:
     """Import every module, so that all marks are made."""
-    for path in sorted(_SOLVER.glob("[a-z]*.py")):
-        import_module(f"svmdesk.solver.{path.stem}")
+    for path in sorted([*_SOLVER.glob("[a-z]*.py"), *_SOLVER.glob("cached/[a-z]*.py")]):
+        import_module(
+            ".".join(["svmdesk.solver", *path.relative_to(_SOLVER).with_suffix("").parts])
+        )
 
 
 def fingerprint() -> str:

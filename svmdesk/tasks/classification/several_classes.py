@@ -19,7 +19,7 @@ from svmdesk.readout.columns import NUMBER, Column, Style, coordinates, weight_c
 from svmdesk.readout.legend import LegendKey, Symbol
 from svmdesk.readout.notices import Notice, needs_two_classes, one_answer
 from svmdesk.readout.rows import roles
-from svmdesk.readout.script import COLOURS, Script, plot_classes
+from svmdesk.readout.script import Script
 from svmdesk.readout.summary import Slot, Texts, count_of
 from svmdesk.svm.classes import REST, SCHEMES, places
 from svmdesk.svm.ensemble import Ensemble, train_ensemble
@@ -30,6 +30,7 @@ from svmdesk.svm.status import Status
 from svmdesk.svm.training import Progress
 from svmdesk.tasks.classification.calibration import Calibrated, calibrate
 from svmdesk.tasks.classification.notices import explain_two_classes
+from svmdesk.tasks.classification.several_script import class_numbers, several_class_script
 from svmdesk.tasks.classification.two_classes import (
     LABEL,
     PROBABILITY,
@@ -69,30 +70,6 @@ _OVERVIEW = (
     ),
 )
 _CHANCE = Column("probability", "P", mark("The probability of the point's own class."))
-_AGAINST_THE_REST = """\
-classes = np.unique(t)
-machines = [{machine}.fit(Z, t == k, sample_weight=weights) for k in classes]
-
-
-def predict(points):
-    fs = [each.decision_function((points - mean) / scale) for each in machines]
-    return classes[np.argmax(fs, axis=0)]
-"""
-_FIT = """\
-machine = {machine}.fit(Z, t, sample_weight=weights)
-
-
-def predict(points):
-    return machine.predict((points - mean) / scale)
-"""
-_PLOT = f"""\
-regions = predict(nodes).reshape(x1.shape)
-plt.contourf(x1, x2, regions, np.arange(0.5, 9), colors={COLOURS!r}, alpha=0.2)
-"""
-
-
-def _numbers_of(labels: Vector) -> Vector:
-    return (places(labels) + 1).astype(float)
 
 
 @dataclass(frozen=True)
@@ -282,7 +259,7 @@ class SeveralClassOutcome(Outcome):
                 np.arange(len(own)), own
             ]
         return roles(self.is_needed), chances | {
-            "predicted": _numbers_of(predicted),
+            "predicted": class_numbers(predicted),
             "disputed": disputed.astype(float),
             "support": self._support,
             "score": np.where(predicted == self.scene.points.t, 1.0, -1.0),
@@ -408,6 +385,4 @@ class SeveralClassOutcome(Outcome):
     def script(self, settings: str) -> Script:
         settings += ', class_weight="balanced"' * self.scene.balances_each_problem
         kind, machine = self.pairs.machine(self.scene.model, settings)
-        fit = (_FIT if self.ensemble.is_by_vote else _AGAINST_THE_REST).format(machine=machine)
-        plot = _PLOT + plot_classes(self.scene, _numbers_of)
-        return Script(f"from sklearn.svm import {kind}", fit, plot, spelled=_numbers_of)
+        return several_class_script(self.scene, kind, machine, self.ensemble.is_by_vote)

@@ -12,7 +12,7 @@ import numpy as np
 
 from svmdesk.base.arrays import Indices, Mask, Matrix, Vector
 from svmdesk.solver import basis, rounds
-from svmdesk.solver.cached_loops import (
+from svmdesk.solver.cached.cached_loops import (
     add_penalty,
     close,
     copy_rows,
@@ -20,11 +20,11 @@ from svmdesk.solver.cached_loops import (
     work_on,
     working_set,
 )
+from svmdesk.solver.cached.products import MANY_FEATURES
+from svmdesk.solver.cached.row_cache import share_of
+from svmdesk.solver.cached.sweeps import steps_among_few
 from svmdesk.solver.formulas import has_explicit_features
 from svmdesk.solver.lowlevel import jit
-from svmdesk.solver.products import MANY_FEATURES
-from svmdesk.solver.row_cache import share_of
-from svmdesk.solver.sweeps import steps_among_few
 from svmdesk.solver.types import BETA, EPS, HI, LEAST_NORM_UP_TO, LO, PUSHED, SIZE, Block, G, State
 
 _FEW_COORDINATES, _FEW_VARIABLES = 20_000, 800  # with no more, calls cost more than products save

@@ -12,10 +12,10 @@ from typing import NamedTuple
 import numpy as np
 
 from svmdesk.base.arrays import Indices, Mask, Matrix
-from svmdesk.solver.cached_loops import copy_rows, mirror, push_rows
+from svmdesk.solver.cached.cached_loops import copy_rows, mirror, push_rows
+from svmdesk.solver.cached.products import MOST_COARSENESS, Factors, coarseness_of, squared_norms
 from svmdesk.solver.formulas import Form
 from svmdesk.solver.gram import kernel_matrix
-from svmdesk.solver.products import MOST_COARSENESS, Factors, coarseness_of, squared_norms
 from svmdesk.solver.types import PUSHED, State
 
 MOST_BYTES = 200_000_000  # of all the rows that are kept

@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from svmdesk.base.arrays import Indices, Matrix, Vector
-from svmdesk.solver.cached_loops import from_products
+from svmdesk.solver.cached.cached_loops import from_products
 from svmdesk.solver.formulas import INNER_PRODUCT, SQUARED_DISTANCE, Form
 from svmdesk.solver.gram import expand, kernel_matrix
 from svmdesk.solver.types import EPS
