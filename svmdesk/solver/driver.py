@@ -220,7 +220,10 @@ def _descend(state: State, least_gap: float, budget: int) -> Iterator[State]:
 
 def _is_definite(state: State) -> Generator[None, None, bool]:
     """Whether LAPACK proves a wide margin far from singular, which spares a slower factor."""
-    if len(state.y) < _WIDE_MARGIN or np.count_nonzero(state.beta) < _WIDE_MARGIN:
+    beta = state.beta
+    if np.count_nonzero(beta) < _WIDE_MARGIN:
+        return False
+    if np.count_nonzero((state.lo < beta) & (beta < state.hi)) < _WIDE_MARGIN:
         return False
     if len(margin := settle.examined(state)) < _WIDE_MARGIN:
         return False

@@ -21,6 +21,7 @@ from PySide6.QtWidgets import (
 
 from svmdesk.formats.document.document_file import decode
 from svmdesk.teaching.catalogue import VIEWS
+from svmdesk.text.markup import plain_text
 from svmdesk.text.resources import RESOURCES
 from svmdesk.ui.look import theme
 from svmdesk.ui.shell import help
@@ -62,7 +63,7 @@ def test_presenting_stays_live_and_one_key_restores_the_scene(app):
     assert app.window.isFullScreen() and not app.window.tool_bar.isVisible()
     app.key("PgDown", "PgDown", "A")
     app.settle()
-    assert app.window.strip.caption.text.endswith(app.space.scenes[1].answer)
+    assert app.window.strip.caption.text.endswith(plain_text(app.space.scenes[1].answer))
     app.drag(app.point(7), app.at(2, 1))
     app.settle()
     assert (
@@ -71,9 +72,8 @@ def test_presenting_stays_live_and_one_key_restores_the_scene(app):
     )
     app.key("R")
     app.settle()
-    assert (
-        app.space.rows.is_error.sum() == 1
-        and app.window.strip.caption.text == app.space.scene.notes
+    assert app.space.rows.is_error.sum() == 1 and app.window.strip.caption.text == plain_text(
+        app.space.scene.notes
     )
     app.key("Esc")
     app.rebuilt()

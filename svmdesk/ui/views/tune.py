@@ -25,7 +25,7 @@ from svmdesk.workspace.workspace import Workspace
 def why_not_validated(workspace: Workspace) -> str:
     if workspace.hides_answers:
         return tr("The answers are hidden.")
-    return why_not_tunable(workspace.scene.binary or workspace.scene)
+    return workspace.scene.map_fault or why_not_tunable(workspace.scene.binary or workspace.scene)
 
 
 class Tune(Sheet):
