@@ -86,7 +86,7 @@ class FigureDialog(QDialog):
         row.addLayout(form)
         self.purpose.currentIndexChanged.connect(self._take_size)
         self.captioned.toggled.connect(self._check)
-        self.finished.connect(self._drop_preview)
+        self.finished.connect(self.drop_preview)
         self._take_size()
 
     def chosen(self) -> Layout:
@@ -101,12 +101,12 @@ class FigureDialog(QDialog):
         self.sides[1].setValue(size.height())
         self._check()
 
-    def _drop_preview(self) -> None:
+    def drop_preview(self) -> None:
         self._delay.stop()
         self._stale.set()
 
     def _check(self) -> None:
-        self._drop_preview()
+        self.drop_preview()
         try:
             figures.checked_size((self.sides[0].value(), self.sides[1].value()))
             self._delay.start()

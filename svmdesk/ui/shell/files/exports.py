@@ -117,6 +117,7 @@ class Exports:
             suffix = dialog.kind.currentData()
             if path := self._documents.ask_where(dialog.kind.currentText(), suffix):
                 self.export_figure_to(path, suffix, dialog.chosen(), view)
+        dialog.drop_preview()
         dialog.deleteLater()
 
     def export_figure_to(self, path: Path, suffix: str, size: QSize | Layout, view: str) -> None:
