@@ -102,8 +102,13 @@ class CompareSheet(Sheet):
     def follow(self) -> None:
         scene = self.workspace.scene
         self._waiting.stop()
+        # A dragged point changes no panel's model.
+        is_same = not self._is_new(
+            "models", (scene.model, scene.comparison, self.workspace.gesture)
+        )
         try:
-            self._variants, self._fault = variants_of(scene), ""
+            if not (is_same and self.workspace.gesture):
+                self._variants, self._fault = variants_of(scene), ""
         except ValueError as error:
             self._variants, self._fault = [], str(error)
         while len(self.charts) < max(1, len(self._variants)):
