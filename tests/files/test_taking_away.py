@@ -106,7 +106,9 @@ def test_a_hidden_solution_is_on_a_web_page_only_behind_its_answer(render):
     page = Page(render([quiz], "a.html"))
     assert (len(page.every("img")), page.every("input"), page.every("details")) == (1, [], [])
     assert "Support" not in page.text
-    before, _, behind = render([quiz], "a.html", "--answers").read_text().partition("<details>")
+    before, _, behind = (
+        render([quiz], "a.html", "--answers").read_text("utf-8").partition("<details>")
+    )
     assert "Rather wide." in behind
     assert "Support" in behind
     assert "Support" not in before
