@@ -129,7 +129,7 @@ def test_the_command_gives_json_latex_and_a_pdf(tmp_path, capsys, qt_application
     assert {"w": None, "C": "1/3"}.items() <= json.loads(capsys.readouterr().out).items()
     for name in ("out.tex", "out.pdf"):
         assert main(["work", str(data), "-o", str(tmp_path / name)]) == 0
-    assert (tmp_path / "out.tex").read_text().count(r"\subsection") == 5
+    assert (tmp_path / "out.tex").read_text("utf-8").count(r"\subsection") == 5
     with pypdfium2.PdfDocument(tmp_path / "out.pdf") as pdf:
         text = "".join(page.get_textpage().get_text_range() for page in pdf)
     assert "objective agree" in " ".join(text.split())

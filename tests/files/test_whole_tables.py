@@ -184,6 +184,6 @@ def test_the_command_line_agrees_with_scikit_learn(tmp_path, capsys, monkeypatch
     assert [[p["x1"], p["x2"], *p["x"]] for p in result["points"]] == X[:, [2, 0, 0, 1, 2]].tolist()
     peer = SVC(kernel="linear", tol=1e-9).fit(X, Y)
     np.testing.assert_allclose(result["w"], peer.coef_[0], atol=1e-5)
-    stored = json.loads((tmp_path / "out.svmdesk").read_text())["scenes"][0]
+    stored = json.loads((tmp_path / "out.svmdesk").read_text("utf-8"))["scenes"][0]
     assert stored["test_points"] == np.c_[X, T].tolist()
     assert main([*line.split(), "test.csv"]) == 2
