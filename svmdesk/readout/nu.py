@@ -7,7 +7,7 @@ import numpy as np
 
 from svmdesk.document import edits
 from svmdesk.document.scene import Scene
-from svmdesk.readout.formulas import kkt_verdict, signed
+from svmdesk.readout.formulas import Template, kkt_verdict, signed
 from svmdesk.readout.notices import Notice, Remedy
 from svmdesk.readout.rows import Rows
 from svmdesk.readout.summary import Slot
@@ -31,6 +31,7 @@ NU = Number(
     smooths=True,
     grid=(0.05, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9),
 )
+NU_OBJECTIVE = r"\frac{1}{2}\|w\|^2 | {}- \nu N \rho | {}+ \sum_n WEIGHT \xi_n"
 
 
 def total_weight(scene: Scene) -> float:
@@ -90,6 +91,25 @@ def loose_level(fit: Fit, symbol: str) -> Iterator[Notice]:
             "good. The midpoint is used."
         )
         yield Notice("loose_level", tr(text, symbol=symbol))
+
+
+def nu_lagrangian(reach: str) -> Template:
+    """Each point's constraint is `reach` ≥ 0."""
+    return (
+        "lagrangian",
+        tr("Lagrangian"),
+        [
+            rf"L = | {NU_OBJECTIVE}",
+            rf"{{}}- \sum_n \mu_n \xi_n | {{}}- \sum_n \alpha_n [{reach}]",
+        ],
+        [
+            (tr("Write each constraint as “≥ 0”."), rf"{reach} \ge 0, \quad \xi_n \ge 0"),
+            (
+                tr("Give each a multiplier, and subtract."),
+                r"\alpha_n \ge 0, \quad \mu_n \ge 0",
+            ),
+        ],
+    )
 
 
 def two_facts() -> list[tuple[str, str]]:

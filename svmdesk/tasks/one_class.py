@@ -23,7 +23,16 @@ from svmdesk.readout.notices import (
     needs_two_classes,
     precision_limit,
 )
-from svmdesk.readout.nu import NU, facts, facts_slot, total_weight, two_facts, values_by_nu
+from svmdesk.readout.nu import (
+    NU,
+    NU_OBJECTIVE,
+    facts,
+    facts_slot,
+    nu_lagrangian,
+    total_weight,
+    two_facts,
+    values_by_nu,
+)
 from svmdesk.readout.rows import roles
 from svmdesk.readout.script import Script
 from svmdesk.readout.summary import Slot, Texts, in_model_units, shown
@@ -150,12 +159,11 @@ class OneClass(Task):
 
     def templates(self) -> list[Template]:
         reach = r"f(x_n) + \xi_n"
-        objective = r"\frac{1}{2}\|w\|^2 | {}- \nu N \rho | {}+ \sum_n WEIGHT \xi_n"
         return [
             (
                 "primal",
                 tr("Primal problem"),
-                [rf"\min | {objective}", r"w^\top PHI \ge \rho | {}- \xi_n, \quad \xi_n \ge 0"],
+                [rf"\min | {NU_OBJECTIVE}", r"w^\top PHI \ge \rho | {}- \xi_n, \quad \xi_n \ge 0"],
                 [
                     (
                         tr("Part the points from the origin of feature space, by this margin."),
@@ -164,21 +172,7 @@ class OneClass(Task):
                     (tr("A wide margin is rewarded, by ν for each point."), r"-\nu N \rho"),
                 ],
             ),
-            (
-                "lagrangian",
-                tr("Lagrangian"),
-                [
-                    rf"L = | {objective}",
-                    rf"{{}}- \sum_n \mu_n \xi_n | {{}}- \sum_n \alpha_n [{reach}]",
-                ],
-                [
-                    (tr("Write each constraint as “≥ 0”."), rf"{reach} \ge 0, \quad \xi_n \ge 0"),
-                    (
-                        tr("Give each a multiplier, and subtract."),
-                        r"\alpha_n \ge 0, \quad \mu_n \ge 0",
-                    ),
-                ],
-            ),
+            nu_lagrangian(reach),
             (
                 "stationarity",
                 tr("Stationarity"),

@@ -10,9 +10,11 @@ from svmdesk.readout.formulas import Template
 from svmdesk.readout.notices import Notice
 from svmdesk.readout.nu import (
     NU,
+    NU_OBJECTIVE,
     facts,
     facts_slot,
     loose_level,
+    nu_lagrangian,
     total_weight,
     two_facts,
     values_by_nu,
@@ -49,14 +51,13 @@ class NuClassification(Classification):
         return kept | {"facts": facts_slot(tr("Margin errors"), scene), "C": same}
 
     def templates(self) -> list[Template]:
-        norm, reach = r"\frac{1}{2}\|w\|^2", r"t_n g(x_n) - \rho + \xi_n"
-        objective = rf"{norm} | {{}}- \nu N \rho | {{}}+ \sum_n WEIGHT \xi_n"
+        reach = r"t_n g(x_n) - \rho + \xi_n"
         return [
             (
                 "primal",
                 tr("Primal problem"),
                 [
-                    rf"\min | {objective}",
+                    rf"\min | {NU_OBJECTIVE}",
                     r"t_n g(x_n) \ge \rho | {}- \xi_n, \quad \xi_n \ge 0, \quad \rho \ge 0",
                 ],
                 [
@@ -67,21 +68,7 @@ class NuClassification(Classification):
                     (tr("A wide margin is rewarded, by ν for each point."), r"-\nu N \rho"),
                 ],
             ),
-            (
-                "lagrangian",
-                tr("Lagrangian"),
-                [
-                    rf"L = | {objective}",
-                    rf"{{}}- \sum_n \mu_n \xi_n | {{}}- \sum_n \alpha_n [{reach}]",
-                ],
-                [
-                    (tr("Write each constraint as “≥ 0”."), rf"{reach} \ge 0, \quad \xi_n \ge 0"),
-                    (
-                        tr("Give each a multiplier, and subtract."),
-                        r"\alpha_n \ge 0, \quad \mu_n \ge 0",
-                    ),
-                ],
-            ),
+            nu_lagrangian(reach),
             (
                 "stationarity",
                 tr("Stationarity"),
