@@ -10,14 +10,15 @@ from typing import NamedTuple
 import numpy as np
 
 from svmdesk.base.arrays import Indices, Matrix, Vector
+from svmdesk.base.slices import finish
 from svmdesk.solver import basis, rounds, settle, starts, total
-from svmdesk.solver.cached import cached_rounds, row_cache
+from svmdesk.solver.cached import cached_rounds, kept_bases, row_cache
 from svmdesk.solver.formulas import has_explicit_features, is_same_formula
 from svmdesk.solver.gradient import caught_up
 from svmdesk.solver.gram import expand
 from svmdesk.solver.lowlevel import jit
 from svmdesk.solver.optimality import is_free
-from svmdesk.solver.types import BETA, TOLERANCE, State
+from svmdesk.solver.types import BETA, LEAST_NORM_UP_TO, TOLERANCE, State
 
 SLICE = 40_000_000
 # Larger problems are first solved on a third of their variables. That helps sooner with explicit
@@ -25,12 +26,13 @@ SLICE = 40_000_000
 _DIRECT_UP_TO, _DIRECT_UP_TO_WITH_FEATURES = 2250, 400
 _GOLDEN = 2654435769  # 2³² over the golden ratio
 _LEAST_STRIDE, _WORK_PER_VALUE = 256, 8  # of the slices that extend a sample's g
-_FIRST_CAPACITY = 72  # of a basis: enough for any polynomial's explicit features
+_FIRST_CAPACITY = 340  # of a basis, which grows threefold when it is full
 _LANDMARKS = 16  # points from which one class guesses its outliers
 # The stiffness of total.py, in units of the largest K or, if that is small, of y over the box.
 _STIFFNESS, _LEAST_STIFFNESS = 64.0, 1e-2
 _FILLING_WORK = 2e5  # of pair steps, before an exact step: at first they only fill the total
 _WIDE_MARGIN, _CLEAR_EIGENVALUE = 64, 4e-8  # variables; a share of K above the limits of settle.py
+_ESTIMATE_ALLOWANCE = 10  # for `basis.least_curvature`
 _SAMPLE_GAP = 1e-2  # a sample's own noise is greater
 # About the least work of a cold start: with explicit features, in all and for each variable;
 # without, for each kernel value between a variable and a support vector, besides its d terms.
@@ -52,7 +54,7 @@ class Solution(NamedTuple):
     violation: float
     worst_violation: float  # allowing for rounding
     rounding: float
-    unique: bool
+    unique: bool | None  # None until `is_unique` is asked
     ill_determined: bool  # see `settle.choose`
 
 
@@ -78,7 +80,9 @@ def warm_start(old: State, state: State, source: Indices, ratio: float) -> bool:
         return False
     kept = np.empty(len(source), bool)
     is_warm = starts.carry(old, state, source, kept, ratio)
-    row_cache.inherit(old, state, source, kept)
+    if row_cache.found_for(old):
+        row_cache.inherit(old, state, source, kept, not cached_rounds.is_small(state))
+    kept_bases.inherit(old, state, source, kept, ratio)
     return is_warm
 
 
@@ -197,6 +201,7 @@ def _from_warm(state: State, least_gap: float, budget: int) -> Iterator[State]:
     for kind in ("pair_steps", "exact_steps"):
         cold.tally[kind] += state.tally[kind]
     state.rows[:], state.w[:], state.tally[:] = cold.rows, cold.w, cold.tally
+    kept_bases.keep(state, kept_bases.take(cold, 0))
 
 
 def _descend(state: State, least_gap: float, budget: int) -> Iterator[State]:
@@ -205,7 +210,8 @@ def _descend(state: State, least_gap: float, budget: int) -> Iterator[State]:
         if (yield from cached_rounds.descend(state, least_gap, budget)):
             return
         state.tally["reach"], state.tally["guided"] = rounds.USUAL_REACH, False
-    stored = basis.storage(_FIRST_CAPACITY)
+    rank = len(state.points) if has_explicit_features(state.form) else len(state.y)
+    stored = kept_bases.take(state, min(rank + 2, _FIRST_CAPACITY))
     plain_work = 0
     while (outcome := rounds.run(state, stored, least_gap, _slice(budget))) != rounds.FINISHED:
         if outcome == rounds.BASIS_FULL:
@@ -216,21 +222,23 @@ def _descend(state: State, least_gap: float, budget: int) -> Iterator[State]:
             plain_work += min(budget, _PLAIN_SLICE)
             if plain_work > _PLAIN_SLICES * _PLAIN_SLICE:
                 yield from (state for _ in jit.waiting())
+    kept_bases.keep(state, stored)
 
 
-def _is_definite(state: State) -> Generator[None, None, bool]:
-    """Whether LAPACK proves a wide margin far from singular, which spares a slower factor."""
-    beta = state.beta
-    if np.count_nonzero(beta) < _WIDE_MARGIN:
-        return False
-    if np.count_nonzero((state.lo < beta) & (beta < state.hi)) < _WIDE_MARGIN:
-        return False
-    if len(margin := settle.examined(state)) < _WIDE_MARGIN:
-        return False
-    if not is_free(state.beta, state.lo, state.hi, margin[-1]):
+def _is_definite(state: State, margin: Indices) -> Generator[None, None, bool]:
+    """Whether a wide margin is far from singular, by the solver's own factor or else LAPACK's.
+
+    That spares the slower one of `least_norm.invariants`.
+    """
+    if len(margin) < _WIDE_MARGIN or not is_free(state.beta, state.lo, state.hi, margin[-1]):
         return False  # one that is on a bound is mostly there because K is singular
+    size, stored = state.size[margin].max(), kept_bases.of(state)
+    if stored is not None:
+        members = np.sort(basis.basis_in(stored).members[: basis.length_of(stored)])
+        least = _ESTIMATE_ALLOWANCE * _CLEAR_EIGENVALUE * size
+        if members.tobytes() == margin.tobytes() and basis.least_curvature(stored) > least:
+            return True
     K = yield from row_cache.gram_among(state, margin)
-    size = state.size[margin].max()
     K += size  # which Σβ = 0 does not feel
     K.flat[:: len(K) + 1] -= _CLEAR_EIGENVALUE * size
     try:
@@ -249,7 +257,9 @@ def conclude(state: State, centre: Vector) -> Generator[None, None, Solution]:
         on_margin = np.abs(state.g - state.tally["b"]) <= TOLERANCE
         if np.count_nonzero(on_margin) > _PLAIN_MARGIN:  # choosing among them cannot pause
             yield from jit.waiting()
-    is_definite = yield from _is_definite(state)
+    is_searched, is_definite = len(state.y) <= LEAST_NORM_UP_TO, False
+    if is_searched and np.count_nonzero(state.beta) >= _WIDE_MARGIN:
+        is_definite = yield from _is_definite(state, settle.examined(state))
     for least_norm in (True, False):
         shown, beta = state, state.beta.copy()
         changed, unique, ill_determined, verdict = settle.choose(
@@ -260,10 +270,20 @@ def conclude(state: State, centre: Vector) -> Generator[None, None, Solution]:
             shown.beta[:] = beta
             yield from catch_up(shown)
             verdict = settle.judge(shown, centre)
-        solution = Solution(shown, *verdict, unique, ill_determined)
+        solution = Solution(shown, *verdict, unique and (is_searched or None), ill_determined)
         if solution.worst_violation <= TOLERANCE or not changed:
             break
     return solution
+
+
+def is_unique(solution: Solution) -> bool:
+    """False if another β is known to be as good. A large problem is searched only on demand."""
+    if solution.unique is not None:
+        return solution.unique
+    state, margin = solution.state, settle.examined(solution.state)
+    if len(margin) < 2 or finish(_is_definite(state, margin)):
+        return True
+    return not settle.has_alternative(state, margin)
 
 
 def catch_up(state: State) -> Iterator[None]:

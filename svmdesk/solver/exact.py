@@ -6,10 +6,10 @@ valleys. This step goes straight down each valley to a bound, and solves for the
 
 import numpy as np
 
-from svmdesk.base.arrays import Mask
+from svmdesk.base.arrays import Indices, Mask
 from svmdesk.solver.basis import append, drop, new_column, solve_lower, solve_upper
 from svmdesk.solver.gram import slot_of
-from svmdesk.solver.lowlevel.arithmetic import add_scaled, clip
+from svmdesk.solver.lowlevel.arithmetic import add_four, add_scaled, clip
 from svmdesk.solver.lowlevel.jit import inline, inner
 from svmdesk.solver.optimality import is_free
 from svmdesk.solver.types import EPS, Basis, Block
@@ -56,10 +56,19 @@ def _advance(block: Block, basis: Basis, count: int, step: float) -> tuple[float
     return step, blocker
 
 
-@inline
-def _update_g(block: Block, i: int) -> None:
-    add_scaled(block.g, -block.pending[i], block.rows[slot_of(block, i)], 0, len(block.g))
-    block.pending[i] = 0.0
+@inner
+def _update_g(block: Block, moved: Indices) -> None:
+    rows, pending, whole = block.rows, block.pending, len(moved) - len(moved) % 4
+    for first in range(0, whole, 4):
+        i, j, k, m = moved[first], moved[first + 1], moved[first + 2], moved[first + 3]
+        a, b = rows[slot_of(block, i)], rows[slot_of(block, j)]
+        c, d = rows[slot_of(block, k)], rows[slot_of(block, m)]
+        scales = -pending[i], -pending[j], -pending[k], -pending[m]
+        add_four(block.g, scales, (a, b, c, d), 0, len(block.g))
+    for i in moved[whole:]:
+        add_scaled(block.g, -pending[i], rows[slot_of(block, i)], 0, len(block.g))
+    for i in moved:
+        pending[i] = 0.0
 
 
 @inline
@@ -85,8 +94,7 @@ def _admit(block: Block, basis: Basis, j: int) -> int:
         for k in range(count + 1 if slope < 0 else 0):
             basis.direction[k] *= -1
         _, blocker = _advance(block, basis, count + 1, abs(slope) / pivot if pivot > 0 else np.inf)
-        for k in range(count + 1):
-            _update_g(block, basis.members[k])
+        _update_g(block, basis.members[: count + 1])
         work += (count + 1) * (len(block.g) + count + _MOVE_OVERHEAD)
         if blocker < 0 or blocker == count:
             break
@@ -113,8 +121,7 @@ def _newton(block: Block, basis: Basis, budget: int) -> int:
         dropped = basis.members[blocker]
         drop(basis, blocker)
         basis.members[count - 1] = dropped
-    for k in range(moving):
-        _update_g(block, basis.members[k])
+    _update_g(block, basis.members[:moving])
     return work + int(moving + _BLOCK_PASSES) * len(block.g)
 
 

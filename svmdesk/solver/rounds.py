@@ -46,6 +46,8 @@ _UNLIMITED = 2**62
 # Sharing a block's work between the two kinds of step.
 _FACTOR_SPEEDUP = 8  # adding a variable to a factor of order m takes about (2m)² over this
 _EXACT_DISCOUNT = 4  # an exact step is charged its work over this
+# After a small edit few variables enter, and pair steps beside a large factor need only find them.
+_LARGE_FACTOR, _EDIT_DISCOUNT = 100, 16
 _SHORTEST_BURST = 2  # pair steps
 _BURST_BASE, _FREE_PER_EXTRA_STEP = 8, 4  # the longest burst grows with the free variables
 _MOST_DOUBTFUL_BURSTS = 12  # those that may have gone round in circles
@@ -91,7 +93,9 @@ def solve_block(
     while work + rows_made(block) * per_row < budget and doubtful_bursts < _MOST_DOUBTFUL_BURSTS:
         free, _, grain = survey_free(block.beta, block.g, block.lo, block.hi, block.size)
         order, known = min(free, rank), min(basis.length[0], free)
-        needed = _exact_step_work(order, free - known, known, q)
+        follows_edit = tally["small_edit"] and known > _LARGE_FACTOR and not crowded
+        discount = _EDIT_DISCOUNT if follows_edit else 1
+        needed = _exact_step_work(order, free - known, known, q) // discount
         # A crowded round's factor is not kept, so one that cannot be finished is work lost.
         can_finish = not crowded or (order**3 - known**3) // 2 < budget
         may_be_exact = can_finish and not tally["plain"]
@@ -104,7 +108,7 @@ def solve_block(
                 if crowded:
                     tally["credit"] = min(tally["credit"], 0.0) - spent
                 break
-            tally["credit"] = min(tally["credit"] - spent / _EXACT_DISCOUNT, 0.0)
+            tally["credit"] = min(tally["credit"] - spent / (_EXACT_DISCOUNT * discount), 0.0)
             continue
 
         burst = _BURST_BASE + free // _FREE_PER_EXTRA_STEP
@@ -209,6 +213,7 @@ def _round(
     tally["b"], tally["guided"] = b, False
     if crowded:
         basis.length[0], tolerance = 0, max(tolerance / 2, tally["gap"] / _CROWDED_GAIN)
+        tally["credit"] = min(tally["credit"], 0.0)  # each block must earn its own factor
     if crowded and problem.form.is_local:
         chosen = neighbourhoods(problem, iterate, i, j, _NEIGHBOURS)
     else:

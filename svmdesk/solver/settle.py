@@ -7,8 +7,8 @@ import numpy as np
 from svmdesk.base.arrays import Indices, Matrix, Vector
 from svmdesk.solver.formulas import has_explicit_features
 from svmdesk.solver.least_norm import invariants, project
-from svmdesk.solver.lowlevel.arithmetic import clip, dot, exact_sum, largest_magnitude
-from svmdesk.solver.lowlevel.bits import ZERO_SO_FAR, hash_of_point, keep_larger, value_of
+from svmdesk.solver.lowlevel.arithmetic import add_scaled, clip, dot, exact_sum, largest_magnitude
+from svmdesk.solver.lowlevel.bits import ZERO_SO_FAR, hash_of, keep_larger, value_of
 from svmdesk.solver.lowlevel.jit import allocating, entry, inner
 from svmdesk.solver.optimality import energy, is_free, offset, survey_free
 from svmdesk.solver.types import (
@@ -96,13 +96,17 @@ def _share(problem: Problem, beta: Vector, margin: Indices) -> bool:
     table = np.zeros(2 * m + 1, np.int64)  # an open hash table of positions in `margin`, from 1
     leader, total, count = np.empty(m, np.int64), np.zeros(m), np.zeros(m)
     shared = False
+    sketch = np.zeros(points.shape[1])  # equal for equal points
+    for axis in range(len(points)):
+        add_scaled(sketch, math.sin(1.0 + axis * axis), points[axis], 0, len(sketch))
     for k in range(m):
         i = margin[k]
-        at = hash_of_point(points, i) % len(table)
+        at = hash_of(sketch[i]) % len(table)
         while table[at]:
             j = margin[table[at] - 1]
-            same = problem.y[i] == problem.y[j] and (problem.hi[i] > 0) == (problem.hi[j] > 0)
-            for axis in range(len(points)):
+            same = sketch[i] == sketch[j] and problem.y[i] == problem.y[j]
+            same &= (problem.hi[i] > 0) == (problem.hi[j] > 0)
+            for axis in range(len(points) if same else 0):
                 same &= points[axis, i] == points[axis, j]
             if same and problem.lo[i] == problem.lo[j] and problem.hi[i] == problem.hi[j]:
                 break
@@ -147,9 +151,18 @@ def _may_be_flat(problem: Problem, least_norm: bool) -> bool:
 
 @entry
 def examined(state: State) -> Indices:
-    """The variables among which `choose` looks for another solution."""
+    """The variables among which another solution is looked for."""
     problem, iterate = unpack(state)
     return _on_margin(problem, iterate)[: LEAST_NORM_UP_TO if _may_be_flat(problem, True) else 0]
+
+
+@entry
+def has_alternative(state: State, part: Indices) -> bool:
+    """Whether these variables can change and leave the objective as it is."""
+    problem, iterate = unpack(state)
+    block = gather(problem, iterate, part, len(part))
+    Q = invariants(block)
+    return len(Q) < len(part) and _has_alternative(block, Q, False)
 
 
 @allocating
@@ -162,23 +175,20 @@ def _choose(
     beta: Vector,
 ) -> tuple[bool, bool, bool]:
     form, margin = problem.form, _on_margin(problem, iterate)
-    least_norm &= len(beta) <= LEAST_NORM_UP_TO
     unique, ill_determined, distinct = True, False, len(margin) < 2
     if is_definite:
-        ill_determined = not is_free(beta, problem.lo, problem.hi, margin[-1])
-        distinct = len(margin) <= LEAST_NORM_UP_TO
-    elif len(margin) > 1 and _may_be_flat(problem, least_norm):
-        part = margin[:LEAST_NORM_UP_TO]
-        block = gather(problem, iterate, part, len(part))
+        distinct = True
+    elif 1 < len(margin) <= len(beta) <= LEAST_NORM_UP_TO and _may_be_flat(problem, least_norm):
+        block = gather(problem, iterate, margin, len(margin))
         Q, last = invariants(block), margin[-1]
         pivot, distinct = largest_magnitude(Q[-1]) ** 2, len(Q) == len(margin)
-        ill_determined = not is_free(beta, problem.lo, problem.hi, last) or len(Q) < len(part)
+        ill_determined = not is_free(beta, problem.lo, problem.hi, last) or not distinct
         ill_determined |= pivot < _SMALL_PIVOT * largest_magnitude(block.size)
-        if len(Q) < len(part):
+        if not distinct:
             # A strictly definite K is singular only to rounding, unless points coincide.
             unique = not _has_alternative(block, Q, least_norm) or form.separates_all
-        for k in range(len(part)):
-            beta[part[k]] = block.beta[k]
+        for k in range(len(margin)):
+            beta[margin[k]] = block.beta[k]
     _snap(problem, beta, margin)
     unique &= distinct or not _share(problem, beta, margin)
     if largest_magnitude(centre) > 0:
@@ -239,9 +249,10 @@ def choose(
 ) -> tuple[bool, bool, bool, Verdict]:
     """Turn `beta`, a copy of the state's, into the one to show.
 
-    `is_definite` tells that K is known to be far from singular on what is `examined`.
-    Return whether it changed, whether it is the only optimal one, whether it is ill-determined
-    (another start might show another), and the verdict if it did not change.
+    `is_definite` tells that the margin is all free, and K far from singular on it.
+    Return whether β changed, whether no other optimal one was found (a large problem is not
+    searched), whether it is ill-determined (another start might show another), and the verdict if
+    it did not change.
     """
     problem, iterate = unpack(state)
     changed, unique, ill_determined = _choose(

@@ -7,7 +7,7 @@ import numpy as np
 from svmdesk.base.arrays import Indices, Mask, Matrix, Vector
 from svmdesk.solver.formulas import Form, has_explicit_features
 from svmdesk.solver.gram import accumulate, fill_sizes, kernel_row, row_cost
-from svmdesk.solver.lowlevel.arithmetic import clip, two_sum
+from svmdesk.solver.lowlevel.arithmetic import clip, each, two_sum
 from svmdesk.solver.lowlevel.jit import ReadOnlyVector, allocating, entry, inline, inner
 from svmdesk.solver.optimality import energy, is_free
 from svmdesk.solver.types import BETA, GUIDE, Iterate, Problem, State, unpack
@@ -110,12 +110,15 @@ def carry(before: State, after: State, source: Indices, kept: Mask, ratio: float
     """
     (old, was), (new, now) = unpack(before), unpack(after)
     n, tally, b = len(source), now.tally[0], was.tally[0]["b"]
-    known, changes, binds = 0, len(was.g), False
+    known, changes, binds, is_in_order = 0, len(was.g), False, True
     for i in range(n):
         kept[i] = source[i] >= 0
         known += kept[i]
+        is_in_order &= source[i] == i
     for k in range(len(new.points)):
-        for i in range(n):
+        for i in each(n if is_in_order else 0):
+            kept[i] &= new.points[k, i] == old.points[k, i]
+        for i in range(0 if is_in_order else n):
             kept[i] &= new.points[k, i] == old.points[k, max(source[i], 0)]
     for i in range(n):
         changes += 1 - 2 * kept[i]
@@ -161,6 +164,7 @@ def carry(before: State, after: State, source: Indices, kept: Mask, ratio: float
     tally["small_edit"] = (
         few and shift <= _SMALL_CHANGE * spread and _is_similar(old.form, new.form)
     )
+    tally["unfactored"] = was.tally[0]["unfactored"] if few and not reshaped and ratio == 1 else 0.0
     tally["reach"] = _band(n, free) // 3 if tally["guided"] else _FEW
     tally["credit"] = _WARM_CREDIT  # few variables change sides, so begin with the exact step
     return True

@@ -39,6 +39,7 @@ TALLY = np.dtype(
         ("reach", np.int64),  # bound variables to take into the next working set, per side
         ("guided", np.bool_),  # the next working set is chosen by `Iterate.guide`
         ("credit", np.float64),  # work of the pair steps less that of the exact steps
+        ("unfactored", np.float64),  # work that a factor would have spared, over a run of edits
         ("best_gap", np.float64),
         ("best_objective", np.float64),
         ("idle_rounds", np.int64),

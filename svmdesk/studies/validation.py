@@ -1,7 +1,7 @@
 """Cross-validation of one setting after another, by folds or by leaving one point out."""
 
 import math
-from collections.abc import Callable, Generator
+from collections.abc import Callable, Generator, Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -129,6 +129,15 @@ class Validator:
         self._starts[k] = yield from quietly(solving(scene, self._starts.get(k)))
         return self._starts[k]
 
+    def _start_folds(self, setting: Setting) -> Iterator[None]:
+        """From the fit of all points, whose kernel rows they then share.
+
+        Standardized folds each have points of their own.
+        """
+        if not (self._starts or self._scene.model.scaling or self._scene.map_fault):
+            whole = yield from quietly(solving(setting(self._scene)))
+            self._starts = dict.fromkeys(range(len(self._folds)), whole)
+
     @property
     def is_beyond_penalty(self) -> bool:
         """Whether no α of the last setting met its bound, so that a larger C changes nothing."""
@@ -146,6 +155,7 @@ class Validator:
             judged = [(scene.points, pooled)]
         else:
             judged = []
+            yield from self._start_folds(setting)
             for k, (part, held) in enumerate(self._folds):
                 if part.map_fault:
                     return Validated(math.nan, False, bound)

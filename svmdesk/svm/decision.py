@@ -73,7 +73,9 @@ class Decision:
         """f at (d, n) points."""
         f = np.empty(points.shape[1])
         for start in range(0, len(f), _BATCH):
-            batch = self.space.embed(np.array(points[:, start : start + _BATCH], order="C"))
+            batch = self.space.embed(
+                np.require(points[:, start : start + _BATCH], float, ("C", "W"))
+            )
             if self.has_explicit_features:
                 f[start : start + _BATCH] = self.weights @ batch
             else:

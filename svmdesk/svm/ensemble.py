@@ -89,16 +89,16 @@ class Ensemble:
     def decisions(self, X: ArrayLike) -> list[Vector]:
         """Each sub-problem's f. With many features they share the kernel's values."""
         fits, points = list(self.fits.values()), self.family.posed.points
-        functions = [fit.function for fit in fits if fit.function and not fit.is_constant]
-        is_shared = len(functions) == len(fits) and not functions[0].has_explicit_features
-        if not (is_shared and np.shape(X)[1:] == (len(points),) and len(points) >= MANY_FEATURES):
+        is_shared = len(points) >= MANY_FEATURES and np.shape(X)[1:] == (len(points),)
+        is_shared &= self.has_solution and not any(fit.is_constant for fit in fits)
+        if not (is_shared and (first := fits[0].function) and not first.has_explicit_features):
             return [fit.decision(X) for fit in fits]
         weights = np.zeros((len(fits), points.shape[1]))
         for row, member in zip(weights, self.family.members.values(), strict=True):
             row[member.rows] = member.fit.alpha * member.fit.t
-        support, form = weights.any(axis=0), functions[0].space.form
+        support, form = weights.any(axis=0), first.space.form
         sums = kernel_sums(form, points.compress(support, 1), weights[:, support], as_columns(X))
-        return [each + function.offset for each, function in zip(sums, functions, strict=True)]
+        return [each + fit.offset for each, fit in zip(sums, fits, strict=True)]
 
     def predict(self, X: ArrayLike) -> Vector:
         return self.judge(X)[0]

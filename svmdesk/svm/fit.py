@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from svmdesk.base.arrays import Indices, Mask, Vector
-from svmdesk.solver.driver import Solution
+from svmdesk.solver.driver import Solution, is_unique
 from svmdesk.solver.formulas import has_explicit_features
 from svmdesk.solver.gram import kernel_matrix
 from svmdesk.solver.types import TOLERANCE, State
@@ -92,10 +92,10 @@ class Fit:
         limited = self.status is Status.PRECISION_LIMIT
         return self._solution.worst_violation if limited else self._solution.violation
 
-    @property
+    @cached_property
     def alpha_is_unique(self) -> bool:
         """False if other multipliers are known to be just as good."""
-        return not self._solution or self._solution.unique
+        return not self._solution or is_unique(self._solution)
 
     @cached_property
     def conflict(self) -> Vector | None:

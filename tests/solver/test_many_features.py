@@ -6,19 +6,24 @@ from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
+from scipy.linalg import null_space
 from scipy.spatial.distance import cdist
-from sklearn.svm import SVR, NuSVC, OneClassSVM
+from sklearn.model_selection import StratifiedKFold, cross_val_score
+from sklearn.svm import SVC, SVR, NuSVC, OneClassSVM
 
 from svmdesk import RBF, Linear, Polynomial, solve
 from svmdesk.base.slices import finish
-from svmdesk.solver.cached import row_cache
+from svmdesk.estimators.showing import scene_for
+from svmdesk.solver import basis
+from svmdesk.solver.cached import kept_bases, row_cache
 from svmdesk.solver.lowlevel import jit
+from svmdesk.studies.tuning import Tuning, tune
 from svmdesk.svm.kernels.standard import Laplacian, Sigmoid
 from svmdesk.svm.nu import train_nu
 from svmdesk.svm.one_class import train_one_class
 from svmdesk.svm.posing import pose
 from svmdesk.svm.regression import train_nu_regression, train_regression
-from svmdesk.svm.training import train
+from svmdesk.svm.training import set_up, train
 
 
 @pytest.fixture(autouse=True)
@@ -152,9 +157,80 @@ def test_an_edit_keeps_the_rows_and_a_pickle_does_without():
 def test_many_fits_together_keep_no_more_than_the_bound(monkeypatch):
     monkeypatch.setattr(row_cache, "MOST_BYTES", 16_000_000)
     fits = [solve(*cloud(seed=seed), RBF(0.03)) for seed in range(4)]
-    caches = {share.cache for share in row_cache._shares.values()}
+    caches = {share.cache for share, _ in row_cache._shares.items.values()}
     assert 0 < sum(cache.values.nbytes for cache in caches) <= 16_000_000
     assert_exact(solve(*cloud(), RBF(0.03), 2, start=fits[0]), *cloud())
+
+
+@pytest.mark.parametrize(("n", "d"), [(150, 64), (390, 30), (390, 64), (60, 400)])
+@pytest.mark.parametrize("kernel", [RBF(0.02), RBF(1), Polynomial(2, 0.03), Linear()])
+def test_small_problems_are_solved_on_their_whole_gram_matrix(n, d, kernel):
+    X, t = cloud(n, d)
+    fit = None
+    for C in (0.01, 0.03, 1, 3, 100):
+        fit = solve(X, t, kernel, C, start=fit)
+        assert_exact(fit, X, t)
+    edited(0, X, t, solve(X, t, kernel), 8)
+
+
+@pytest.mark.parametrize(("n", "d", "gamma"), [(900, 30, 0.03), (300, 64, 0.02), (200, 2, 20)])
+def test_a_drag_keeps_the_factor_and_stays_exact(monkeypatch, n, d, gamma):
+    (X, t), rng = cloud(n, max(d, 3)), np.random.default_rng(0)
+    X = X[:, :d].copy()
+    fit, take, came = solve(X, t, RBF(gamma), 100), kept_bases.take, []
+
+    def taking(state, capacity):
+        came.append(basis.length_of(stored := take(state, capacity)))
+        return stored
+
+    monkeypatch.setattr(kept_bases, "take", taking)
+    for _ in range(25):
+        X[rng.choice(np.flatnonzero(fit.alpha))] += rng.normal(0, 0.05, d)
+        fit = solve(X, t, fit.kernel, 100, start=fit)
+        assert_exact(fit, X, t)
+    assert np.median(came) > 0.9 * np.count_nonzero((fit.alpha > 0) & ~fit.is_bound)
+    assert fit.steps < 200
+    edited(1, X, t, fit, 10)
+
+
+def test_a_factor_that_is_handed_on_is_that_of_the_points_that_stayed():
+    X, t = cloud(300, 64)
+    fit = solve(X, t, RBF(0.02), 100)
+    old, order = fit._checkpoint.state, np.random.default_rng(0).permutation(300)[:-2]
+    X = X[order]
+    X[0] += 1
+    state = set_up(pose(X, t[order], fit.kernel, 100.0, order), fit._checkpoint)[0].state
+    held = basis.basis_in(kept_bases.of(state))
+    members = held.members[: held.length[0]]
+    assert 0 not in members
+    assert len(members) >= basis.length_of(kept_bases.of(old)) - 3
+    K, R = gram(fit.kernel, X[members], X[members]), np.triu(held.R[:, : len(members) - 1])
+    assert pytest.approx(K[1:, 1:] - K[:1, 1:] - K[1:, :1] + K[0, 0], abs=1e-10) == R.T @ R
+    level = null_space(np.ones((1, len(members))))
+    least = np.linalg.eigvalsh(level.T @ K @ level)[0]
+    assert least <= basis.least_curvature(kept_bases.of(state)) < 5 * least
+
+
+def test_a_large_fit_knows_when_its_multipliers_could_be_others():
+    X, t = cloud(700, 10)
+    fit = solve(X, t)
+    assert fit.alpha_is_unique
+    # The middle of two points on one margin can take weight from both.
+    pair = np.flatnonzero((fit.alpha > 0) & ~fit.is_bound & (t > 0))[:2]
+    assert not solve(np.r_[X, X[pair].mean(axis=0)[None]], np.r_[t, 1]).alpha_is_unique
+
+
+def test_the_folds_of_tune_share_their_rows(monkeypatch):
+    made, make = [], row_cache.RowCache
+    monkeypatch.setattr(row_cache, "RowCache", lambda *given: made.append(0) or make(*given))
+    X, t = cloud()
+    scene = scene_for(X, t, SVC())
+    *_, tuning = tune(scene, Tuning.blank(scene, [0.1, 1, 10], [0.03]))
+    folds = StratifiedKFold(5, shuffle=True, random_state=0)
+    for C, score in zip(tuning.C, tuning.score[:, 0], strict=True):
+        peer = SVC(C=C, gamma=0.03, tol=1e-7)
+        assert score == pytest.approx(cross_val_score(peer, X, t, cv=folds).mean())
+    assert len(made) == 1
 
 
 def test_weights():

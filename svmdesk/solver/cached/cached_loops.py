@@ -6,8 +6,8 @@ from svmdesk.base.arrays import Indices, Matrix, Vector
 from svmdesk.solver.basis import basis_in
 from svmdesk.solver.formulas import SQUARED_DISTANCE, Form, apply_formula
 from svmdesk.solver.lowlevel.arithmetic import each, larger, muladd, span, two_sum
-from svmdesk.solver.lowlevel.jit import entry
-from svmdesk.solver.rounds import close_round, review, solve_block
+from svmdesk.solver.lowlevel.jit import allocating, entry
+from svmdesk.solver.rounds import BASIS_FULL, FINISHED, FORGOTTEN, close_round, review, solve_block
 from svmdesk.solver.total import penalize
 from svmdesk.solver.types import Block, State, unpack
 from svmdesk.solver.working_set import most_violating
@@ -54,11 +54,10 @@ def mirror(values: Matrix, start: int, stop: int) -> None:
                 values[i, j] = values[j, i]
 
 
-@entry
-def push_rows(
+@allocating
+def _push_rows(
     state: State, chosen: Indices, values: Matrix, slots: Indices, columns: Indices, width: int
 ) -> None:
-    """`gradient.push` for the chosen variables, whose kernel rows are values[slots]."""
     problem, iterate = unpack(state)
     high, low, count = np.zeros(width), np.zeros(width), len(chosen)
     weights = np.zeros(count + 3)
@@ -79,6 +78,45 @@ def push_rows(
     for i in range(len(g)):
         total, error = two_sum(g[i], high[columns[i]])
         g[i], g_low[i] = two_sum(total, g_low[i] + error + low[columns[i]])
+
+
+@entry
+def push_rows(
+    state: State, chosen: Indices, values: Matrix, slots: Indices, columns: Indices, width: int
+) -> None:
+    """`gradient.push` for the chosen variables, whose kernel rows are values[slots]."""
+    _push_rows(state, chosen, values, slots, columns, width)
+
+
+@entry
+def run_on_gram(state: State, K: Matrix, stored: Matrix, least_gap: float, budget: int) -> int:
+    """`rounds.run` for a problem so small that K is at hand, and one block holds all of it."""
+    (problem, iterate), basis = unpack(state), basis_in(stored)
+    n, work = len(problem.y), 0
+    everything, changed = np.zeros(n + 1, np.int64), np.empty(n, np.int64)
+    beta, g, diagonal, pending = np.empty(n), np.empty(n), np.empty(n), np.zeros(n)
+    for i in range(n):
+        everything[i], diagonal[i] = i, K[i, i]
+    form, points, _, lo, hi, size, _ = problem
+    block = Block(form, points, beta, g, lo, hi, size, diagonal, pending, K, everything, 0.0)
+    while True:
+        count = 0
+        for i in range(n):
+            changed[count] = i
+            count += iterate.beta[i] != iterate.pushed[i]
+        _push_rows(state, changed[:count], K, changed[:count], everything, n)
+        outcome, _, b, _, _, tolerance = review(problem, iterate, basis, least_gap)
+        if outcome == FORGOTTEN:
+            continue
+        if outcome == FINISHED or work >= budget:
+            return outcome
+        if basis.length[0] == len(basis.members):
+            return BASIS_FULL
+        iterate.tally[0]["b"] = b
+        for i in range(n):
+            beta[i], g[i] = iterate.beta[i], iterate.g[i]
+        work += n * (count + 1) + solve_block(block, basis, state.tally, tolerance, budget, False)
+        close_round(problem, iterate, block, everything[:n], b)
 
 
 @entry

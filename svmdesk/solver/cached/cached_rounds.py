@@ -12,28 +12,32 @@ import numpy as np
 
 from svmdesk.base.arrays import Indices, Mask, Matrix, Vector
 from svmdesk.solver import basis, rounds
+from svmdesk.solver.cached import kept_bases
 from svmdesk.solver.cached.cached_loops import (
     add_penalty,
     close,
     copy_rows,
     reviewed,
+    run_on_gram,
     work_on,
     working_set,
 )
 from svmdesk.solver.cached.products import MANY_FEATURES
-from svmdesk.solver.cached.row_cache import share_of
+from svmdesk.solver.cached.row_cache import found_for, share_of
 from svmdesk.solver.cached.sweeps import steps_among_few
 from svmdesk.solver.formulas import has_explicit_features
 from svmdesk.solver.lowlevel import jit
 from svmdesk.solver.types import BETA, EPS, HI, LEAST_NORM_UP_TO, LO, PUSHED, SIZE, Block, G, State
 
 _FEW_COORDINATES, _FEW_VARIABLES = 20_000, 800  # with no more, calls cost more than products save
+_WORTH_A_GRAM = 8000  # coordinates, from which even a small problem repays making all of K
 _MANY_EXPLICIT, _POINTS_PER_EXPLICIT = 80, 8  # otherwise w is quicker than rows
 _MOST_NOISE, _NOISY_GAP = 1e-8, 100  # rounding that matters, and a gap within so many times it
 _SLICES_PER_W = 8  # w only shows progress here
 
-# All of K is made for few points, or if the first round leaves this share of them in play.
-_FEW_POINTS, _MOST_ROWS = 400, 0.6
+# All of K is made for few points, or if the first round moves the first share of its block or
+# leaves the second share of all points in play.
+_FEW_POINTS, _MOST_MOVED, _MOST_ROWS = 400, 0.7, 0.6
 
 # A round takes `reach` violators per side, and ends once it has narrowed the gap `gain` times.
 # It is rough while those that want to enter outnumber the free variables, whole if it then holds
@@ -41,10 +45,12 @@ _FEW_POINTS, _MOST_ROWS = 400, 0.6
 _REACH, _REACH_PER_FREE, _ROUGH_GAIN, _ROUGH_SHARE = 250, 0.3, 10, 1.5
 _LEAST_REACH, _ENTERING_SHARE, _GAIN = 24, 0.25, 15
 _SETTLED = 0.05  # of the free variables: with no more entering, a round goes all the way
+_AFTER_EDIT = 300  # more may seem to enter after an edit, before the factor is given up
 _MOST_FREE, _CROWDED_REACH, _CROWDED_GAIN = 3200, 640, 50
 _MOST_AT_HAND = 1250  # free variables that join a crowded round because they have rows
 _MOST_SLICES = 40  # of one round
-_IN_PLACE = 0.7  # of the cache's columns: a larger block is not copied out of it
+# Of the cache's columns: a larger block is not copied out of it. With a factor it is read less.
+_IN_PLACE, _IN_PLACE_WITH_FACTOR = 0.7, 0.25
 _FEW_TO_PICK_FROM = 256  # variables, among which each pair step may as well choose
 _STRIP = 64  # rows that are stiffened at once
 
@@ -55,11 +61,22 @@ _SMALL_FACTOR = 100  # is left to `rounds.solve_block`
 _SAFE_PIVOT = 1e-7  # of the kernel values
 
 
+def is_small(state: State) -> bool:
+    return state.points.size <= _FEW_COORDINATES and state.points.shape[1] <= _FEW_VARIABLES
+
+
+def _takes_one_block(state: State) -> bool:
+    return state.points.shape[1] <= _FEW_POINTS and not state.tally[0]["stiffness"]
+
+
 def pays(state: State) -> bool:
     d, n = state.points.shape
-    is_small = d * n <= _FEW_COORDINATES and n <= _FEW_VARIABLES
-    if d < MANY_FEATURES or is_small or not jit.is_compiled():
+    if d < MANY_FEATURES or not jit.is_compiled():
         return False
+    if is_small(state):
+        needs_few_rows = state.tally[0]["small_edit"] and not found_for(state)
+        if d * n < _WORTH_A_GRAM or needs_few_rows or not _takes_one_block(state):
+            return False
     is_wide = d >= _MANY_EXPLICIT and n <= _POINTS_PER_EXPLICIT * d
     return is_wide or not has_explicit_features(state.form)
 
@@ -107,15 +124,16 @@ class _Descent:
     def __init__(self, state: State, budget: int) -> None:
         self.state, self.budget = state, budget
         self.cache, self.columns = share_of(state)
-        self.stored, self.space = basis.storage(2 * _SMALL_FACTOR), np.empty(0)
+        self.stored, self.space = kept_bases.take(state, 2 * _SMALL_FACTOR), np.empty(0)
         self.pair_work = self.rounds = 0
+        self.spent_before = float(state.tally[0]["unfactored"])
 
     def _block(self, chosen: Indices) -> Generator[None, None, tuple[Block, Indices]]:
         """The block, and where in it the chosen are. A large one is the cache itself."""
         state, cache, q = self.state, self.cache, len(chosen)
         own, columns = state.rows.take(chosen, 1), self.columns[chosen]
         if (
-            q > _IN_PLACE * cache.width
+            q > (_IN_PLACE_WITH_FACTOR if basis.length_of(self.stored) else _IN_PLACE) * cache.width
             and not state.tally[0]["stiffness"]
             and np.bincount(columns).max() == 1
             and (slots := cache.lend(columns)) is not None
@@ -172,15 +190,19 @@ class _Descent:
                 )
                 is_stalled = tally["stalls"] and tally["credit"] < 0
                 is_slow = pace * math.log(max(gap / aim, 1.0)) > cost
-                is_plain = bool(is_stalled or not is_slow or self.pair_work < _TRIAL * cost)
+                is_due = self.spent_before > fresh and len(free) < kept_bases.MOST_MEMBERS
+                is_due |= bool(is_slow and self.pair_work >= _TRIAL * cost)
+                is_plain = bool(is_stalled or not is_due)
                 if is_plain:
                     budget = min(budget, int(_TRIAL * fresh) + budget // 16)
                 else:
-                    self.stored, self.pair_work = _factored(block, free), 0
+                    self.stored = _factored(block, free)
+                    self.pair_work = self.spent_before = tally["unfactored"] = 0
                     held = basis.basis_in(self.stored)
             work = self._work(block, tolerance, budget, is_plain)
             if is_whole and is_plain:
                 self.pair_work += work
+                tally["unfactored"] += work
             if held.length[0] == len(held.members):
                 self.stored = basis.grown(self.stored)
             elif work < budget:
@@ -198,7 +220,8 @@ class _Descent:
         self.rounds += 1
         if self.rounds == 2 and entering + free > _MOST_ROWS * len(excess):
             yield from self.cache.complete()
-        if free > _SMALL_FACTOR and entering > _SETTLED * free:
+        follows_edit = bool(state.tally[0]["small_edit"] and held.length[0])
+        if free > _SMALL_FACTOR and entering > _SETTLED * free + _AFTER_EDIT * follows_edit:
             held.length[0] = 0
         is_rough = not held.length[0] and entering > max(_REACH, _ROUGH_SHARE * free)
         is_whole = not is_rough and free <= min(_MOST_FREE, 1.5 * len(self.cache.values))
@@ -227,20 +250,44 @@ class _Descent:
             variables[places] = chosen
             held.members[:known] = variables[held.members[:known]]
         close(state, block._replace(beta=block.beta[places]), chosen)
+        is_first = self.rounds == 1 and not state.tally[0]["warm"]
+        if is_first and np.count_nonzero(block.beta) > _MOST_MOVED * len(block.g):
+            yield from self.cache.complete()
+
+    def _one_block(self, least_gap: float) -> Iterator[None]:
+        state, cache, n = self.state, self.cache, len(self.columns)
+        if not cache.is_gram_of(self.columns):
+            yield from cache.block(self.columns, K := np.empty((n, n)))
+        else:
+            K = cache.values
+        while (
+            outcome := run_on_gram(state, K, self.stored, least_gap, self.budget)
+        ) != rounds.FINISHED:
+            if outcome == rounds.BASIS_FULL:
+                self.stored = basis.grown(self.stored)
+            else:
+                yield
+
+    def _noise(self) -> float:
+        """In g, from the products. The tally is told how coarse they are."""
+        tally = self.state.tally[0]
+        tally["coarseness"] = coarseness = max(self.cache.factors.coarseness, tally["coarseness"])
+        return float(EPS * coarseness * math.sqrt(tally["drift"] * self.state.size.max()))
 
     def run(self, least_gap: float) -> Generator[None, None, bool]:
         state, tally = self.state, self.state.tally
-        if self.cache.factors.is_wide or len(state.y) <= _FEW_POINTS:
+        if self.cache.factors.is_wide or self.cache.width / 2 < len(state.y) <= _FEW_POINTS:
             yield from self.cache.complete()
+        if _takes_one_block(state):
+            yield from self._one_block(least_gap)
+            return not self._noise() > _MOST_NOISE
         while True:
             yield from self.cache.push(state, self.columns)
-            coarseness = max(self.cache.factors.coarseness, tally[0]["coarseness"])
-            tally["coarseness"] = coarseness
+            noise = self._noise()
             outcome, free, tolerance = reviewed(state, self.stored, least_gap)
             if outcome == rounds.FORGOTTEN:
                 continue
             is_done = outcome == rounds.FINISHED
-            noise = EPS * coarseness * math.sqrt(tally[0]["drift"]) * math.sqrt(state.size.max())
             if noise > _MOST_NOISE and (is_done or tally[0]["gap"] < _NOISY_GAP * noise):
                 return False
             if is_done:
@@ -260,7 +307,8 @@ def descend(state: State, least_gap: float, budget: int) -> Generator[State, Non
     That is so where their rounding would show, and where g must come from an exact w.
     """
     through_w = has_explicit_features(state.form)
-    slices = _Descent(state, budget).run(least_gap)
+    descent = _Descent(state, budget)
+    slices = descent.run(least_gap)
     try:
         for k in count():
             next(slices)
@@ -268,6 +316,8 @@ def descend(state: State, least_gap: float, budget: int) -> Generator[State, Non
                 state.w[0] = state.points @ state.beta
             yield state
     except StopIteration as end:
+        if end.value:
+            kept_bases.keep(state, descent.stored)
         if end.value and not through_w:
             return True
     state.g[:], state.g_low[:], state.rows[PUSHED], state.w[:] = state.y, 0.0, 0.0, 0.0

@@ -70,11 +70,6 @@ class Factors:
         for part in (slice(i, i + stride) for i in range(0, len(left), stride)):
             from_products(self.form, left[part] @ right.T, own[part], norms, out, places[part])
 
-    def between(self, down: Indices | slice, across: Indices | slice) -> Matrix:
-        out = np.empty((len(self.norms[down]), len(self.norms[across])))
-        self.fill(down, across, out, np.arange(len(out)))
-        return out
-
 
 def kernel_sums(form: Form, sources: Matrix, weights: Vector, targets: Matrix) -> Vector:
     """`gram.expand`, by products where that is quicker and loses nothing that could show.
@@ -93,7 +88,7 @@ def kernel_sums(form: Form, sources: Matrix, weights: Vector, targets: Matrix) -
         return directly()
     own = Factors(form, sources)
     with np.errstate(all="ignore"):
-        others = targets - own.centre[:, None]
+        others = targets - own.centre[:, None] if own.centre.any() else targets
         norms = squared_norms(others.T)
         scale = kernel_matrix(form, *[own.rows[own.norms.argmax(), :, None].copy()] * 2)[0, 0]
         noise = EPS * own.coarseness * abs(scale) * np.linalg.norm(weights, axis=-1).max()

@@ -5,7 +5,6 @@ one. Only eviction overwrites, so slots are looked up and read under one lock.
 """
 
 import threading
-import weakref
 from collections.abc import Generator, Iterator
 from typing import NamedTuple
 
@@ -13,6 +12,7 @@ import numpy as np
 
 from svmdesk.base.arrays import Indices, Mask, Matrix
 from svmdesk.solver.cached.cached_loops import copy_rows, mirror, push_rows
+from svmdesk.solver.cached.keeping import Keeping
 from svmdesk.solver.cached.products import MOST_COARSENESS, Factors, coarseness_of, squared_norms
 from svmdesk.solver.formulas import Form
 from svmdesk.solver.gram import kernel_matrix
@@ -23,7 +23,7 @@ _SPARE_COLUMNS, _SPARE_SHARE = 48, 64  # for edits: so many, and one for every s
 # A slice makes rows for about so many multiply-adds, a value costing some besides its features.
 _PRODUCT_WORK, _WORK_PER_VALUE, _LEAST_BATCH = 200_000_000, 40, 48
 _VALUES_PER_SLICE = 6_000_000  # that are only read
-_LEAST_STRIP = 256  # rows of the lower half that are made at once
+_STRIPS, _LEAST_STRIP, _MOST_STRIP = 10, 96, 256  # of the lower half, and their rows
 _LITTLE_USED = 0.4  # of the rows: making the others costs more than making half of all
 
 
@@ -66,9 +66,9 @@ class RowCache:
         n, clock = self.width, self._clock
         if n > len(self.values) or self._filled > _LITTLE_USED * n or self.is_lent:
             return
-        stride = min(max(_LEAST_STRIP, self._batch(n)), 2 * _LEAST_STRIP)
+        stride = min(max(n // _STRIPS, _LEAST_STRIP, self.factors.rows.shape[1]), _MOST_STRIP)
         for start in range(0, n, stride):
-            if start:
+            if start % self._batch(n) < stride <= start:
                 yield
             stop = min(n, start + stride)
             with self._lock:
@@ -100,13 +100,22 @@ class RowCache:
             self.is_lent = True
             return self._slot[: self.width].copy()
 
+    def is_gram_of(self, columns: Indices) -> bool:
+        """Whether `values` begins with K among these columns. If so it is lent."""
+        in_order = np.arange(len(columns)).tobytes()
+        with self._lock:
+            is_gram = columns.tobytes() == in_order == self._slot[: len(columns)].tobytes()
+            is_gram &= len(self.values) == len(self._slot)
+            self.is_lent |= is_gram
+            return is_gram
+
     def add(self, points: Matrix) -> int | None:
         """Give (d, m) points columns, and return the first. None if they do not fit."""
         factors = self.factors
         with self._lock, np.errstate(all="ignore"):
             first, stop = self.width, self.width + points.shape[1]
-            if stop == first or stop > len(factors.rows):
-                return first if stop == first else None
+            if stop > len(factors.rows) or stop - first > len(self.values):
+                return None
             factors.rows[first:stop] = points.T - factors.centre
             factors.norms[first:stop] = squared_norms(factors.rows[first:stop])
             if not factors.is_direct:
@@ -114,10 +123,10 @@ class RowCache:
                 if not coarseness <= MOST_COARSENESS:
                     return None
                 factors.coarseness = coarseness
-            held = np.flatnonzero(self._owner >= 0)
-            new = factors.between(np.arange(first, stop), slice(first))
-            self.values[held, first:stop] = new[:, self._owner[held]].T
             self.width = stop
+            new = self.values[self._slots(np.arange(first, stop))]
+            held = np.flatnonzero(self._owner >= 0)
+            self.values[held, first:stop] = new[:, self._owner[held]].T
             return first
 
     def block(self, columns: Indices, out: Matrix) -> Iterator[None]:
@@ -162,26 +171,11 @@ class Share(NamedTuple):
     columns: Indices  # of each variable
 
 
-# By the identity of a problem's points, oldest first. Fits do not hold their rows, so they stay
-# small and can be pickled; a share goes with its points, or when newer ones need the room.
-_shares: dict[int, Share] = {}
+_shares: Keeping[Share] = Keeping()  # by a problem's points
 
 
-def _keep(points: Matrix, share: Share) -> None:
-    if _shares.pop(id(points), None) is None:
-        weakref.finalize(points, _shares.pop, id(points), None)
-    _shares[id(points)] = share
-    spared, room = {share.cache}, MOST_BYTES - share.cache.values.nbytes
-    for key, (cache, _) in reversed(_shares.copy().items()):
-        if cache not in spared and cache.values.nbytes > room:
-            _shares.pop(key, None)
-        elif cache not in spared:
-            spared.add(cache)
-            room -= cache.values.nbytes
-
-
-def _found(state: State) -> Share | None:
-    share = _shares.get(id(state.points))
+def found_for(state: State) -> Share | None:
+    share = _shares.of(state.points)
     return share if share and share.cache.factors.form == state.form else None
 
 
@@ -193,16 +187,17 @@ def _distinct(points: Matrix) -> tuple[Matrix, Indices]:
 
 
 def share_of(state: State) -> Share:
-    if not (share := _found(state)):
+    if not (share := found_for(state)):
         points, columns = _distinct(state.points)
         share = Share(RowCache(state.form, points), columns)
-        _keep(state.points, share)
+        _shares.put(state.points, share, share.cache.values)
+        _shares.trim(MOST_BYTES)
     return share
 
 
 def gram_among(state: State, chosen: Indices) -> Generator[None, None, Matrix]:
     """K among some variables, from the cache if the problem has one."""
-    if not (share := _found(state)):
+    if not (share := found_for(state)):
         points = state.points.take(chosen, 1)
         return kernel_matrix(state.form, points, points)
     K = np.empty((len(chosen), len(chosen)))
@@ -210,11 +205,14 @@ def gram_among(state: State, chosen: Indices) -> Generator[None, None, Matrix]:
     return K
 
 
-def inherit(old: State, state: State, source: Indices, kept: Mask) -> None:
+def inherit(old: State, state: State, source: Indices, kept: Mask, may_add: bool) -> None:
     """Let `state` use the rows of `old`, where its `kept` variables were those at `source`."""
-    if _shares and old.form == state.form and (share := _found(old)) and not _found(state):
-        points, places = _distinct(state.points[:, ~kept])
-        if (first := share.cache.add(points)) is not None:
-            columns = share.columns[source]
-            columns[~kept] = first + places
-            _keep(state.points, Share(share.cache, columns))
+    if old.form != state.form or not (share := found_for(old)) or found_for(state):
+        return
+    columns, moved = share.columns[source], np.flatnonzero(~kept)
+    if len(moved):
+        points, places = _distinct(state.points.take(moved, 1))
+        if not may_add or (first := share.cache.add(points)) is None:
+            return
+        columns[moved] = first + places
+    _shares.put(state.points, Share(share.cache, columns), share.cache.values)

@@ -8,7 +8,7 @@ conjugate to the one before.
 import numpy as np
 
 from svmdesk.base.arrays import Indices, Vector
-from svmdesk.solver.lowlevel.arithmetic import each, muladd
+from svmdesk.solver.lowlevel.arithmetic import add_four, each, muladd
 from svmdesk.solver.lowlevel.jit import allocating, entry, inner
 from svmdesk.solver.optimality import extremes, is_free
 from svmdesk.solver.pair import pair_step
@@ -62,9 +62,8 @@ def _times_kernel(block: Block, moved: Indices, changes: Vector, out: Vector) ->
     for k in range(0, len(moved), 4):
         a, b = rows[slot[moved[k]]], rows[slot[moved[min(k + 1, last)]]]
         c, d = rows[slot[moved[min(k + 2, last)]]], rows[slot[moved[min(k + 3, last)]]]
-        wa, wb, wc, wd = changes[k], changes[k + 1], changes[k + 2], changes[k + 3]
-        for i in each(len(out)):
-            out[i] += muladd(wa, a[i], wb * b[i]) + muladd(wc, c[i], wd * d[i])
+        scales = changes[k], changes[k + 1], changes[k + 2], changes[k + 3]
+        add_four(out, scales, (a, b, c, d), 0, len(out))
 
 
 @inner

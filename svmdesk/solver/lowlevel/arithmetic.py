@@ -99,6 +99,16 @@ def add_scaled(target: Vector, scale: float, source: Vector, start: int, stop: i
 
 
 @inline
+def add_four(
+    target: Vector, scales: tuple[float, ...], sources: tuple[Vector, ...], start: int, stop: int
+) -> None:
+    """`add_scaled` of four sources, which reads and writes the target only once."""
+    (p, q, r, s), (a, b, c, d) = scales, sources
+    for i in span(start, stop):
+        target[i] += muladd(p, a[i], q * b[i]) + muladd(r, c[i], s * d[i])
+
+
+@inline
 def clip(value: float, lo: float, hi: float) -> float:
     return min(max(value, lo), hi)
 

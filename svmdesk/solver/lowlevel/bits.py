@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from svmdesk.base.arrays import Indices, Mask, Matrix, Vector
+from svmdesk.base.arrays import Indices, Mask, Vector
 from svmdesk.solver.lowlevel.jit import inline, inner, spliced
 
 _INDEX_MASK = 2**24 - 1
@@ -62,13 +62,10 @@ def index_of(key: int) -> int:
 
 
 @inline
-def hash_of_point(points: Matrix, i: int) -> int:
-    """Not negative, and equal for equal points."""
-    code = 0
-    for k in range(len(points)):
-        # Adding 0 turns −0 into 0.
-        code = (code ^ bits(points[k, i] + 0.0) ^ (code >> 29)) * _HASH_MULTIPLIER
-    return (code >> 24) & (2**39 - 1)  # the high bits are the best mixed
+def hash_of(value: float) -> int:
+    """Not negative, and equal for equal values."""
+    code = bits(value + 0.0)  # adding 0 turns −0 into 0
+    return (((code ^ (code >> 29)) * _HASH_MULTIPLIER) >> 24) & (2**39 - 1)  # the best mixed bits
 
 
 @inline

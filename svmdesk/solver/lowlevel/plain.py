@@ -40,6 +40,12 @@ def _add_scaled(target: Vector, scale: float, source: Vector, start: int, stop: 
     target[start:stop] += scale * source[start:stop]
 
 
+def _add_four(
+    target: Vector, scales: tuple[float, ...], sources: tuple[Vector, ...], start: int, stop: int
+) -> None:
+    target[start:stop] += np.dot(scales, [source[start:stop] for source in sources])
+
+
 def _twins(marked: dict[str, Function]) -> dict[str, object]:
     """By the name that they replace. `marked` has the copies of the functions of these names."""
 
@@ -62,6 +68,7 @@ def _twins(marked: dict[str, Function]) -> dict[str, object]:
         "exp_negative": exp_negative,
         "tanh": np.tanh,
         "dot": lambda a, b, start, stop: a[start:stop].dot(b[start:stop]),
+        "add_four": _add_four,
         "add_scaled": _add_scaled,
         "largest_magnitude": lambda values: np.abs(values).max(initial=0.0),
     }
