@@ -33,9 +33,12 @@ def features(seed):
         for kernel, C in models:
             theirs, svc = typical(partial(peer(kernel, C).fit, X, t))
             cold, fit = typical(partial(solve, X, t, kernel, C))
-            predicting = [typical(partial(f, X))[0] for f in (svc.decision_function, fit.decision)]
+            new = X[rng.integers(len(X), size=min(10_000, 1_000_000 // X.shape[1]))]
+            predicting = [
+                typical(partial(f, new))[0] for f in (svc.decision_function, fit.decision)
+            ]
             moved, edits = X.copy(), []
-            for _ in range(5):
+            for _ in range(21):
                 moved[rng.choice(np.flatnonzero(fit.alpha))] += rng.normal(0, 0.3, X.shape[1])
                 seconds, fit = timed(partial(solve, moved, t, kernel, C, start=fit))
                 edits.append(seconds)

@@ -5,7 +5,7 @@ from statistics import median
 
 import numpy as np
 from sklearn.calibration import CalibratedClassifierCV
-from sklearn.datasets import make_blobs
+from sklearn.datasets import load_digits, make_blobs, make_classification
 from sklearn.model_selection import GridSearchCV, LeaveOneOut, StratifiedKFold, cross_val_score
 from sklearn.multiclass import OneVsRestClassifier
 from sklearn.svm import SVR
@@ -18,6 +18,8 @@ from svmdesk.document.outlook import LEAVE_ONE_OUT, Search
 from svmdesk.document.points import Points
 from svmdesk.document.presets import GENERATORS
 from svmdesk.document.scene import Scene
+from svmdesk.estimators.classifiers import SVC
+from svmdesk.estimators.showing import scene_for
 from svmdesk.studies.tuning import Tuning, tune
 from svmdesk.svm.classes import LABELS
 from svmdesk.tasks.catalogue import configured, solve_scene
@@ -83,14 +85,20 @@ def tasks(seed):
 def tuning(seed):
     heading(
         "Tuning an RBF on the default grid",
-        "Points",
+        "Data",
         "GridSearchCV",
         "Ours",
         "",
         "Largest difference in accuracy",
     )
-    for n in (200, 2000):
-        scene = Scene(Points.of(*points("moons", n, seed)), Model(RBF()))
+    X, y = load_digits(return_X_y=True)
+    sets = {f"{n:,} moons": points("moons", n, seed) for n in (200, 2000)}
+    sets["2,000 × 20"] = make_classification(2000, 20, n_informative=9, random_state=seed)
+    sets["Digits, odd or even"] = X / 16, y % 2
+    for name, kept in (("Digits 3 and 8", np.isin(y, (3, 8))), ("Digits 0 to 7", y < 8)):
+        sets[name] = X[kept] / 16, y[kept]
+    for name, data in sets.items():
+        scene = scene_for(*data, SVC())
         blank, folds = Tuning.blank(scene), StratifiedKFold(5, shuffle=True, random_state=0)
         search = GridSearchCV(
             peer(RBF(), 1), {"C": blank.C, "gamma": blank.values}, cv=folds, refit=False
@@ -98,7 +106,7 @@ def tuning(seed):
         theirs, _ = timed(partial(search.fit, scene.points.values, scene.points.t))
         ours, maps = timed(partial(list, filter(None, tune(scene, blank))))
         gap = np.abs(maps[-1].score.ravel() - search.cv_results_["mean_test_score"]).max()
-        row(f"{n:,}", ms(theirs), ms(ours), ratio(theirs / ours), f"{gap:.4f}")
+        row(name, ms(theirs), ms(ours), ratio(theirs / ours), f"{gap:.4f}")
 
 
 def leave_one_out(seed):

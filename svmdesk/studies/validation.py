@@ -20,6 +20,7 @@ from svmdesk.tasks.task import Outcome
 from svmdesk.text import tr
 
 Setting = Callable[[Scene], Scene]
+_LARGE_CLASS = 300  # points: with fewer, kernel rows are made as quickly as they are shared
 
 
 class Validated(NamedTuple):
@@ -134,8 +135,10 @@ class Validator:
 
         Standardized folds each have points of their own.
         """
-        if not (self._starts or self._scene.model.scaling or self._scene.map_fault):
-            whole = yield from quietly(solving(setting(self._scene)))
+        scene = self._scene
+        is_large = len(scene.points) > _LARGE_CLASS * max(len(scene.points.labels), 2)
+        if is_large and not (self._starts or scene.model.scaling or scene.map_fault):
+            whole = yield from quietly(solving(setting(scene)))
             self._starts = dict.fromkeys(range(len(self._folds)), whole)
 
     @property

@@ -54,24 +54,25 @@ def train_family(
 ) -> Generator[None, None, Family]:
     (kernel, C, points), parts = posed[:3], _parts(posed, split, start)
     members, old = {}, start.members if start else {}
-    was_model = start and (*start.posed[:2], len(start.posed.points), start.trainer)
-    same_model = was_model == (kernel, C, len(points), trainer)
+    was_model = start and (*start.posed[:2], start.trainer)
+    same_model = was_model == (kernel, C, trainer)
     for key, (rows, t, ids) in parts.items():
-        fit, weights = None, posed.weights_at(rows)
+        fit, own, weights = None, None, posed.weights_at(rows)
         if was := old.get(key):
             _, part, fit, _ = was
-            if (
-                same_model
-                and _is_same(t, part.t)
-                and _is_same(ids, part.ids)
-                and _is_same(weights, part.weights)
-                and have_stayed(points, rows, part.points)
+            if part.points.shape == (len(points), len(rows)) and have_stayed(
+                points, rows, part.points
             ):
-                members[key] = Member(rows, part, fit, False)
-                continue
+                own = part.points
+                if same_model and all(
+                    map(_is_same, (t, ids, weights), (part.t, part.ids, part.weights))
+                ):
+                    members[key] = Member(rows, part, fit, False)
+                    continue
         # Problems on the very same array of points share their kernel rows.
-        is_all = len(rows) == len(posed.t) and (rows[1:] > rows[:-1]).all()
-        own = points if is_all else points.take(rows, 1)
+        if own is None:
+            is_all = len(rows) == len(posed.t) and (rows[1:] > rows[:-1]).all()
+            own = points if is_all else points.take(rows, 1)
         part = Posed(kernel, C, own, t, ids, None, t, weights)
         members[key] = Member(rows, part, (yield from quietly(trainer(part, fit))))
     return Family(posed, split, parts, members, trainer)

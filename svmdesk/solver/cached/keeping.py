@@ -16,6 +16,7 @@ class Keeping(Generic[Item]):
 
     def __init__(self) -> None:
         self.items: dict[int, tuple[Item, Matrix]] = {}  # by the owner's identity, oldest first
+        self._most_held = 0  # bytes, had nothing gone or been shared since the last trim
 
     def of(self, owner: Matrix) -> Item | None:
         return self.items.get(id(owner), (None,))[0]
@@ -25,18 +26,22 @@ class Keeping(Generic[Item]):
         self.drop(owner)
         weakref.finalize(owner, self.items.pop, id(owner), None)
         self.items[id(owner)] = item, memory
+        self._most_held += memory.nbytes
 
     def drop(self, owner: Matrix) -> None:
         self.items.pop(id(owner), None)
 
     def trim(self, most_bytes: int) -> None:
         """The newest stays, however large."""
+        if self._most_held <= most_bytes:
+            return
         spared: set[int] = set()
+        self._most_held = 0
         for key, (_, memory) in reversed(self.items.copy().items()):
             if id(memory) in spared:
                 continue
-            if spared and memory.nbytes > most_bytes:
+            if spared and self._most_held + memory.nbytes > most_bytes:
                 self.items.pop(key, None)
             else:
                 spared.add(id(memory))
-                most_bytes -= memory.nbytes
+                self._most_held += memory.nbytes
