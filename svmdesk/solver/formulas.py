@@ -1,6 +1,6 @@
 """The kernels' formulas. No other module of the solver knows which kernel it has.
 
-A new kernel needs a kind, and a branch in `apply_formula` and in `wide_formula`.
+A new kernel needs a kind, and a branch in `formula_into` and in `wide_formula`.
 """
 
 import math
@@ -10,7 +10,7 @@ import numpy as np
 
 from svmdesk.base.arrays import Indices, Matrix, Vector
 from svmdesk.solver.lowlevel.arithmetic import each, exp_negative, muladd, tanh
-from svmdesk.solver.lowlevel.jit import entry, inline, inner
+from svmdesk.solver.lowlevel.jit import entry, inline, inner, spliced
 from svmdesk.solver.lowlevel.wide import Wide, wide_add, wide_exp_negative, wide_tanh, wide_times
 
 DOT, POWER, GAUSSIAN, TANH, LAPLACE = range(5)  # kinds of formula
@@ -42,29 +42,38 @@ class Form(NamedTuple):
         return Form(DOT, self.gamma, self.coef0, self.degree)
 
 
-@inner
-def apply_formula(form: Form, out: Vector, count: int) -> None:
-    """Turn values of the form's measure into kernel values, in place."""
+@spliced  # or else the loops would not vectorize in place
+def formula_into(form: Form, measured: Vector, out: Vector, count: int) -> None:
+    """Turn values of the form's measure into kernel values."""
     if form.kind in (GAUSSIAN, LAPLACE):
         for i in each(count):
-            out[i] = exp_negative(-form.gamma * out[i])
+            out[i] = exp_negative(-form.gamma * measured[i])
     elif form.kind == TANH:
         for i in each(count):
-            out[i] = tanh(muladd(form.gamma, out[i], form.coef0))
+            out[i] = tanh(muladd(form.gamma, measured[i], form.coef0))
     elif form.kind == POWER and form.degree <= _USUAL_DEGREE:  # with no inner loop it vectorizes
         for i in each(count):
-            base = muladd(form.gamma, out[i], form.coef0)
+            base = muladd(form.gamma, measured[i], form.coef0)
             out[i] = base * (base if form.degree > 1 else 1.0) * (base if form.degree > 2 else 1.0)
     elif form.kind == POWER:
         for i in each(count):
-            base = out[i] = muladd(form.gamma, out[i], form.coef0)
+            base = out[i] = muladd(form.gamma, measured[i], form.coef0)
             for _ in range(form.degree - 1):
                 out[i] *= base
+    else:
+        for i in each(count):
+            out[i] = measured[i]
+
+
+@inner
+def apply_formula(form: Form, out: Vector, count: int) -> None:
+    """The same, in place."""
+    formula_into(form, out, out, count)
 
 
 @inner
 def wide_formula(form: Form, measured: Wide) -> Wide:
-    """`apply_formula` for one value, in twice the precision."""
+    """`formula_into` for one value, in twice the precision."""
     if form.kind in (GAUSSIAN, LAPLACE):
         return wide_exp_negative(wide_times(measured, (-form.gamma, 0.0)))
     base = value = wide_add(wide_times(measured, (form.gamma, 0.0)), (form.coef0, 0.0))

@@ -4,7 +4,7 @@ import numpy as np
 
 from svmdesk.base.arrays import Indices, Matrix, Vector
 from svmdesk.solver.basis import basis_in
-from svmdesk.solver.formulas import SQUARED_DISTANCE, Form, apply_formula
+from svmdesk.solver.formulas import SQUARED_DISTANCE, Form, formula_into
 from svmdesk.solver.lowlevel.arithmetic import each, larger, muladd, span, two_sum
 from svmdesk.solver.lowlevel.jit import allocating, entry
 from svmdesk.solver.rounds import BASIS_FULL, FINISHED, FORGOTTEN, close_round, review, solve_block
@@ -16,23 +16,33 @@ _LINE = 8  # numbers in a line of the processor's cache
 
 
 @entry
+def centre_into(points: Matrix, centre: Vector, out: Matrix, norms: Vector, first: int) -> None:
+    """Put (d, n) points less the centre into `out` from column `first`, and their squared norms."""
+    squares = norms[first : first + points.shape[1]]
+    for i in each(len(squares)):
+        squares[i] = 0.0
+    for k in range(len(points)):
+        given, shifted, shift = points[k], out[k, first : first + len(squares)], centre[k]
+        for i in each(len(squares)):
+            shifted[i] = given[i] - shift
+            squares[i] = muladd(shifted[i], shifted[i], squares[i])
+
+
+@entry
 def from_products(
     form: Form, products: Matrix, down: Vector, across: Vector, out: Matrix, places: Indices
 ) -> None:
     """Turn row k of inner products into kernel values, at the start of out[places[k]].
 
-    `down` and `across` are the squared norms of the two sets of points.
+    `down` and `across` are the squared norms of the two sets of points. `products` is spoilt.
     """
     count = len(across)
     for k in range(len(places)):
         row, dots, own = out[places[k]], products[k], down[k]
         if form.measure == SQUARED_DISTANCE:
             for i in each(count):
-                row[i] = larger(muladd(-2.0, dots[i], own + across[i]), 0.0)
-        else:
-            for i in each(count):
-                row[i] = dots[i]
-        apply_formula(form, row, count)
+                dots[i] = larger(muladd(-2.0, dots[i], own + across[i]), 0.0)
+        formula_into(form, dots, row, count)
 
 
 @entry

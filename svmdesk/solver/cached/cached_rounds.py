@@ -10,11 +10,11 @@ from itertools import count
 
 import numpy as np
 
-from svmdesk.base.arrays import Indices, Mask, Matrix, Vector
+from svmdesk.base.arrays import Indices, Mask, Matrix
 from svmdesk.solver import basis, rounds
 from svmdesk.solver.cached import kept_bases
+from svmdesk.solver.cached.blocks import Blocks
 from svmdesk.solver.cached.cached_loops import (
-    add_penalty,
     close,
     copy_rows,
     reviewed,
@@ -27,7 +27,7 @@ from svmdesk.solver.cached.row_cache import found_for, share_of
 from svmdesk.solver.cached.sweeps import steps_among_few
 from svmdesk.solver.formulas import has_explicit_features
 from svmdesk.solver.lowlevel import jit
-from svmdesk.solver.types import BETA, EPS, HI, LEAST_NORM_UP_TO, LO, PUSHED, SIZE, Block, G, State
+from svmdesk.solver.types import EPS, LEAST_NORM_UP_TO, PUSHED, Block, State
 
 _FEW_COORDINATES, _FEW_VARIABLES = 20_000, 800  # with no more, calls cost more than products save
 _WORTH_A_GRAM = 8000  # coordinates, from which even a small problem repays making all of K
@@ -49,10 +49,7 @@ _AFTER_EDIT = 300  # more may seem to enter after an edit, before the factor is 
 _MOST_FREE, _CROWDED_REACH, _CROWDED_GAIN = 3200, 640, 50
 _MOST_AT_HAND = 1250  # free variables that join a crowded round because they have rows
 _MOST_SLICES = 40  # of one round
-# Of the cache's columns: a larger block is not copied out of it. With a factor it is read less.
-_IN_PLACE, _IN_PLACE_WITH_FACTOR = 0.7, 0.25
 _FEW_TO_PICK_FROM = 256  # variables, among which each pair step may as well choose
-_STRIP = 64  # rows that are stiffened at once
 
 # A factor of order m costs m² times: m·_FACTOR_WORK, an overhead, and more for each variable that
 # then meets or leaves a bound. Pair steps first show their pace, for a share of that.
@@ -79,13 +76,6 @@ def pays(state: State) -> bool:
             return False
     is_wide = d >= _MANY_EXPLICIT and n <= _POINTS_PER_EXPLICIT * d
     return is_wide or not has_explicit_features(state.form)
-
-
-def _block_of(state: State, own: Matrix, diagonal: Vector, K: Matrix, slots: Indices) -> Block:
-    """`own` is laid out like `State.rows`. It has no points, and no row is left to make."""
-    vectors = own[BETA], own[G], own[LO], own[HI], own[SIZE], diagonal, np.zeros(len(slots))
-    no_points, stiffness = np.empty((len(state.points), 0)), float(state.tally[0]["stiffness"])
-    return Block(state.form, no_points, *vectors, K, np.append(slots, 0), stiffness)
 
 
 def _is_free(block: Block) -> Mask:
@@ -123,39 +113,10 @@ def _factored(block: Block, free: Indices) -> Matrix:
 class _Descent:
     def __init__(self, state: State, budget: int) -> None:
         self.state, self.budget = state, budget
-        self.cache, self.columns = share_of(state)
-        self.stored, self.space = kept_bases.take(state, 2 * _SMALL_FACTOR), np.empty(0)
+        self.cache, self.columns = share = share_of(state)
+        self.stored, self.blocks = kept_bases.take(state, 2 * _SMALL_FACTOR), Blocks(state, share)
         self.pair_work = self.rounds = 0
         self.spent_before = float(state.tally[0]["unfactored"])
-
-    def _block(self, chosen: Indices) -> Generator[None, None, tuple[Block, Indices]]:
-        """The block, and where in it the chosen are. A large one is the cache itself."""
-        state, cache, q = self.state, self.cache, len(chosen)
-        own, columns = state.rows.take(chosen, 1), self.columns[chosen]
-        if (
-            q > (_IN_PLACE_WITH_FACTOR if basis.length_of(self.stored) else _IN_PLACE) * cache.width
-            and not state.tally[0]["stiffness"]
-            and np.bincount(columns).max() == 1
-            and (slots := cache.lend(columns)) is not None
-        ):
-            spread = np.zeros((len(own) + 1, len(slots)))  # the others have no room to move
-            spread[:-1, columns], spread[-1, columns] = own, cache.values[slots[columns], columns]
-            return _block_of(state, spread, spread[-1], cache.values, slots), columns
-        if len(self.space) < q * q:
-            self.space = np.empty(max(q * q, min(2 * q * q, _MOST_FREE**2)))
-        K, places = self.space[: q * q].reshape(q, q), np.arange(q)
-        yield from cache.block(columns, K)
-        if stiffness := state.tally[0]["stiffness"]:
-            side = np.where(own[HI] > 0, 1.0, -1.0)
-            for start in range(0, q, _STRIP):
-                K[start : start + _STRIP] += np.outer(
-                    stiffness * side[start : start + _STRIP], side
-                )
-            own[SIZE] += stiffness
-        block = _block_of(state, own, K.diagonal().copy(), K, places)
-        if stiffness:
-            add_penalty(state, block)
-        return block, places
 
     def _work(self, block: Block, tolerance: float, budget: int, is_plain: bool) -> int:
         tally = self.state.tally
@@ -240,9 +201,10 @@ class _Descent:
             is_free = (state.lo < state.beta) & (state.beta < state.hi)
             at_hand = np.flatnonzero(is_free & self.cache.has_rows(self.columns))
             chosen = np.union1d(chosen, at_hand[:: 1 + len(at_hand) // _MOST_AT_HAND])
-        block, places = yield from self._block(chosen)
-        members = held.members[: held.length[0]]
-        members[:] = places[chosen.searchsorted(members)]
+        block, chosen, places = yield from self.blocks.holding(chosen, bool(held.length[0]))
+        members, place_of = held.members[: held.length[0]], np.empty(len(excess), np.int64)
+        place_of[chosen] = places
+        members[:] = place_of[members]
         yield from self._solve(block, max(aim, gap / gain), is_whole, aim)
         held = basis.basis_in(self.stored)
         if known := held.length[0]:

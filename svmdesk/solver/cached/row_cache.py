@@ -13,7 +13,7 @@ import numpy as np
 from svmdesk.base.arrays import Indices, Mask, Matrix
 from svmdesk.solver.cached.cached_loops import copy_rows, mirror, push_rows
 from svmdesk.solver.cached.keeping import Keeping
-from svmdesk.solver.cached.products import MOST_COARSENESS, Factors, coarseness_of, squared_norms
+from svmdesk.solver.cached.products import MOST_COARSENESS, Factors, coarseness_of
 from svmdesk.solver.formulas import Form
 from svmdesk.solver.gram import kernel_matrix
 from svmdesk.solver.types import PUSHED, State
@@ -31,7 +31,7 @@ class RowCache:
     def __init__(self, form: Form, points: Matrix) -> None:
         self.width: int = points.shape[1]  # columns in use
         self.factors = Factors(form, points, _SPARE_COLUMNS + self.width // _SPARE_SHARE)
-        room = len(self.factors.rows)
+        room = len(self.factors.norms)
         self.values = np.empty((max(1, min(room, MOST_BYTES // (8 * room))), room))
         self._slot = np.full(room, -1)  # of each column's row
         self._owner = np.full(len(self.values), -1)  # the column whose row each slot holds
@@ -40,7 +40,7 @@ class RowCache:
         self._lock, self.is_lent = threading.Lock(), False
 
     def _batch(self, width: int) -> int:
-        per_row = width * (self.factors.rows.shape[1] + _WORK_PER_VALUE)
+        per_row = width * (len(self.factors.points) + _WORK_PER_VALUE)
         return max(_LEAST_BATCH, _PRODUCT_WORK // per_row)
 
     def _slots(self, columns: Indices) -> Indices:
@@ -66,7 +66,7 @@ class RowCache:
         n, clock = self.width, self._clock
         if n > len(self.values) or self._filled > _LITTLE_USED * n or self.is_lent:
             return
-        stride = min(max(n // _STRIPS, _LEAST_STRIP, self.factors.rows.shape[1]), _MOST_STRIP)
+        stride = min(max(n // _STRIPS, _LEAST_STRIP, len(self.factors.points)), _MOST_STRIP)
         for start in range(0, n, stride):
             if start % self._batch(n) < stride <= start:
                 yield
@@ -112,12 +112,11 @@ class RowCache:
     def add(self, points: Matrix) -> int | None:
         """Give (d, m) points columns, and return the first. None if they do not fit."""
         factors = self.factors
-        with self._lock, np.errstate(all="ignore"):
+        with self._lock:
             first, stop = self.width, self.width + points.shape[1]
-            if stop > len(factors.rows) or stop - first > len(self.values):
+            if stop > len(factors.norms) or stop - first > len(self.values):
                 return None
-            factors.rows[first:stop] = points.T - factors.centre
-            factors.norms[first:stop] = squared_norms(factors.rows[first:stop])
+            factors.put(points, first)
             if not factors.is_direct:
                 coarseness = coarseness_of(factors.form, factors.norms[:stop])
                 if not coarseness <= MOST_COARSENESS:
@@ -129,13 +128,16 @@ class RowCache:
             self.values[held, first:stop] = new[:, self._owner[held]].T
             return first
 
-    def block(self, columns: Indices, out: Matrix) -> Iterator[None]:
-        """Fill `out` with K among these columns. That needs no whole rows, so it makes none."""
+    def block(self, columns: Indices, out: Matrix, known: int = 0) -> Iterator[None]:
+        """Begin `out` with K among these columns, of which it has that among the first `known`.
+
+        That needs no whole rows, so it makes none.
+        """
         q = len(columns)
         with self._lock:
-            slots = self._slot[columns]
-            copy_rows(self.values, slots, columns, out)
-        missing, stride = np.flatnonzero(slots < 0), self._batch(q)
+            slots = self._slot[columns[known:]]
+            copy_rows(self.values, slots, columns, out[known:])
+        missing, stride = known + np.flatnonzero(slots < 0), self._batch(q)
         for start in range(0, len(missing), stride):
             if start:
                 yield
@@ -143,6 +145,7 @@ class RowCache:
             self.factors.fill(
                 columns if len(places) == q else columns[places], columns, out, places
             )
+        mirror(out, known, q)
 
     def push(self, state: State, columns: Indices) -> Iterator[None]:
         """Bring g up to date with β. Rows that are here go first, before any is evicted."""
@@ -182,8 +185,9 @@ def found_for(state: State) -> Share | None:
 def _distinct(points: Matrix) -> tuple[Matrix, Indices]:
     """Without repeats of the point before, as regression has; and each point's place in that."""
     is_new = np.ones(points.shape[1], bool)
-    is_new[1:] = (points[:, 1:] != points[:, :-1]).any(axis=0)
-    return points if is_new.all() else points[:, is_new], is_new.cumsum() - 1
+    if (points[:, :1] == points[:, 1:2]).all():
+        is_new[1:] = (points[:, 1:] != points[:, :-1]).any(axis=0)
+    return points if is_new.all() else points.compress(is_new, 1), is_new.cumsum() - 1
 
 
 def share_of(state: State) -> Share:

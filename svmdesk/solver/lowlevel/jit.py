@@ -48,7 +48,7 @@ inner = _mark("inner")  # called by compiled code, and makes no arrays
 allocating = _mark("allocating")  # called by compiled code, and may make arrays
 inline = _mark("inline")  # an `inner` for use in loops, where a call would cost too much
 any_order = _mark("any_order")  # an `inline` whose sums may be reordered, so that they vectorize
-spliced = _mark("spliced")  # returns views of its arguments, so it must be part of its caller
+spliced = _mark("spliced")  # part of its caller, as it must be to return views of its arguments
 instruction = _mark("instruction")  # replaced by an instruction of the processor
 
 
