@@ -17,6 +17,7 @@ def main():
         "edits": solver.edits,
         "field": solver.field,
         "features": features.features,
+        "memory": features.memory,
         "hopeless": features.hopeless,
         "models": models.models,
         "window": window.dragging,

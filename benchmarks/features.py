@@ -1,6 +1,8 @@
 """Many features beside scikit-learn, and scenes that have no answer in double precision."""
 
 import math
+import subprocess
+import sys
 from functools import partial
 from statistics import geometric_mean, median
 
@@ -49,6 +51,25 @@ def features(seed):
             row(name, size, describe(kernel, C), stopped + ms(theirs), *map(ratio, ratios[-1]))
     for name, summary in (("worst", min), ("geometric mean", geometric_mean)):
         row(f"**{name}**", "", "", "", *(ratio(summary(r)) for r in zip(*ratios, strict=True)))
+
+
+_PEAK = """
+import resource, sys
+from sklearn.datasets import make_classification
+from sklearn.svm import SVC
+import svmdesk
+X, y = make_classification(20_000, 100, n_informative=9, flip_y=0.05, random_state={seed})
+{model}(gamma=0.01).fit(X / X.std(axis=0), y)
+print(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024))
+"""
+
+
+def memory(seed):
+    heading("A process that fits 20,000 × 100 with the RBF", "Fit", "Time", "Peak memory")
+    for model in ("SVC", "svmdesk.SVC"):
+        command = [sys.executable, "-c", _PEAK.format(model=model, seed=seed)]
+        seconds, peak = timed(partial(subprocess.check_output, command))
+        row(model, ms(seconds), f"{int(peak) / 1e6:.0f} MB")
 
 
 def hopeless(seed):

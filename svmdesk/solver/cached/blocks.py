@@ -47,7 +47,7 @@ class Blocks:
 
     def _copy(self, chosen: Indices) -> Generator[None, None, Indices]:
         """Return the variables that `_K` then has: the last block's and some more, if that does."""
-        most, known = int(_SLACK * len(chosen)), len(self._last)
+        most, known = int((1 if self.cache.is_scant else _SLACK) * len(chosen)), len(self._last)
         is_new = np.ones(len(self.columns), bool)
         is_new[self._last] = False
         variables = np.concatenate([self._last, chosen[is_new[chosen]]])

@@ -19,6 +19,8 @@ from svmdesk.solver.gram import kernel_matrix
 from svmdesk.solver.types import PUSHED, State
 
 MOST_BYTES = 200_000_000  # of all the rows that are kept
+# With room for so small a share of the rows few are used twice, and blocks are large.
+_SCANT, _LEFT_FOR_BLOCKS = 0.15, 0.25
 _SPARE_COLUMNS, _SPARE_SHARE = 48, 64  # for edits: so many, and one for every so many points
 # A slice makes rows for about so many multiply-adds, a value costing some besides its features.
 _PRODUCT_WORK, _WORK_PER_VALUE, _LEAST_BATCH = 200_000_000, 40, 48
@@ -32,7 +34,10 @@ class RowCache:
         self.width: int = points.shape[1]  # columns in use
         self.factors = Factors(form, points, _SPARE_COLUMNS + self.width // _SPARE_SHARE)
         room = len(self.factors.norms)
-        self.values = np.empty((max(1, min(room, MOST_BYTES // (8 * room))), room))
+        fitting = MOST_BYTES // (8 * room)
+        self.is_scant = fitting < _SCANT * room
+        height = int(fitting * (1 - _LEFT_FOR_BLOCKS * self.is_scant))
+        self.values = np.empty((max(1, min(room, height)), room))
         self._slot = np.full(room, -1)  # of each column's row
         self._owner = np.full(len(self.values), -1)  # the column whose row each slot holds
         self._used = np.zeros(len(self.values), np.int64)  # when, by the clock
