@@ -60,7 +60,8 @@ from sklearn.svm import SVC
 import svmdesk
 X, y = make_classification(20_000, 100, n_informative=9, flip_y=0.05, random_state={seed})
 {model}(gamma=0.01).fit(X / X.std(axis=0), y)
-print(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024))
+unit = 1 if sys.platform == "darwin" else 1024
+print(unit * resource.getrusage(resource.RUSAGE_SELF).ru_maxrss)
 """
 
 

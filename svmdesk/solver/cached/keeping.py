@@ -32,7 +32,6 @@ class Keeping(Generic[Item]):
         self.items.pop(id(owner), None)
 
     def trim(self, most_bytes: int) -> None:
-        """The newest stays, however large."""
         if self._most_held <= most_bytes:
             return
         spared: set[int] = set()
@@ -40,7 +39,7 @@ class Keeping(Generic[Item]):
         for key, (_, memory) in reversed(self.items.copy().items()):
             if id(memory) in spared:
                 continue
-            if spared and self._most_held + memory.nbytes > most_bytes:
+            if self._most_held + memory.nbytes > most_bytes:
                 self.items.pop(key, None)
             else:
                 spared.add(id(memory))

@@ -5,12 +5,15 @@ one. Only eviction overwrites, so slots are looked up and read under one lock.
 """
 
 import threading
+import weakref
+from collections import deque
 from collections.abc import Generator, Iterator
+from contextlib import suppress
 from typing import NamedTuple
 
 import numpy as np
 
-from svmdesk.base.arrays import Indices, Mask, Matrix
+from svmdesk.base.arrays import Indices, Mask, Matrix, Vector
 from svmdesk.solver.cached.cached_loops import copy_rows, mirror, push_rows
 from svmdesk.solver.cached.keeping import Keeping
 from svmdesk.solver.cached.products import MOST_COARSENESS, Factors, coarseness_of
@@ -26,6 +29,7 @@ _SPARE_COLUMNS, _SPARE_SHARE = 48, 64  # for edits: so many, and one for every s
 _PRODUCT_WORK, _WORK_PER_VALUE, _LEAST_BATCH = 200_000_000, 40, 48
 _VALUES_PER_SLICE = 6_000_000  # that are only read
 _STRIPS, _LEAST_STRIP, _MOST_STRIP = 10, 96, 256  # of the lower half, and their rows
+_MOST_UNUSED = 1.1  # memory that is taken over may be so many times what is needed
 _LITTLE_USED = 0.4  # of the rows: making the others costs more than making half of all
 
 
@@ -37,7 +41,7 @@ class RowCache:
         fitting = MOST_BYTES // (8 * room)
         self.is_scant = fitting < _SCANT * room
         height = int(fitting * (1 - _LEFT_FOR_BLOCKS * self.is_scant))
-        self.values = np.empty((max(1, min(room, height)), room))
+        self.values = _room_for(self, max(1, min(room, height)), room)
         self._slot = np.full(room, -1)  # of each column's row
         self._owner = np.full(len(self.values), -1)  # the column whose row each slot holds
         self._used = np.zeros(len(self.values), np.int64)  # when, by the clock
@@ -180,6 +184,19 @@ class Share(NamedTuple):
 
 
 _shares: Keeping[Share] = Keeping()  # by a problem's points
+_spare: deque[Vector] = deque(maxlen=1)
+
+
+def _room_for(cache: RowCache, height: int, width: int) -> Matrix:
+    """The memory of the last cache to go, if it fits: fresh pages can cost as much as the rows."""
+    size, memory = height * width, np.empty(0)
+    _shares.trim(MOST_BYTES - memory.itemsize * size)
+    with suppress(IndexError):
+        memory = _spare.pop()
+    if not size <= len(memory) <= _MOST_UNUSED * size:
+        memory = np.empty(size)
+    weakref.finalize(cache, _spare.append, memory)
+    return memory[:size].reshape(height, width)
 
 
 def found_for(state: State) -> Share | None:
@@ -200,7 +217,6 @@ def share_of(state: State) -> Share:
         points, columns = _distinct(state.points)
         share = Share(RowCache(state.form, points), columns)
         _shares.put(state.points, share, share.cache.values)
-        _shares.trim(MOST_BYTES)
     return share
 
 
