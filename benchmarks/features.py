@@ -54,14 +54,12 @@ def features(seed):
 
 
 _PEAK = """
-import resource, sys
 from sklearn.datasets import make_classification
 from sklearn.svm import SVC
 import svmdesk
 X, y = make_classification(20_000, 100, n_informative=9, flip_y=0.05, random_state={seed})
 {model}(gamma=0.01).fit(X / X.std(axis=0), y)
-unit = 1 if sys.platform == "darwin" else 1024
-print(unit * resource.getrusage(resource.RUSAGE_SELF).ru_maxrss)
+print(open("/proc/self/status").read().split("VmHWM:")[1].split()[0])
 """
 
 
@@ -70,7 +68,7 @@ def memory(seed):
     for model in ("SVC", "svmdesk.SVC"):
         command = [sys.executable, "-c", _PEAK.format(model=model, seed=seed)]
         seconds, peak = timed(partial(subprocess.check_output, command))
-        row(model, ms(seconds), f"{int(peak) / 1e6:.0f} MB")
+        row(model, ms(seconds), f"{int(peak) * 1024 / 1e6:.0f} MB")
 
 
 def hopeless(seed):

@@ -78,7 +78,7 @@ class Outlook:
     derivation: str = ""  # the formula that is unfolded
     hides_answers: bool = False
     problem: Pair | None = None  # the chosen sub-problem, where there are several classes
-    topic: str = ""  # what the Practice view sets; empty leaves it to the student
+    topic: str = ""  # what the open view begins with: a kind of exercise, or a method of the race
     shows_H: bool = False  # in the Gram view, in place of K
     threshold: float = 0.0  # of f, in the ROC view
     search: Search = field(default_factory=Search)

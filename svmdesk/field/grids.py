@@ -29,7 +29,8 @@ class Viewport(NamedTuple):
 
     @property
     def pixel(self) -> Vector:
-        size: Vector = np.ptp(self.extent, axis=1) / self[1:]
+        (left, right), (bottom, top) = self.extent
+        size: Vector = np.array([right - left, top - bottom]) / self[1:]
         return size
 
     def nodes(self, step: float) -> tuple[Vector, Vector]:
@@ -171,9 +172,8 @@ def _unresolved(
 def thinned(line: Matrix, pixel: Vector, passes: int) -> Matrix:
     """Drop alternate vertices that lie on the chord of their neighbours. NaN parts the lines."""
     for _ in range(passes):
-        points = line / pixel
-        before, middle, after = points[:-2:2], points[1:-1:2], points[2::2]
-        (ux, uy), (vx, vy) = (middle - before).T, (after - middle).T
+        steps = ((line[1:] - line[:-1]) / pixel).T
+        (ux, uy), (vx, vy) = steps[:, :-1:2], steps[:, 1::2]
         flat = np.abs(ux * vy - uy * vx) <= _CHORD_ERROR * np.hypot(ux + vx, uy + vy)
         keep = np.ones(len(line), bool)
         keep[1:-1:2] = ~(flat & (ux * vx + uy * vy >= 0))
@@ -187,7 +187,8 @@ def _split(line: Matrix) -> list[Matrix]:
 
 
 def _tint(f: Matrix, deepest: float) -> NDArray[np.uint8]:
-    strength = np.nan_to_num(np.clip(f[::-1] / (deepest or 1.0), -1, 1), copy=False)
+    strength: Matrix = (f[::-1] / (deepest or 1.0)).clip(-1, 1)
+    strength[np.isnan(strength)] = 0.0
     return (127.5 + 127 * strength).astype(np.uint8)
 
 

@@ -100,7 +100,6 @@ def usual_texts(scene: Scene, fit: Fit, rows: Rows) -> dict[str, str | None]:
     if primal is not None and dual is not None and math.isclose(primal, dual, rel_tol=1e-9):
         primal = dual  # or they might round apart
     return {
-        "width": shown(fit.margin_width),
         **_coefficients(scene, fit),
         "b": shown(fit.b if fit.b is None or abs(fit.b) > fit.resolution else 0.0),
         "support": tr(

@@ -28,7 +28,15 @@ from svmdesk.readout.measures import ACCURACY, LossChart, Measure
 from svmdesk.readout.notices import Notice, off_the_plane
 from svmdesk.readout.rows import Role, Rows
 from svmdesk.readout.script import Script
-from svmdesk.readout.summary import STATUS_NAMES, Figure, Slot, Texts, figures_in, usual_texts
+from svmdesk.readout.summary import (
+    STATUS_NAMES,
+    Figure,
+    Slot,
+    Texts,
+    figures_in,
+    shown,
+    usual_texts,
+)
 from svmdesk.svm.decision import Decision
 from svmdesk.svm.fit import Fit
 from svmdesk.svm.kernels import NO_HARD_MARGIN
@@ -217,9 +225,16 @@ class Outcome(ABC):
         """With another fit of that problem."""
         return self
 
+    @property
+    def width(self) -> float | None:
+        """From margin to margin."""
+        return self.fit.margin_width
+
     def texts(self) -> Texts:
         """Of the figures, by key."""
-        return usual_texts(self.scene, self.fit, self.rows) if self.fit.has_solution else {}
+        if not self.fit.has_solution:
+            return {}
+        return {"width": shown(self.width), **usual_texts(self.scene, self.fit, self.rows)}
 
     def heading(self) -> Iterator[tuple[str, str]]:
         """What the command line says before the figures."""

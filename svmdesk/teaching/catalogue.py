@@ -217,7 +217,9 @@ _VIEWS = (
     View(
         "compare",
         mark("Panels"),
-        compute=lambda asked: panels_of(asked.outcome.scene, asked.viewport, asked.exact),
+        compute=lambda asked: panels_of(
+            asked.outcome.scene, asked.viewport, asked.exact, asked.outcome
+        ),
         figure_size=(1200, 620),
         replaces_canvas=True,
         tab="compare",

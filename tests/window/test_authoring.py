@@ -11,14 +11,17 @@ from hypothesis import given
 from hypothesis import strategies as st
 from pixels import Shot
 from PySide6.QtCore import QPoint
+from PySide6.QtSvg import QSvgRenderer
 from PySide6.QtWidgets import QApplication
 
 from svmdesk.document import edits
 from svmdesk.document.presets import PRESETS
 from svmdesk.formats.document.document_file import decode, encode
+from svmdesk.teaching.typesetting import typeset
 from svmdesk.text.markup import Passage, Span, escaped, passages_of, plain_text
 from svmdesk.ui.export import figures
 from svmdesk.ui.look import theme
+from svmdesk.ui.painting import rich_text
 from svmdesk.ui.painting.rich_text import as_html, rich_blocks
 
 ASKED = replace(PRESETS["separable"].scene(), notes="How wide?", answer="2.137", cues="Drag #1")
@@ -157,3 +160,10 @@ def test_trying_a_lessons_slider_is_no_work_to_save_but_a_point_is(app):
     assert not app.window.files.storage.is_modified
     app.space.edit(lambda scene: edits.add(scene, [0, 0], 1))
     assert app.window.files.storage.is_modified
+
+
+def test_a_fraction_in_the_notes_keeps_its_shape(qt_application):
+    latex = r"\frac{1}{2}\|w\|^2"
+    ((_, box),) = rich_text._laid_out((Span(latex, is_formula=True),), 900, 35)[1].values()
+    drawn = QSvgRenderer(typeset(latex, "#000000")).viewBoxF()
+    assert box.width() / box.height() == pytest.approx(drawn.width() / drawn.height())

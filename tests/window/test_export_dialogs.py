@@ -1,12 +1,19 @@
 """The export dialogs, and exports that run beside the window."""
 
+from dataclasses import replace
+
 import numpy as np
 import pypdfium2
 import pytest
+from PySide6.QtGui import QColor, QImage, QPainter
+from PySide6.QtSvg import QSvgRenderer
 from PySide6.QtWidgets import QPushButton
 
+from svmdesk.document.presets import GENERATORS
+from svmdesk.tasks.catalogue import solve_scene
 from svmdesk.ui.export import figures
 from svmdesk.ui.look import theme
+from svmdesk.ui.painting import drawing
 from svmdesk.ui.shell.files.export_dialogs import AnimationDialog, FigureDialog
 from svmdesk.ui.shell.files.export_progress import ExportProgress
 
@@ -61,3 +68,32 @@ def test_a_crowded_figure_is_the_same_from_another_thread(app, monkeypatch, tmp_
         with pypdfium2.PdfDocument(path) as document:
             pictures.append(np.array(document[0].render().to_pil(), float))
     assert np.abs(pictures[0] - pictures[1]).mean() < 0.05
+
+
+def test_a_crowd_in_an_svg_is_brief_and_looks_as_its_outlines_do(qt_application, monkeypatch):
+    scene = replace(GENERATORS["moons"].scene(1500, 0.5, 0), column_names=("</text>", "b"))
+    outcome, pictures, sizes = solve_scene(scene), [], []
+    for few in (drawing._FEW_MARKS, 10**6):
+        monkeypatch.setattr(drawing, "_FEW_MARKS", few)
+        content = figures.encode([outcome], ".svg", figures.natural_size("canvas"))
+        image = QImage(1600, 1200, QImage.Format.Format_RGB32)
+        with QPainter(image) as painter:
+            QSvgRenderer(content).render(painter)
+        pictures.append(np.array(figures.as_pillow(image), float))
+        sizes.append(len(content))
+    assert np.abs(pictures[0] - pictures[1]).max() < 30 and sizes[0] < sizes[1] / 2
+
+
+@pytest.mark.parametrize("dashes", [None, (8, 5)])
+def test_a_draft_of_a_curve_lies_where_the_curve_does(qt_application, dashes):
+    turn = np.linspace(0, 5, 60)
+    line, pen = 100 + 80 * np.c_[np.cos(turn), np.sin(turn)], theme.pen(QColor("black"), 2, dashes)
+    inks = []
+    for draw, lines in ((drawing.polyline, line), (drawing.draft_lines, [line])):
+        image = QImage(200, 200, QImage.Format.Format_RGB32)
+        image.fill(QColor("white"))
+        with QPainter(image) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            draw(painter, pen, lines)
+        inks.append(255 - np.array(figures.as_pillow(image), float))
+    assert np.abs(inks[0] - inks[1]).sum() < 0.2 * inks[0].sum()

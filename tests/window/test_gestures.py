@@ -170,7 +170,8 @@ def test_an_empty_canvas_says_what_to_do_next(app):
     app.click(app.window.tool_bar.buttons["clear"])
     app.settle()
     assert "Click to place a point of class +1" in app.window.banner.text
-    assert app.window.banner.y() > app.canvas.projection.rect.bottom()  # not in the way
+    corner = app.canvas.mapFrom(app.window.content, app.window.banner.pos())
+    assert corner.y() > app.canvas.projection.rect.bottom()  # not in the way
     app.click(app.at(0, 2))
     app.settle()
     assert "to place a −1 point" in app.window.banner.text

@@ -16,7 +16,7 @@ from pixels import (
     scene_of,
     switch,
 )
-from PySide6.QtCore import QRectF
+from PySide6.QtCore import QPoint, QRect, QRectF
 from PySide6.QtTest import QTest
 
 from svmdesk.document import edits
@@ -85,8 +85,9 @@ def test_the_banner_is_clear_of_the_plot_and_does_not_move_it(open_window, scene
     app = open_window(scene)
     QTest.qWait(1)
     banner, rect = app.window.banner, app.canvas.projection.rect
-    assert banner.isVisible() and app.canvas.rect().contains(banner.geometry())
-    assert not rect.intersects(QRectF(banner.geometry())) and rect.top() == plain.top()
+    area = QRect(app.canvas.mapFromGlobal(banner.mapToGlobal(QPoint())), banner.size())
+    assert banner.isVisible() and app.canvas.rect().contains(area)
+    assert not rect.intersects(QRectF(area)) and rect.top() == plain.top()
 
 
 def test_a_note_leaves_a_corner_that_has_a_point(open_window):

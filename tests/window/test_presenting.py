@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 from PySide6.QtCore import QPoint, QSize
-from PySide6.QtGui import QColor
+from PySide6.QtGui import QColor, QRegion
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QFileDialog
 
@@ -122,6 +122,43 @@ def test_text_keeps_the_chosen_size_and_no_button_is_cut(app, size):
     app.key("F5")
     app.rebuilt()
     assert theme.scale() >= float(size) <= window.dock.sheet.magnification
+
+
+def test_next_shows_all_of_a_view_that_is_too_large_before_it_moves_on(open_window):
+    wide = edits.set_outlook(scene(), view="formulas", view_fills=True)
+    app = presented(open_window, wide, wide)
+    run(app, "size_2")
+    sheet, seen = app.window.dock.sheet, QRegion()
+    assert sheet.visibleRegion().boundingRect().width() < sheet.width()
+    for _ in range(20):
+        if app.space.index == 0:
+            seen += sheet.visibleRegion()
+            app.key("PgDown")
+    run(app)
+    assert app.space.index == 1 and sheet.visibleRegion().contains(QPoint())
+    assert (QRegion(sheet.rect().adjusted(0, 0, -20, -20)) - seen).isEmpty()
+
+
+@pytest.mark.parametrize("language", ["en", "ja"])
+def test_a_large_banner_keeps_its_size_and_covers_no_point(open_window, language):
+    app = presented(open_window, edits.set_model(PRESETS["outlier"].scene(), hard=True))
+    run(app, "size_2", f"language_{language}")
+    banner, canvas = app.window.banner, app.canvas
+    plot = canvas.transform().mapRect(canvas.projection.rect).toRect()
+    assert banner.isVisible() and app.window.content.rect().contains(banner.geometry())
+    assert banner.mapToGlobal(QPoint()).y() > canvas.mapToGlobal(plot.bottomLeft()).y()
+    assert banner.font().pixelSize() >= 26
+
+
+@pytest.mark.parametrize("view", ["compare", "lift"])
+def test_a_complaint_shows_where_a_view_has_taken_the_canvas_away(open_window, view):
+    app = presented(open_window, edits.set_outlook(scene(), view=view, view_fills=view == "lift"))
+    assert not (app.canvas.isVisible() or app.window.banner.isVisible())
+    app.space.complain("No.")
+    run(app)
+    assert app.window.banner.text == "No." and not app.window.banner.visibleRegion().isEmpty()
+    app.click(app.window.banner.button)
+    assert not app.window.banner.isVisible()
 
 
 def test_the_scale_follows_the_screen(open_window, monkeypatch):

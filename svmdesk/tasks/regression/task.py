@@ -209,15 +209,15 @@ class RegressionOutcome(Outcome):
             "hinge": fit.loss,
         }
 
+    @property
+    def width(self) -> float:
+        return 2 * self.regression.epsilon
+
     def texts(self) -> Texts:
         if not self.has_solution:
             return {}
         misses = self.regression.residual * _target_scaling(self.scene.model)[1]
-        own = {
-            "width": shown(2 * self.regression.epsilon),
-            "errors": shown(float(np.mean(misses**2))),
-        }
-        return {**super().texts(), **own}
+        return {**super().texts(), "errors": shown(float(np.mean(misses**2)))}
 
     def explain(self) -> tuple[Notice, ...]:
         return explain_regression(self.scene, self.regression)

@@ -2,7 +2,7 @@
 
 import threading
 import time
-from collections.abc import Generator
+from collections.abc import Generator, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import NamedTuple
@@ -15,7 +15,7 @@ from svmdesk.document.points import Points
 from svmdesk.document.scene import Scene
 from svmdesk.field.grids import Field, Viewport
 from svmdesk.readout.rows import Rows
-from svmdesk.readout.summary import STATUS_NAMES
+from svmdesk.readout.summary import STATUS_NAMES, shown
 from svmdesk.tasks.catalogue import solving, task_of
 from svmdesk.tasks.task import Outcome
 from svmdesk.teaching.compare.rivals import CLASSIFIERS, rival_field, scores_at
@@ -43,17 +43,17 @@ class Panel(NamedTuple):
 class _Memory:
     outcome: Outcome | None = None  # for the next solve to start from
     panel: Panel | None = None
+    key: object = None  # what the variants were made from
+    variants: Sequence[Variant] = ()
 
 
-@lru_cache(maxsize=12)
+@lru_cache(maxsize=14)
 def _memory(thread: int, identity: object, index: int) -> _Memory:
     return _Memory()
 
 
 def _error(scene: Scene, truth: Vector, runs: Matrix) -> str:
     """From the best run to the worst."""
-    if not len(truth):
-        return numbers.DASH
     if scene.model.target is not None:
         return numbers.figure(float(np.sqrt(np.mean((runs - truth) ** 2))))
     shares = 100 * (runs != scene.drawn_classes(truth)).mean(axis=1)
@@ -63,15 +63,15 @@ def _error(scene: Scene, truth: Vector, runs: Matrix) -> str:
 
 def _errors(scene: Scene, training: Matrix, test: Matrix) -> str:
     truth = scene.model.truth
-    texts = {
-        "training": _error(scene, truth(scene.points), training),
-        "test": _error(scene, truth(scene.test_points), test),
-    }
+    text = tr("training {error}", error=_error(scene, truth(scene.points), training))
+    if len(scene.test_points):
+        error = _error(scene, truth(scene.test_points), test)
+        text = tr("{training}, test {error}", training=text, error=error)
     if scene.model.target is not None:
-        return tr("RMS error: training {training}, test {test}", **texts)
+        return tr("RMS error: {errors}", errors=text)
     if scene.model.uses_labels:
-        return tr("Error: training {training}, test {test}", **texts)
-    return tr("Outside: training {training}, test {test}", **texts)
+        return tr("Error: {errors}", errors=text)
+    return tr("Outside: {errors}", errors=text)
 
 
 def _svm_panel(
@@ -86,8 +86,8 @@ def _svm_panel(
         return Panel(variant, (why,), outcome, rows=outcome.rows)
     part = outcome.binary or outcome
     size = tr("Support vectors: {n:,}", n=np.count_nonzero(part.is_needed))
-    if width := part.figures.get("width"):
-        size += " · " + tr("width {width}", width=width.text)
+    if "width" in part.task.slots(part.scene):
+        size += " · " + tr("width {width}", width=shown(part.width) or numbers.DASH)
     errors = _errors(test.scene, test.training.predicted[None], test.test.predicted[None])
     field, test_f = None, None
     if not scene.in_margin_plane:
@@ -149,11 +149,21 @@ def margin_extent(panels: list[Panel]) -> Extent | None:
     return Extent(*zip(frames.min(axis=0)[:, 0], frames.max(axis=0)[:, 1], strict=True))
 
 
+def _variants(scene: Scene, exact: bool) -> Sequence[Variant]:
+    """A dragged point changes no panel's model."""
+    memory = _memory(threading.get_ident(), scene.identity, -1)
+    key = scene.model, scene.comparison, scene.points.labels, scene.class_names
+    if exact or memory.key != key:
+        memory.variants, memory.key = variants_of(scene), key
+    return memory.variants
+
+
 def panels_of(
-    scene: Scene, viewport: Viewport | None, exact: bool
+    scene: Scene, viewport: Viewport | None, exact: bool, solved: Outcome | None = None
 ) -> Generator[object, None, list[Panel]]:
+    """`solved` is the scene's own outcome, which one of the panels may share."""
     try:
-        variants = variants_of(scene)
+        variants = _variants(scene, exact)
     except ValueError:  # the view says why
         return []
     if viewport and not exact and len(scene.points) > _CROWD:  # the panels share one frame's time
@@ -162,6 +172,8 @@ def panels_of(
     for index, variant in enumerate(variants):
         memory = _memory(threading.get_ident(), scene.identity, index)
         own, panel = replace(scene, model=variant.model), None
+        if solved and solved.scene.poses_same_problem(own):
+            own, memory.outcome = scene, solved
         if not variant.rival:
             panel = yield from _in_time(_svm_panel(own, variant, memory, viewport, exact), exact)
         elif exact or len(scene.points) <= _QUICK_RIVAL:

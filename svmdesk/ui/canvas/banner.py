@@ -2,8 +2,9 @@
 
 from collections.abc import Callable
 from functools import partial
+from itertools import product
 
-from PySide6.QtCore import QRect, Qt, QTimer
+from PySide6.QtCore import QEvent, QObject, QPoint, QRect, Qt, QTimer
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QPushButton, QWidget
 
@@ -20,7 +21,8 @@ from svmdesk.workspace.placing import NO_PLACING
 from svmdesk.workspace.results import WAITING, Phase
 
 _WRAP = LEFT.value | Qt.TextFlag.TextWordWrap.value
-_PAD = 12
+_PAD, _LEAST_WIDTH = 12, 120
+_REARRANGED = {QEvent.Type.Move, QEvent.Type.Resize, QEvent.Type.Show, QEvent.Type.Hide}
 _STYLE = """
 QPushButton [[ background: {paper}; color: {ink}; border: none; border-radius: 5px;
     padding: 0 12px; font-weight: bold ]]
@@ -31,16 +33,23 @@ QPushButton:hover, QPushButton:focus [[ background: {selected} ]]
 class Banner(Guarded, QWidget):
     """Clicks pass through it. Its button is a sibling, so that the button still gets them."""
 
-    def __init__(self, canvas: Canvas) -> None:
-        super().__init__(canvas)
-        self._canvas, self._workspace, self.text = canvas, canvas.workspace, ""
+    def __init__(self, canvas: Canvas, room: QWidget, tabs: QWidget) -> None:
+        """`room` holds the canvas and the tabs. A long sentence spreads over its width."""
+        super().__init__(room)
+        self._canvas, self._room, self._workspace, self.text = canvas, room, canvas.workspace, ""
         self._action: Callable[[], None] | None = None
-        self._text_area = QRect()
+        self._text_area, self._tabs = QRect(), tabs
         self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
-        self.button = QPushButton(canvas)
+        self.button = QPushButton(room)
         self.button.setStyleSheet(theme.current().style(_STYLE))
         self.button.clicked.connect(self._act)
-        canvas.chart.box.sigResized.connect(self._place_soon)
+        self._soon = QTimer(self, singleShot=True, interval=0)
+        self._soon.timeout.connect(self._follow_layout)
+        canvas.chart.box.sigResized.connect(lambda: self._soon.start())
+        holder: QWidget | None = canvas
+        while holder and holder is not room.parentWidget():
+            holder.installEventFilter(self)
+            holder = holder.parentWidget()
         listen(self, self._workspace.solved, self.refresh)
         listen(self, self._workspace.complained, self.refresh)
         self._show("")
@@ -75,6 +84,8 @@ class Banner(Guarded, QWidget):
             self._show(workspace.complaint, tr("Show the slice"), workspace.show_slice)
         elif workspace.complaint:
             self._show(workspace.complaint, tr("Dismiss"), partial(workspace.complain, ""))
+        elif workspace.is_covered:
+            self._show("")
         elif fault := workspace.scene.map_fault:
             remove = partial(edits.set_model, feature_map=None)
             self._show(fault, tr("Remove the map"), partial(workspace.edit, remove))
@@ -85,6 +96,8 @@ class Banner(Guarded, QWidget):
             self._show(text, tr("Go on solving"), workspace.solve)
         elif result and result.is_waiting:  # while presenting there is no status bar to say so
             self._show(tr(WAITING))
+        elif not self._canvas.isVisibleTo(self._room):  # what follows is about its picture
+            self._show("")
         elif workspace.transient.step:
             text = tr("Stepping through SMO: this is not yet the optimum.")
             if (solved := workspace.binary) and (solved.fit.kkt_violation or 0) <= 1e-6:
@@ -115,31 +128,55 @@ class Banner(Guarded, QWidget):
         self.setVisible(bool(text))
         self.button.setVisible(bool(button))
 
+    def _free_strips(self) -> list[QRect]:
+        """Where it covers no point: under the plot, across the room from there, or beside it."""
+        canvas, whole = self._canvas, self._room.rect()
+        if self._tabs.isVisibleTo(self._room):
+            whole.setBottom(self._tabs.mapTo(self._room, QPoint()).y() - 1)
+        own = canvas.rect().translated(canvas.mapTo(self._room, QPoint())) & whole
+        if not canvas.isVisibleTo(self._room) or own.isEmpty():
+            return [whole]
+        top = canvas.mapTo(self._room, QPoint()).y() + 4
+        top += round(canvas.projection.rect.bottom() * canvas.magnification)
+        below = [area.adjusted(0, top - area.top(), 0, 0) for area in (own, whole)]
+        return [*below, whole.adjusted(own.right(), 0, 0, 0)]
+
     def _place(self) -> None:
-        plot = self._canvas.transform().mapRect(self._canvas.projection.rect).toRect()
-        canvas, button = self._canvas, self.button.sizeHint()
+        button, strips = self.button.sizeHint(), self._free_strips()
         aside = button.width() + _PAD if self.button.text() else 0
-        room = QRect(0, 0, max(120, canvas.width() - 8 - 2 * _PAD - aside), 1000)
-        # The plot never makes way, so a long sentence is set smaller to stay clear of it.
-        for pixels in range(max(15, theme.scaled(13)), 10, -1):
+        # The plot never makes way, so as a last resort a sentence is set smaller.
+        sizes = range(max(15, theme.scaled(13)), 10, -1)
+        usable = [each for each in strips if each.width() - aside > 2 * _LEAST_WIDTH]
+        for pixels, strip in (*product(sizes, usable), (sizes[0], self._room.rect())):
             self.setFont(theme.font(pixels))
+            room = QRect(0, 0, max(_LEAST_WIDTH, strip.width() - 8 - 2 * _PAD - aside), 1000)
             size = self.fontMetrics().boundingRect(room, _WRAP, self.text).size()
             height = max(size.height(), button.height() if aside else 0) + 4
-            if plot.bottom() + 4 + height <= canvas.height():
+            if height <= strip.height():
                 break
-        self._text_area = QRect(_PAD, 0, min(size.width() + 1, room.width()), height)
-        self.resize(self._text_area.width() + 2 * _PAD + aside, height)
-        under_ticks = plot.bottom() + round((TICKS - 1) * canvas.magnification)
+        top, width = strip.bottom() + 1 - height, min(size.width() + 1, room.width())
+        if strip.top():
+            scale, foot = self._canvas.magnification, strips[0].bottom() + 1
+            top = min(top, strip.top() + round((TICKS - 1) * scale) - 4)
+            if top + height > foot - (self._canvas.legend.height - 7) * scale:
+                # Half a legend would look like a fault.
+                width, height = room.width(), max(height, foot - top)
+        self._text_area = QRect(_PAD, 0, width, height)
+        self.resize(width + 2 * _PAD + aside, height)
         # From the left, so that a short one leaves the axis's title in sight.
-        self.move(4, min(under_ticks, canvas.height() - height))
+        self.move(strip.left() + 4, top)
         self.button.resize(button)
-        self.button.move(
-            self.geometry().right() - aside, self.y() + (height - button.height()) // 2
-        )
+        self.button.move(self.geometry().right() - aside, top + (height - button.height()) // 2)
         self.update()
 
-    def _place_soon(self) -> None:
-        QTimer.singleShot(0, self, self._place)
+    def _follow_layout(self) -> None:
+        self.refresh()
+        self._place()
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() in _REARRANGED:
+            self._soon.start()
+        return False
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:

@@ -1,7 +1,7 @@
 """The canvas as a picture of the workspace. `Canvas` adds the mouse and the keys."""
 
 import logging
-from functools import partial
+from functools import partial, reduce
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt, QTimer
@@ -73,7 +73,8 @@ class CanvasPlot(Plot):
 
     def repaint_area(self, area: QRectF) -> None:
         if self.stand_in:
-            self.stand_in.viewport().update()
+            plots = (chart.projection.rect for chart in self.stand_in.charts if chart.isVisible())
+            self.stand_in.repaint_area(reduce(QRectF.united, plots, QRectF()))
         else:
             super().repaint_area(area)
 

@@ -16,7 +16,7 @@ from svmdesk.document.scene import Scene
 from svmdesk.field.grids import Field
 from svmdesk.readout.rows import Rows
 from svmdesk.tasks.task import Outcome
-from svmdesk.ui.painting.drawing import Stamp, card_for, stamp_at, tag
+from svmdesk.ui.painting.drawing import Stamp, card_for, stamp_each, tag
 from svmdesk.ui.painting.marks import radius_for, sizes_for
 from svmdesk.ui.painting.projection import Projection, within
 from svmdesk.workspace.placing import Placing
@@ -40,24 +40,24 @@ class Stage:
     is_figure: bool  # so no banner or status bar stands beside it
     cards: list[QRectF] = dataclass_field(default_factory=list)  # the labels drawn so far
 
-    @property
+    @cached_property
     def scene(self) -> Scene:
         return self.workspace.scene
 
-    @property
+    @cached_property
     def placing(self) -> Placing:
         return self.workspace.placing
 
-    @property
+    @cached_property
     def rows(self) -> Rows:
         return self.workspace.rows
 
-    @property
+    @cached_property
     def binary(self) -> Outcome | None:
         """Of the two-class problem in view."""
         return self.workspace.binary
 
-    @property
+    @cached_property
     def field(self) -> Field | None:
         return self.workspace.field
 
@@ -143,10 +143,19 @@ class Stage:
             yield size, rows[sizes == size]
 
     def stamp(self, stamp: Stamp, rows: Mask) -> None:
-        """It keeps its distance from a marker that is larger or smaller."""
-        for size, chosen in self.by_size(np.flatnonzero(rows & self.in_view)):
-            sized = stamp._replace(radius=stamp.radius + 1.25 * self.radius * (size - 1))
-            stamp_at(self.painter, sized, self.pixels.take(chosen, axis=0), self.vector)
+        self.stamp_each([stamp], rows)
+
+    def stamp_each(self, stamps: Sequence[Stamp], numbers: Indices | Mask) -> None:
+        """Each row's stamp, counted from 1, with 0 for none.
+
+        A stamp keeps its distance from a marker that is larger or smaller.
+        """
+        rows = (numbers * self.in_view).nonzero()[0]
+        for size, chosen in self.by_size(rows) if len(rows) else ():
+            growth = 1.25 * self.radius * (size - 1)
+            sized = [Stamp(paint, radius + growth, variant) for paint, radius, variant in stamps]
+            pixels = self.pixels.take(chosen, axis=0)
+            stamp_each(self.painter, sized, numbers[chosen] - 1, pixels, self.vector)
 
     def under(self, cards: Sequence[QRectF], pixels: Matrix) -> Mask:
         """Which of the markers at these places are touched."""

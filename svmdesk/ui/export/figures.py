@@ -8,9 +8,9 @@ from contextlib import closing
 from dataclasses import replace
 from typing import TYPE_CHECKING, NamedTuple
 
+import shiboken6
 from PySide6.QtCore import QBuffer, QMarginsF, QRectF, QSize, QSizeF, Qt
 from PySide6.QtGui import QImage, QPageSize, QPainter, QPdfWriter
-from PySide6.QtSvg import QSvgGenerator
 from PySide6.QtWidgets import QApplication
 
 from svmdesk.document import edits
@@ -25,6 +25,7 @@ from svmdesk.ui.look.listening import stop_listening
 from svmdesk.ui.painting.drawing import write
 from svmdesk.ui.painting.plot import Plot
 from svmdesk.ui.painting.repainter import Repainter
+from svmdesk.ui.painting.svg import SvgFile
 from svmdesk.ui.views.catalogue import sheet_for
 from svmdesk.ui.views.sheet import Sheet
 from svmdesk.workspace.results import Job, Phase, Result
@@ -216,17 +217,23 @@ def _resolution() -> int:
     return round(QApplication.primaryScreen().logicalDotsPerInch())
 
 
-def _buffer() -> QBuffer:
-    buffer = QBuffer()
-    buffer.open(QBuffer.OpenModeFlag.WriteOnly)
-    return buffer
+def _ending(painter: QPainter) -> Export[None]:
+    """This writes the file. The destructor ends it as `end` would, but lets the window run."""
+    return call_aside(lambda: shiboken6.delete(painter))
+
+
+def _abandon(painter: QPainter) -> None:
+    if shiboken6.isValid(painter):
+        painter.end()
 
 
 def writing_pdf(
     paper: QPageSize, size: QSizeF, pages: int, paint: Callable[[QPainter, int], Export[None]]
 ) -> Export[bytes]:
     """Each page is painted as if it had `size` pixels."""
-    pdf = QPdfWriter(buffer := _buffer())
+    buffer = QBuffer()
+    buffer.open(QBuffer.OpenModeFlag.WriteOnly)
+    pdf = QPdfWriter(buffer)
     pdf.setResolution(_resolution())
     pdf.setCreator("svmdesk")
     pdf.setPageSize(paper)
@@ -238,10 +245,9 @@ def writing_pdf(
             if number:
                 yield from call_aside(pdf.newPage)
             yield from part(paint(painter, number), number, pages)
-        yield from call_aside(painter.end)  # this compresses the page
+        yield from _ending(painter)
     finally:
-        if painter.isActive():
-            painter.end()
+        _abandon(painter)
     return bytes(buffer.data().data())
 
 
@@ -270,16 +276,19 @@ def _printed_size(figure: FigureExport) -> QSizeF:
 
 
 def _svg(figure: FigureExport) -> Export[bytes]:
-    svg, size = QSvgGenerator(QSvgGenerator.SvgVersion.Svg11), _printed_size(figure) * _resolution()
-    svg.setOutputDevice(buffer := _buffer())
+    svg, size = SvgFile(), _printed_size(figure) * _resolution()
     svg.setResolution(_resolution())
     svg.setSize(size.toSize())
     svg.setViewBox(QRectF(0, 0, figure.page.width(), figure.page.height()))
     svg.setTitle("svmdesk")
     svg.setDescription("")
-    with QPainter(svg) as painter:
+    painter = QPainter(svg)
+    try:
         yield from figure.painting(painter, figure.page, vector=True)
-    return bytes(buffer.data().data())
+        yield from _ending(painter)
+    finally:
+        _abandon(painter)
+    return (yield from call_aside(lambda: svg.text().encode()))
 
 
 def encoding(figures: Sequence[FigureExport], suffix: str) -> Export[bytes]:

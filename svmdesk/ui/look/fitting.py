@@ -8,14 +8,25 @@ from PySide6.QtWidgets import (
     QLayout,
     QLayoutItem,
     QScrollArea,
+    QScrollBar,
     QSizePolicy,
     QWidget,
 )
 
+from svmdesk.ui.look import theme
 from svmdesk.ui.look.guard import Guarded
 
 _BETWEEN_LINES = 3
 _REFITS = (QEvent.Type.LayoutRequest, QEvent.Type.Resize, QEvent.Type.Show)
+
+
+def turn_page(bar: QScrollBar) -> bool:
+    """Scroll on, with a line to spare, unless what is left is less than half of one."""
+    line = theme.scaled(theme.TEXT_PIXELS)
+    has_more = bar.isVisible() and bar.maximum() - bar.value() > line / 2
+    if has_more:
+        bar.setValue(bar.value() + max(line, bar.pageStep() - line))
+    return has_more
 
 
 class WrappingRow(Guarded, QHBoxLayout):
@@ -90,6 +101,19 @@ class Scroller(Guarded, QScrollArea):
     def show_end(self) -> None:
         QApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
         self.verticalScrollBar().setValue(self.verticalScrollBar().maximum())
+
+    def scroll_on(self) -> bool:
+        """Across and then down, as one reads, if there is more to see."""
+        across, down = self.horizontalScrollBar(), self.verticalScrollBar()
+        if turn_page(across):
+            return True
+        if has_more := turn_page(down):
+            across.setValue(0)
+        return has_more
+
+    def show_start(self) -> None:
+        self.horizontalScrollBar().setValue(0)
+        self.verticalScrollBar().setValue(0)
 
     def event(self, event: QEvent) -> bool:
         if event.type() in _REFITS:

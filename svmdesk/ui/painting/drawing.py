@@ -23,7 +23,9 @@ from PySide6.QtGui import (
 from svmdesk.base.arrays import Indices, Matrix
 from svmdesk.ui.look import theme
 from svmdesk.ui.look.widgets import CENTRE
+from svmdesk.ui.painting.svg import SvgFile
 
+_FEW_MARKS = 100  # stay shapes of their own in an SVG, for whoever edits it
 _PIECE = 24  # vertices: the time to antialias a wiggly path grows faster than its length
 
 
@@ -33,6 +35,9 @@ class Stamp(NamedTuple):
     paint: Callable[[QPainter, float, float], None]
     radius: float
     variant: float = 0.0
+
+    def draw(self, painter: QPainter) -> None:
+        self.paint(painter, self.radius, self.variant)
 
 
 @lru_cache(maxsize=256)
@@ -46,7 +51,7 @@ def sprites(stamps: tuple[Stamp, ...], ratio: float, colours: theme.Theme) -> QP
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.translate(side * (k + 0.5), side / 2)
             painter.scale(ratio, ratio)
-            stamp.paint(painter, stamp.radius, stamp.variant)
+            stamp.draw(painter)
     return pixmap
 
 
@@ -58,16 +63,21 @@ def stamp_each(
     painter: QPainter, stamps: Sequence[Stamp], which: Indices, pixels: Matrix, vector: bool
 ) -> None:
     """Draw stamps[which[k]] at pixels[k], in that order."""
-    if vector:
+    if vector and len(pixels) > _FEW_MARKS and isinstance(svg := painter.device(), SvgFile):
+        svg.repeat(painter, [stamp.draw for stamp in stamps], which, pixels)
+    elif vector:
         pictures = [QPicture() for _ in stamps]  # replayed, they cost one call each
         for stamp, picture in zip(stamps, pictures, strict=True):
             with QPainter(picture) as recorder:
-                stamp.paint(recorder, stamp.radius, stamp.variant)
+                stamp.draw(recorder)
         painter.save()
         painter.setPen(QPen())  # a picture records only what differs from a new painter's
         painter.setBrush(Qt.BrushStyle.NoBrush)
-        for k, (x, y) in zip(which.tolist(), pixels.tolist(), strict=True):
-            painter.drawPicture(QPointF(x, y), pictures[k])
+        # `drawPicture` would restore the painter each time, and the file would say so.
+        moves = np.diff(pixels, axis=0, prepend=0).T.tolist()
+        for k, x, y in zip(which.tolist(), *moves, strict=True):
+            painter.translate(x, y)
+            pictures[k].play(painter)
         painter.restore()
     elif len(pixels):
         to_device = painter.deviceTransform()
@@ -100,12 +110,32 @@ def polyline(painter: QPainter, pen: QPen, pixels: Matrix, vector: bool = False)
         painter.drawPolyline(polygon(pixels))
         return
     pen, dashed = QPen(pen), pen.style() != Qt.PenStyle.SolidLine
-    along = np.hypot(*np.diff(pixels, axis=0).T).cumsum() / pen.widthF()
+    along = np.hypot(*(pixels[1:] - pixels[:-1]).T).cumsum() / pen.widthF()
     for start in range(0, len(pixels) - 1, _PIECE):
         if dashed and start:
             pen.setDashOffset(along[start - 1])
         painter.setPen(pen)
         painter.drawPolyline(polygon(pixels[start : start + _PIECE + 1]))
+
+
+def draft_lines(painter: QPainter, pen: QPen, lines: Sequence[Matrix]) -> None:
+    """Twice as quick as `polyline`, as straight strokes that overlap. The pen must be opaque."""
+    pattern, solid = [length * pen.widthF() for length in pen.dashPattern()], QPen(pen)
+    solid.setStyle(Qt.PenStyle.SolidLine)
+    solid.setCapStyle(Qt.PenCapStyle.FlatCap if pattern else Qt.PenCapStyle.SquareCap)
+    ends = []
+    for line in lines:
+        places = line[:, 0] + 1j * line[:, 1]
+        if pattern:
+            along = np.zeros(len(line))
+            abs(places[1:] - places[:-1]).cumsum(out=along[1:])
+            dashes = np.arange(0, along[-1], sum(pattern))[:, None] + (0, pattern[0])
+            ends.append(np.interp(dashes.ravel(), along, places))
+        else:
+            ends.append(places.repeat(2)[1:-1])
+    if ends:
+        strokes = np.concatenate(ends).view(float).reshape(-1, 2, 2)
+        segments(painter, solid, strokes[:, 0], strokes[:, 1])
 
 
 def arrow_head(painter: QPainter, tip: QPointF, tail: QPointF, colour: QColor, size: float) -> None:
@@ -172,7 +202,7 @@ def segments(painter: QPainter, pen: QPen, starts: Matrix, ends: Matrix) -> None
     if len(starts):
         lines = pg.Qt.internals.PrimitiveArray(QLineF, 4)
         lines.resize(len(starts))
-        lines.ndarray()[:] = np.c_[starts, ends]
+        lines.ndarray()[:, :2], lines.ndarray()[:, 2:] = starts, ends
         painter.setPen(pen)
         painter.drawLines(*lines.drawargs())
 

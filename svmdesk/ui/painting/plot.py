@@ -6,9 +6,8 @@ Drawing is in pixels with ordinary pens. That is fast, and exports as true vecto
 import math
 from typing import Any
 
-import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QEvent, QLineF, QPointF, QRectF, QSizeF, Qt, Signal
+from PySide6.QtCore import QEvent, QPointF, QRectF, QSizeF, Qt, Signal
 from PySide6.QtGui import QFontMetrics, QMouseEvent, QPainter, QResizeEvent, QTransform
 from PySide6.QtWidgets import QFrame, QGraphicsView
 
@@ -193,13 +192,11 @@ def draw_grid(painter: QPainter, projection: Projection, steps: Any) -> None:
     painter.save()
     painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
     painter.setBrush(Qt.BrushStyle.NoBrush)
+    x, y, width, height = rect.x(), rect.y(), rect.width(), rect.height()
     for axis in range(2):
         values = multiples(steps[axis], *projection.extent[axis])
-        places = projection.to_pixels(np.column_stack([values, values]))[:, axis].round()
+        places = projection.to_pixels(values.repeat(2).reshape(-1, 2))[:, axis].round()
         for value, at in zip(values.tolist(), places.tolist(), strict=True):
-            line = QLineF(rect.left(), at, rect.right(), at)
-            if axis == 0:
-                line = QLineF(at, rect.top(), at, rect.bottom())
-            colour = colours.grid if value else theme.faded(colours.ink, 0.2)
-            painter.fillRect(QRectF(line.p1(), line.p2()).adjusted(0, 0, 1 - axis, axis), colour)
+            line = QRectF(x, at, width, 1) if axis else QRectF(at, y, 1, height)
+            painter.fillRect(line, colours.grid if value else theme.faded(colours.ink, 0.2))
     painter.restore()

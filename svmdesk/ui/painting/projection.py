@@ -1,7 +1,7 @@
 """Between a plot's data and its pixels."""
 
 import math
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF
@@ -10,6 +10,9 @@ from svmdesk.base.arrays import Mask, Matrix, Vector
 from svmdesk.document.outlook import Extent
 
 _TICK_PIXELS = 48  # at least
+_FAR = 1e9  # pixels: what lies further out is brought within what a painter can take
+
+Along = TypeVar("Along", float, Vector)
 
 
 def round_step(least: float) -> float:
@@ -49,26 +52,34 @@ class Projection(NamedTuple):
     extent: Extent
 
     @property
+    def _pixel(self) -> tuple[float, float]:
+        (left, right), (bottom, top) = self.extent
+        return (right - left) / max(self.rect.width(), 1), (top - bottom) / max(
+            self.rect.height(), 1
+        )
+
+    @property
     def pixel(self) -> Vector:
         """The size of a pixel along each axis, in data units."""
-        (left, right), (bottom, top) = self.extent
-        width, height = max(self.rect.width(), 1), max(self.rect.height(), 1)
-        return np.array([(right - left) / width, (top - bottom) / height])
+        return np.array(self._pixel)
 
     @property
     def tick_steps(self) -> Vector:
-        return np.array([round_step(size * _TICK_PIXELS) for size in self.pixel])
+        return np.array([round_step(size * _TICK_PIXELS) for size in self._pixel])
+
+    def _mapped(self, x1: Along, x2: Along) -> tuple[Along, Along]:
+        (rect, ((left, _), (_, top))), (across, up) = self, self._pixel
+        return (x1 - left) / across + rect.left(), (top - x2) / up + rect.top()
 
     def to_pixels(self, X: Matrix) -> Matrix:
-        """(n, 2) → (n, 2). What is far outside stays within what a painter can take."""
-        across, up = self.pixel
+        """(n, 2) → (n, 2)."""
         out = np.empty(X.shape)
-        out[:, 0] = (X[:, 0] - self.extent.x1[0]) / across + self.rect.left()
-        out[:, 1] = (self.extent.x2[1] - X[:, 1]) / up + self.rect.top()
-        return out.clip(-1e9, 1e9, out=out)
+        out[:, 0], out[:, 1] = self._mapped(X[:, 0], X[:, 1])
+        return np.minimum(np.maximum(out, -_FAR, out=out), _FAR, out=out)
 
     def point(self, x1: float, x2: float) -> QPointF:
-        return QPointF(*self.to_pixels(np.array([[x1, x2]]))[0])
+        x, y = self._mapped(float(x1), float(x2))
+        return QPointF(min(max(x, -_FAR), _FAR), min(max(y, -_FAR), _FAR))
 
     def to_data(self, position: QPointF) -> Vector:
         offset = [position.x() - self.rect.left(), self.rect.top() - position.y()]

@@ -30,12 +30,16 @@ def _svg(piece: str) -> bytes:
     return typeset(piece if "^{\\frac" in piece else piece.replace(r"\frac", r"\dfrac"), _ANY_INK)
 
 
+def view_box(svg: bytes) -> QRectF:
+    """Of a typeset formula, about its baseline."""
+    left, top, width, height = map(float, svg.partition(b'viewBox="')[2].partition(b'"')[0].split())
+    return QRectF(left, top, width, height)
+
+
 @lru_cache(maxsize=8192)
 def box_of(piece: str) -> QRectF:
-    """About its baseline. Any thread may call this ahead, to have the typesetting done."""
-    view_box = _svg(piece).partition(b'viewBox="')[2].partition(b'"')[0]
-    left, top, width, height = map(float, view_box.split())
-    return QRectF(left, top, width, height)
+    """Any thread may call this ahead, to have the typesetting done."""
+    return view_box(_svg(piece))
 
 
 @lru_cache(maxsize=512)

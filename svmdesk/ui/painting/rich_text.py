@@ -22,7 +22,7 @@ from svmdesk.teaching.typesetting import typeset
 from svmdesk.text import printable
 from svmdesk.text.markup import Passage, Span, passages_of
 from svmdesk.ui.look import theme
-from svmdesk.ui.painting.prose import ProseBlock, box_of
+from svmdesk.ui.painting.prose import ProseBlock, view_box
 
 _TYPESET_FOR = 17.5  # the size of the text that `typeset` goes with
 _GAP = "\u00a0"  # stands in for a formula, widened to its width
@@ -30,6 +30,7 @@ _GAP = "\u00a0"  # stands in for a formula, widened to its width
 _REFUSED = re.compile(
     r"\\(?:[a-z]*(?:command|def|environment|color|box)|Declare|href|url|include|style|class)"
 )
+_BLACK = "#000000"
 _LARGEST = 4000  # pixels
 
 
@@ -39,7 +40,7 @@ def _box(latex: str) -> QRectF | None:
     if _REFUSED.search(latex) or max(latex) >= "\u2e80":
         return None
     try:
-        box = box_of(latex)
+        box = view_box(typeset(latex, _BLACK))
     except Exception:  # a slip in typing can raise nearly anything in the typesetter
         return None
     return box if 0 < box.width() < _LARGEST and 0 < box.height() < _LARGEST else None
@@ -91,6 +92,11 @@ def _laid_out(
     return layout, formulas
 
 
+def _space_above(passage: Passage) -> float:
+    """In ems."""
+    return 0.5 if passage.is_set_off else 0.25 if passage.marker else 0.0
+
+
 def _blocks(passage: Passage, width: float, size: int, ink: QColor | None) -> Iterator[ProseBlock]:
     indent = min(1.7 * size * passage.depth, width / 2)
     layout, formulas = _laid_out(passage.runs, width - indent, size)
@@ -104,7 +110,7 @@ def _blocks(passage: Passage, width: float, size: int, ink: QColor | None) -> It
             if 0 <= place - line.textStart() < line.textLength()
         ]
         above = max([metrics.ascent(), *(-box.top() for _, box in placed)])
-        above += 0.5 * size * (passage.is_set_off and not number)
+        above += 0 if number else size * _space_above(passage)
         below = max([metrics.descent(), *(box.bottom() for _, box in placed)])
 
         def paint(painter: QPainter, corner: QPointF) -> None:
@@ -135,7 +141,7 @@ def rich_blocks(text: str, width: float, size: int, ink: QColor | None = None) -
 def _run_as_html(run: Span) -> str:
     words, box = _shown(run)
     if box:  # as an image, in which nothing can run or be loaded
-        source = base64.b64encode(typeset(run.text, "#000000")).decode()
+        source = base64.b64encode(typeset(run.text, _BLACK)).decode()
         width, depth = box.width() / _TYPESET_FOR, box.bottom() / _TYPESET_FOR
         style = f"width:{width:.2f}em;max-width:100%;vertical-align:{-depth:.2f}em"
         address = f"data:image/svg+xml;base64,{source}"
@@ -146,7 +152,7 @@ def _run_as_html(run: Span) -> str:
 
 def as_html(text: str) -> str:
     def line(passage: Passage) -> str:
-        style = f"margin:{0.5 * passage.is_set_off}em 0 0 {1.7 * passage.depth:.1f}em"
+        style = f"margin:{_space_above(passage)}em 0 0 {1.7 * passage.depth:.1f}em"
         style += f";display:list-item;list-style-type:'{passage.marker} '" * bool(passage.marker)
         return f'<div style="{style}">{"".join(map(_run_as_html, passage.runs))}</div>'
 

@@ -22,19 +22,19 @@ from svmdesk.teaching.practice.problem import LEVELS, Blank
 from svmdesk.teaching.practice.session import Sitting
 from svmdesk.text import tr
 from svmdesk.ui.look import theme
+from svmdesk.ui.look.fitting import WrappingRow
 from svmdesk.ui.look.guard import Guarded
-from svmdesk.ui.look.listening import listen
 from svmdesk.ui.look.preferences import Preferences
 from svmdesk.ui.look.widgets import RIGHT, button, column, label
 from svmdesk.ui.painting.prose import ProseBlock, blocks_of
-from svmdesk.workspace.workspace import Workspace
 
 SCORE = "practice"  # its key among the preferences
 
 
 def _row(*widgets: QWidget | None) -> QHBoxLayout:
     """None is a gap."""
-    row = QHBoxLayout()
+    row = WrappingRow()
+    row.setSpacing(6)
     for widget in widgets:
         row.addWidget(widget) if widget else row.addStretch()
     return row
@@ -68,7 +68,7 @@ class AnswerPanel(QWidget):
     changed = Signal()
     film_wanted = Signal()
 
-    def __init__(self, sitting: Sitting, workspace: Workspace) -> None:
+    def __init__(self, sitting: Sitting) -> None:
         super().__init__()
         self._sitting = sitting
         self.fields: dict[str, QLineEdit | QComboBox] = {}
@@ -77,12 +77,13 @@ class AnswerPanel(QWidget):
         self.topic.setAccessibleName(tr("Topic"))
         self.topic.setMaxVisibleItems(len(KINDS) + 1)
         self.topic.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
+        self.topic.setMinimumWidth(theme.scaled(200))
         for kind in ("", *KINDS):
             self.topic.addItem("", kind)
         self.topic.setCurrentIndex(self.topic.findData(sitting.topic))
         self.topic.activated.connect(self._choose_topic)
         self.homework = QPushButton(tr("Homework…"))
-        self.title, self.question, self.verdict, complaint = (label(wrap=True) for _ in range(4))
+        self.title, self.question, self.verdict = (label(wrap=True) for _ in range(3))
         self.title.setFont(theme.ui_font(19, bold=True))
         self.question.setFont(theme.ui_font(16))
         self.verdict.setFont(theme.ui_font(15))
@@ -97,8 +98,8 @@ class AnswerPanel(QWidget):
         layout.setContentsMargins(16, 10, 16, 10)
         layout.setSpacing(10)
         layout.addLayout(_row(self.topic, None, self.homework))
-        for widget in (complaint, self.title, self.question):
-            layout.addWidget(widget)
+        layout.addWidget(self.title)
+        layout.addWidget(self.question)
         layout.addLayout(self._form)
         layout.addLayout(_row(self.check, self.hint, self.solution, self.watch, None, self.next))
         layout.addWidget(self.verdict)
@@ -109,15 +110,6 @@ class AnswerPanel(QWidget):
         self._scroll.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
         self._scroll.setWidget(page)
         column(self, self._scroll)
-
-        def complain() -> None:
-            """The banner is out of sight, with the canvas."""
-            complaint.setText(workspace.complaint)
-            complaint.setVisible(bool(workspace.complaint))
-
-        complaint.setStyleSheet(theme.current().style("color: {bad}"))
-        listen(self, workspace.complained, complain)
-        complain()
         self._pose()
 
     def _field(self, blank: Blank) -> QLineEdit | QComboBox:
@@ -141,7 +133,8 @@ class AnswerPanel(QWidget):
                 old.deleteLater()
         self.fields, self._ticks = {}, {}
         last: QWidget = self.homework
-        across = 1 if problem.film else 2  # predictions have long captions
+        has_long_words = any(blank.choices for blank in problem.blanks)
+        across = 1 if problem.film or theme.scale() > (1 if has_long_words else 1.5) else 2
         for k, blank in enumerate(problem.blanks):
             field = self.fields[blank.key] = self._field(blank)
             field.setAccessibleName(blank.caption)

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QAbstractScrollArea, QFrame, QSizePolicy
 
 from svmdesk.text.markup import plain_text
 from svmdesk.ui.look import theme
+from svmdesk.ui.look.fitting import turn_page
 from svmdesk.ui.look.guard import Guarded
 from svmdesk.ui.painting.prose import ProseBlock
 from svmdesk.ui.painting.rich_text import rich_blocks
@@ -40,11 +41,7 @@ class Caption(Guarded, QAbstractScrollArea):
 
     def scroll_on(self) -> bool:
         """By a page, if there is more to read."""
-        bar = self.verticalScrollBar()
-        has_more = self.isVisible() and bar.maximum() - bar.value() > self._size / 2
-        if has_more:
-            bar.setValue(bar.value() + max(self._size, bar.pageStep() - self._size))
-        return has_more
+        return turn_page(self.verticalScrollBar())
 
     def _lay_out(self) -> None:
         # Always with room for the bar, or its coming could make it unneeded.

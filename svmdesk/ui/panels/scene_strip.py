@@ -180,6 +180,7 @@ class SceneStrip(QWidget):
             scene.cues,
             scene.is_text,
             scene.model.kernel.title,
+            space.is_covered,
             is_revealed,
             self._is_asked_for,
             self.is_editing,
@@ -198,6 +199,7 @@ class SceneStrip(QWidget):
             self.title.setCursorPosition(0)
         self.heading.set(f"{space.index + 1}/{len(titles)}   {printable(scene.title)}")
         self.kernel.setText(tr("Kernel: {name}", name=tr(scene.model.kernel.title)))
+        self.kernel.setVisible(not space.is_covered)
         for key, editor in self.editors.items():
             if self._in_editors[key] != (text := getattr(scene, key)):
                 self._in_editors[key] = text

@@ -8,9 +8,10 @@ from PySide6.QtWidgets import QApplication, QFrame, QLineEdit, QToolButton, QWid
 
 from svmdesk.text import tr
 from svmdesk.ui.look import theme
-from svmdesk.ui.look.fitting import WrappingRow
+from svmdesk.ui.look.fitting import Scroller, WrappingRow
 from svmdesk.ui.look.guard import Guarded
 from svmdesk.ui.look.listening import listen
+from svmdesk.ui.painting.plot import Plot
 from svmdesk.ui.panels.caption import Caption
 from svmdesk.ui.panels.controls.tool_bar import button_style
 from svmdesk.ui.shell import presenting
@@ -68,6 +69,7 @@ class Clicker(Guarded, QObject):
         self.blank.hide()
         commands["pen"].toggled.connect(self.buttons["pen"].setChecked)
         listen(self, workspace.recorded, self._follow)
+        listen(self, workspace.turned, self._scroll_back)
         content.window().winId()  # it has no handle before it is first shown
         content.window().windowHandle().installEventFilter(self)
 
@@ -78,9 +80,10 @@ class Clicker(Guarded, QObject):
             self._set_blank(False)
 
     def go_on(self) -> None:
-        """Show the rest of a long text, then the answer, and then the next scene."""
+        """Show the rest of a long text or a large view, then the answer, then the next scene."""
         space = self._workspace
-        if any(caption.scroll_on() for caption in self._captions):
+        parts: list[Caption | Scroller] = [*self._captions, *self._round_pictures()]
+        if any(part.scroll_on() for part in parts):
             return
         is_hidden = space.hides_answers and not space.scene.is_text
         if is_hidden or (space.scene.answer and not space.transient.reveals_answer):
@@ -91,6 +94,15 @@ class Clicker(Guarded, QObject):
     def go_back(self) -> None:
         """At the first scene it takes back what was revealed."""
         self._workspace.turn_to(max(0, self._workspace.index - 1))
+
+    def _round_pictures(self) -> list[Scroller]:
+        """The innermost first."""
+        scrollers = self._content.findChildren(Scroller)
+        return [each for each in reversed(list(scrollers)) if each.findChild(Plot)]
+
+    def _scroll_back(self) -> None:
+        for scroller in self._round_pictures():
+            scroller.show_start()
 
     def _toggle_pen(self) -> None:
         self._commands["point" if self._commands["pen"].isChecked() else "pen"].trigger()

@@ -4,6 +4,7 @@ from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QHBoxLayout, QLabel, QSlider, QStackedWidget, QWidget
 
+from svmdesk.ui.look import theme
 from svmdesk.ui.look.fitting import Scroller, WrappingRow
 from svmdesk.ui.look.listening import listen
 from svmdesk.ui.look.widgets import column
@@ -88,20 +89,26 @@ class Dock(QObject):
             controls = sheet.controls()
             most = 4 if sheet.declared.is_tall else 12
             page.setMinimumWidth(1)
+            sheet.setMinimumSize(sheet.least_size)
+            scroller = Scroller(sheet, 60)
             if sheet.declared.fills_window:
                 halves = QHBoxLayout()
-                halves.addWidget(sheet, 4)
+                halves.addWidget(scroller, 4 if theme.least_scale() < 1.5 else 3)
                 halves.addWidget(controls[0], 3)
                 column(page, halves)
             else:
                 rows = [_row(controls[k : k + most]) for k in range(0, len(controls), most)]
                 column(bar := QWidget(), *rows)
-                sheet.setMinimumSize(sheet.least_size)
-                column(page, bar, Scroller(sheet, 60)).setStretch(1, 1)
-                sheet.followed.connect(lambda: bar.setEnabled(not sheet.wrong_task()))
+                column(page, bar, scroller).setStretch(1, 1)
+                sheet.followed.connect(lambda: self._offer_controls(sheet, bar))
             self._place_of(sheet).addWidget(page)
             self._made[name] = sheet, page
         return self._made[name]
+
+    def _offer_controls(self, sheet: Sheet, bar: QWidget) -> None:
+        has_tools = self._workspace.scene.presenting.tools or not self._side.is_presenting
+        bar.setEnabled(not sheet.wrong_task())
+        bar.setVisible(has_tools or not sheet.has_setting_up)
 
     def _place_of(self, sheet: Sheet) -> QStackedWidget:
         view = sheet.declared

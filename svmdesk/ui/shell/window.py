@@ -81,7 +81,6 @@ class Window(Guarded, QMainWindow):
         space, self.content = self.workspace, QWidget()
         self.repainter = Repainter(space, self.content)
         self.canvas = Canvas(space, self.repainter)
-        self.banner = Banner(self.canvas)
         self.side = SidePanel(space, self.repainter, self.is_presenting)
         self.model_bar = ModelBar(space)
         self.map_bar = MapBar(space, self.content)
@@ -100,6 +99,7 @@ class Window(Guarded, QMainWindow):
         self.weight_bar = WeightBar(space)
         self.generator: GeneratorDialog | None = None
         self._lay_out()
+        self.banner = Banner(self.canvas, self.content, self.dock.tabs)
         Room(space, self.stack, self.splitter, self.canvas, self.side)
         self.dock.offer_filling(commands["fill"])
 
@@ -163,7 +163,8 @@ class Window(Guarded, QMainWindow):
         parts.setStretch(1, 1)
         column(heading := QWidget(), self.strip)
         layout = column(self.content, self.offer, heading)
-        for part in (heading, scroller, self.status.state):  # all are about the document
+        # All are about the document. A lecture keeps its heading, to show where it is.
+        for part in (scroller, self.status.state, *[heading] * (not self.is_presenting)):
             self.dock.covered.connect(part.setHidden)
             if self.workspace.is_covered:
                 part.hide()

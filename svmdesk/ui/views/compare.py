@@ -3,7 +3,7 @@
 import math
 
 import numpy as np
-from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, QTimer
+from PySide6.QtCore import QEvent, QPointF, QRectF, QSize, Qt, QTimer
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QWheelEvent
 from PySide6.QtWidgets import QWidget
 
@@ -28,6 +28,7 @@ from svmdesk.workspace.mirror import Mirror
 _TITLE, _LINE = 26, 18  # pixels
 _ONE_LINE = 560  # the width at which the scores fit side by side
 _REACH = 12
+_LEAST_CELL = QSize(290, 215)
 _PATIENCE = 30  # ms that a frame waits for the solutions: painting twice would halve the rate
 
 
@@ -43,6 +44,7 @@ def _columns_for(count: int, area: QRectF) -> int:
 
 class CompareSheet(Sheet):
     name = "compare"
+    has_setting_up = True
 
     def build(self) -> None:
         self._canvas: Canvas | None = None
@@ -57,7 +59,6 @@ class CompareSheet(Sheet):
         self._waiting = QTimer(self, singleShot=True, interval=_PATIENCE)
         self._waiting.timeout.connect(self._follow_if_open)
         listen(self, self.workspace.changed, self._wait)
-        listen(self, self.workspace.complained, self.viewport().update)
 
     def _wait(self) -> None:
         if not self._waiting.isActive():
@@ -89,8 +90,14 @@ class CompareSheet(Sheet):
 
     @property
     def magnification(self) -> float:
-        room = max(1, min(self.width() / 1000, self.height() / 520))
+        room = max(theme.least_scale(), min(self.width() / 1000, self.height() / 520))
         return min(theme.scale(), room) if self.is_interactive else 1.0
+
+    @property
+    def least_size(self) -> QSize:
+        across = min(3, max(1, self.page.width() // _LEAST_CELL.width()))
+        rows = math.ceil(len(self._variants) / across)
+        return QSize(2 * _LEAST_CELL.width(), rows * _LEAST_CELL.height()) * theme.least_scale()
 
     def _is_new(self, name: object, key: object) -> bool:
         is_new, self._keys[name] = self._keys.get(name) != key, key
@@ -119,7 +126,10 @@ class CompareSheet(Sheet):
             self.arrange(self.page)
         for index, chart in enumerate(self.charts):
             chart.setVisible(index < len(self.panels))
-        self.viewport().update()
+        if self.panels and not self._is_new("legend", self._legend):
+            self.repaint_area(self.page.adjusted(0, 0, 0, -self._legend.height))
+        else:
+            self.viewport().update()
         self.followed.emit()
 
     def arrange(self, area: QRectF) -> None:
@@ -137,6 +147,8 @@ class CompareSheet(Sheet):
         listed = list(entries(scene, False, True))
         if self._is_new("layout", (area, len(solved), listed)) or not self.titles:
             self._legend = Legend(listed, area.width())
+            if self.is_interactive:
+                QTimer.singleShot(0, self, lambda: self.setMinimumSize(self.least_size))
             self._lay_out(area.adjusted(0, 4, 0, -self._legend.height))
         self._frame()
 
@@ -180,11 +192,10 @@ class CompareSheet(Sheet):
             self._paint_heading(painter, index)
             self._paint_panel(painter, index)
             painter.setClipRect(self.page)  # an SVG keeps the last clip, even after a restore
-        top = self.page.height() - self._legend.height
-        if complaint := self.workspace.complaint:
-            strip = QRectF(area.left(), top, area.width(), self._legend.height)
-            write(painter, strip, complaint, 15, theme.current().bad, align=CENTRE)
-        else:
+
+    def draw(self, painter: QPainter, exposed: QRectF) -> None:
+        super().draw(painter, exposed)
+        if self.panels and exposed.bottom() > (top := self.page.height() - self._legend.height) + 4:
             self._legend.draw(painter, top, self.is_vector)
 
     def _paint_heading(self, painter: QPainter, index: int) -> None:

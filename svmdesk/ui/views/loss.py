@@ -29,6 +29,7 @@ class LossView(Sheet):
         def follow() -> None:
             self.logistic.setChecked(self.workspace.shows("logistic"))
             scene = self.workspace.scene
+            self.logistic.setVisible(scene.model.uses_labels)
             self.logistic.setEnabled(scene.binary is not None and scene.plane_shows_model)
 
         self.logistic = QCheckBox(tr("Draw logistic regression with the same C on the canvas"))

@@ -1,8 +1,11 @@
 """Exercises. They have their own picture, and never enter the user's document."""
 
+import math
+from collections.abc import Iterator
+from itertools import count
 from typing import Self
 
-from PySide6.QtCore import QPointF, QRectF, QTimer
+from PySide6.QtCore import QPointF, QRectF, QSize, QTimer
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QWidget
 
@@ -19,7 +22,8 @@ from svmdesk.ui.panels.answer_panel import SCORE, AnswerPanel
 from svmdesk.ui.views.charting import key_entry, nearest
 from svmdesk.ui.views.sheet import Sheet
 
-_LIST = 205  # pixels, for the coordinates
+_LIST, _LINE = 215, 25  # pixels, for a point's coordinates
+_KEYS = 3  # lines that a solution adds to the list
 _FILM = 1600  # milliseconds
 
 
@@ -37,7 +41,7 @@ class PracticeView(Sheet):
         self.sitting = space.sitting = space.sitting or Sitting(Score(Preferences().text(SCORE)))
         self.sitting.reword()
         self._frame = len(self.sitting.problem.film) - 1
-        self.panel = AnswerPanel(self.sitting, space)
+        self.panel = AnswerPanel(self.sitting)
         self.panel.changed.connect(self.viewport().update)
         self.panel.film_wanted.connect(self._play)
         self.panel.homework.clicked.connect(lambda: self.command_wanted.emit("homework"))
@@ -77,8 +81,33 @@ class PracticeView(Sheet):
             self._timer.stop()
 
     @property
+    def magnification(self) -> float:
+        room = max(theme.least_scale(), min(self.width() / 520, self.height() / 480))
+        return min(theme.scale(), room) if self.is_interactive else 1.0
+
+    @property
+    def least_size(self) -> QSize:
+        return QSize(280, 420) * theme.least_scale()
+
+    def _laid_out(self) -> tuple[GraphPaper, Iterator[QRectF]]:
+        """And the lines of its list, which goes beside or below it, whichever leaves more room."""
+        scene, area = self.sitting.problem.scene, self.area
+        columns = max(1, int(area.width() // _LIST))
+        rows = math.ceil((len(scene.points) + _KEYS) / columns)
+        beside = GraphPaper(scene, area.adjusted(0, 0, -_LIST, 0))
+        below = GraphPaper(scene, area.adjusted(0, 0, 0, -rows * _LINE - 6))
+        if beside.projection.rect.width() >= below.projection.rect.width():
+            rect = beside.projection.rect
+            top = max(area.top(), min(rect.top(), area.bottom() - rows * columns * _LINE))
+            return beside, (QRectF(rect.right() + 24, top + k * _LINE, _LIST, 22) for k in count())
+        left, top = area.center().x() - columns * _LIST / 2, below.projection.rect.bottom() + 28
+        return below, (
+            QRectF(left + k // rows * _LIST, top + k % rows * _LINE, _LIST, 22) for k in count()
+        )
+
+    @property
     def paper(self) -> GraphPaper:
-        return GraphPaper(self.sitting.problem.scene, self.area.adjusted(0, 0, -_LIST, 0))
+        return self._laid_out()[0]
 
     def press_at(self, position: QPointF) -> None:
         problem = self.sitting.problem
@@ -88,17 +117,15 @@ class PracticeView(Sheet):
             self.panel.show_answers()
 
     def paint(self, painter: QPainter, area: QRectF) -> None:
-        sitting, paper, colours = self.sitting, self.paper, theme.current()
-        problem, rect = sitting.problem, paper.projection.rect
-        side = QRectF(rect.right() + 24, rect.top(), _LIST, 22)
+        sitting, (paper, places), colours = self.sitting, self._laid_out(), theme.current()
+        problem = sitting.problem
         for line, t in zip(coordinates(problem.scene), problem.scene.points.t, strict=True):
+            place = next(places)
             painter.save()
-            painter.translate(side.left() + 6, side.top() + 11)
+            painter.translate(place.left() + 6, place.top() + 11)
             marks.marker(painter, 5, t)
             painter.restore()
-            write(painter, side.adjusted(18, 0, 0, 0), line, 14, wrap=False)
-            side.translate(0, 25)
-        side.translate(0, 16)
+            write(painter, place.adjusted(18, 0, 0, 0), line, 14, wrap=False)
         paper.rule(painter)
         shown = problem.scene
         if problem.shows_optimum and not sitting.is_open:
@@ -113,14 +140,13 @@ class PracticeView(Sheet):
                 is_seen = paper.line(painter, pen, *sitting.verdict.line)
                 keys.append((pen, tr("Your line") if is_seen else tr("Your line is out of view")))
             for pen, text in keys:
-                key_entry(painter, side, pen, text)
-                side.translate(0, 24)
+                key_entry(painter, next(places), pen, text)
             if problem.film and not shown.model.hard:
                 tuned = shown.model.kernel.tuned
                 name = tuned.title if tuned else "C"
                 value = shown.model.kernel.values[tuned.name] if tuned else shown.model.C
                 text = f"{name} = {numbers.fixed(value, 2)}"
-                write(painter, side, text, 16, bold=True)
+                write(painter, next(places), text, 16, bold=True)
         gone = problem.marked if len(shown.points) < len(problem.scene.points) else ()
         paper.points(
             painter, {*problem.marked, *sitting.chosen} & {*range(len(paper.pixels))}, gone

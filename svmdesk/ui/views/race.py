@@ -76,6 +76,10 @@ class Race(Sheet):
         assert self.workspace.scene.binary
         return race(self.workspace.scene.binary)
 
+    def start_over(self) -> None:
+        if (topic := self.workspace.scene.outlook.topic) in METHODS:
+            self.chosen, self.index = topic, -1
+
     def imitate(self, other: Self) -> None:
         self.by_time, self.chosen, self.index = other.by_time, other.chosen, other.index
         super().imitate(other)

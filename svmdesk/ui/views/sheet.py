@@ -26,6 +26,7 @@ class Sheet(Plot):
 
     name: ClassVar[str]
     restarts: ClassVar[bool] = True  # its study begins again by itself after an edit
+    has_setting_up: ClassVar[bool] = False  # its controls prepare a scene, so they are tools
     is_interactive = True
     followed = Signal()  # for the controls to follow too
     command_wanted = Signal(str)  # one of the window's, by name

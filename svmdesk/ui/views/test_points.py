@@ -23,6 +23,7 @@ _FRESH = 1000
 
 class TestPoints(Sheet):
     name = "test"
+    has_setting_up = True
 
     def controls(self) -> list[QWidget]:
         space, seeds = self.workspace, count()

@@ -5,7 +5,7 @@ from PySide6.QtGui import QColor, QPen
 
 from svmdesk.ui.canvas.stage import Stage
 from svmdesk.ui.look import theme
-from svmdesk.ui.painting.drawing import polyline
+from svmdesk.ui.painting.drawing import draft_lines, polyline
 
 
 def boundary_pen() -> QPen:
@@ -49,5 +49,9 @@ def _draw(stage: Stage, margins: bool, boundary: bool) -> None:
         curves += [(field.boundary, boundary_pen()), (field.even or [], even_pen())]
     for lines, pen in curves:
         pen.setWidthF(stage.weight * pen.widthF())
-        for line in lines:
-            polyline(stage.painter, pen, stage.projection.to_pixels(line), stage.vector)
+        placed = [stage.projection.to_pixels(line) for line in lines]
+        if field.is_exact or stage.provisional or stage.is_figure:
+            for line in placed:
+                polyline(stage.painter, pen, line, stage.vector)
+        elif placed:
+            draft_lines(stage.painter, pen, placed)

@@ -8,7 +8,7 @@ from svmdesk.text import tr
 from svmdesk.ui.canvas.stage import Stage
 from svmdesk.ui.look import theme
 
-_MOST = 250
+_FEW, _MOST = 20, 250  # few get cards, each in a free place
 
 
 def draw(stage: Stage) -> None:
@@ -22,8 +22,11 @@ def draw(stage: Stage) -> None:
     if len(rows) > _MOST:
         stage.note(tr("Zoom in to see the points' labels."), at_top=True)
         return
-    painter.setFont(theme.font(14 if stage.radius > 5 else 11))
+    size, gap = 14 if stage.radius > 5 else 11, 0.8 * stage.ring_radius + 2
+    painter.setFont(theme.font(size))
     painter.setPen(theme.current().ink)
-    offset = QPointF(0.8 * stage.ring_radius + 2, 0.8 * stage.ring_radius + 10)
     for row, text in zip(rows, stage.rows.texts(column, rows), strict=True):
-        painter.drawText(QPointF(*stage.pixels[row]) + offset, text)
+        if len(rows) <= _FEW:
+            stage.label(text, QPointF(*stage.pixels[row]), gap, (1, 1), size=size)
+        else:
+            painter.drawText(QPointF(*stage.pixels[row]) + QPointF(gap, gap + 8), text)

@@ -23,11 +23,9 @@ def draw(stage: Stage) -> None:
         return
     stage.dim_if_provisional()
     heaviest = max(0.9, 0.45 * stage.radius - 1.05)  # well under the boundary's weight
-    stage.stamp(
-        Stamp(marks.dashed_ring, radius, max(0.9, 0.85 * heaviest)), rows.role == int(Role.BOUND)
-    )
-    free = rows.role == int(Role.FREE)
-    weight = np.ceil(rows.alpha * (_WEIGHTS / largest)).clip(1, _WEIGHTS)
-    for level in np.unique(weight[free]).tolist():
-        width = 1.0 + (heaviest - 0.8) * (level - 1) / (_WEIGHTS - 1)
-        stage.stamp(Stamp(marks.solid_ring, radius, width), free & (weight == level))
+    widths = (1.0 + (heaviest - 0.8) * k / (_WEIGHTS - 1) for k in range(_WEIGHTS))
+    stamps = [Stamp(marks.solid_ring, radius, width) for width in widths]
+    stamps.append(Stamp(marks.dashed_ring, radius, max(0.9, 0.85 * heaviest)))
+    weight = np.fmax(np.ceil(rows.alpha / largest * _WEIGHTS), 1).astype(int)
+    is_free, is_bound = rows.role == int(Role.FREE), rows.role == int(Role.BOUND)
+    stage.stamp_each(stamps, weight * is_free + len(stamps) * is_bound)

@@ -18,9 +18,12 @@ _MOST_COUNTS = 16
 @lru_cache(maxsize=2)
 def _stacks(points: Points, axes: tuple[int, ...]) -> tuple[Indices, Indices]:
     """The first row of each stack, and its height."""
-    X = np.pad(points.columns(axes), ((0, 0), (0, 2 - len(axes))))
+    X = np.zeros((len(points), 2))
+    X[:, : len(axes)] = points.columns(axes)
     ordered = np.sort(X[:, 0] + X[:, 1] * np.pi)  # a quick way to rule most points out
     repeated = ordered[1:][ordered[1:] == ordered[:-1]]
+    if not len(repeated):
+        return np.empty(0, int), np.empty(0, int)
     rows = np.flatnonzero(np.isin(X[:, 0] + X[:, 1] * np.pi, repeated))
     _, first, counts = np.unique(X[rows] @ [1, 1j], return_index=True, return_counts=True)
     return rows[first[counts > 1]], counts[counts > 1]
@@ -45,6 +48,8 @@ def _draw_counts(stage: Stage) -> None:
 
 
 def draw(stage: Stage) -> None:
+    if not len(_stacks(*stage.placing.flattened)[0]):
+        return
     _draw_counts(stage)
     for rows in stage.fading(_visible(stage)[0], stage.opacities):
         t = stage.scene.drawn_classes(stage.scene.points.t[rows])

@@ -62,7 +62,7 @@ class PlaneBar(QWidget):
 
     def _follow(self) -> None:
         scene = self._workspace.scene
-        self.setVisible(scene.offers_planes)
+        self.setVisible(scene.offers_planes and not self._workspace.view_fills)
         if not scene.offers_planes:
             return
         (self.margin if scene.in_margin_plane else self.slice).setChecked(True)
