@@ -31,6 +31,11 @@ def reframed(before: Scene, after: Scene) -> Scene:
     return replace(after, outlook=replace(after.outlook, margin_range=None, overview_range=None))
 
 
+def with_new_f(scene: Scene) -> Scene:
+    """After a leap to another model, whose f may have quite another range."""
+    return replace(scene, outlook=replace(scene.outlook, margin_range=None))
+
+
 def opacities(scene: Scene, points: Points) -> Vector:
     """1 on the slice, and less with the distance from it in the model's units."""
     held = scene.held_columns

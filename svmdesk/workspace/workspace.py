@@ -60,9 +60,10 @@ class Workspace(Editor):
     def restore_prepared(self) -> None:
         """As the scene was when it was opened or saved, or presenting began. Its words stay."""
         scene = self.scene
-        prepared = replace(
-            self._prepared[self.index], title=scene.title, notes=scene.notes, answer=scene.answer
-        )
+        words = {
+            name: getattr(scene, name) for name in ("title", "notes", "answer", "cues", "is_text")
+        }
+        prepared = replace(self._prepared[self.index], **words)
         self.edit(lambda _: prepared)
         self.select([])
         self.reveal(solution=False, answer=False)

@@ -10,8 +10,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from pixels import Shot
-from PySide6.QtCore import QPoint
+from PySide6.QtCore import QPoint, Qt
 from PySide6.QtSvg import QSvgRenderer
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from svmdesk.document import edits
@@ -160,6 +161,23 @@ def test_trying_a_lessons_slider_is_no_work_to_save_but_a_point_is(app):
     assert not app.window.files.storage.is_modified
     app.space.edit(lambda scene: edits.add(scene, [0, 0], 1))
     assert app.window.files.storage.is_modified
+
+
+def test_keys_leave_the_points_behind_a_page_of_text_alone(open_window):
+    app = open_window(replace(ASKED, is_text=True))
+    before = app.points
+    for key in ("N", "Ctrl+A", "X", "Del"):
+        app.key(key)
+    assert app.points is before and not app.window.status.state.isVisible()
+
+
+def test_a_double_click_edits_the_words_and_restoring_keeps_them_all(open_window):
+    app = open_window(ASKED)
+    QTest.mouseDClick(app.window.strip.caption.viewport(), Qt.MouseButton.LeftButton)
+    app.window.strip.editors["cues"].setPlainText("Newer")
+    assert app.window.strip.is_editing
+    app.window.commands["restore"].trigger()
+    assert app.space.scene.cues == "Newer"
 
 
 def test_a_fraction_in_the_notes_keeps_its_shape(qt_application):

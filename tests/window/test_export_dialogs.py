@@ -9,9 +9,11 @@ from PySide6.QtGui import QColor, QImage, QPainter
 from PySide6.QtSvg import QSvgRenderer
 from PySide6.QtWidgets import QPushButton
 
+from svmdesk.document import edits
 from svmdesk.document.presets import GENERATORS
+from svmdesk.svm.kernels import RBF
 from svmdesk.tasks.catalogue import solve_scene
-from svmdesk.ui.export import figures
+from svmdesk.ui.export import animations, figures
 from svmdesk.ui.look import theme
 from svmdesk.ui.painting import drawing
 from svmdesk.ui.shell.files.export_dialogs import AnimationDialog, FigureDialog
@@ -97,3 +99,11 @@ def test_a_draft_of_a_curve_lies_where_the_curve_does(qt_application, dashes):
             draw(painter, pen, lines)
         inks.append(255 - np.array(figures.as_pillow(image), float))
     assert np.abs(inks[0] - inks[1]).sum() < 0.2 * inks[0].sum()
+
+
+def test_a_frame_of_an_animation_keeps_the_tint_smooth_and_rare_colours_true(qt_application):
+    scene = edits.set_kernel(GENERATORS["moons"].scene(200, 0.9, 0), RBF(0.5))
+    figure = figures.FigureExport(solve_scene(scene), figures.natural_size("canvas"))
+    image = figures.as_pillow(figure.image())
+    errors = abs(np.array(animations._with_palette(image).convert("RGB"), int) - image).max(axis=2)
+    assert np.percentile(errors, 90) <= 2 and errors.max() < 40

@@ -278,10 +278,12 @@ def test_labels_stand_by_their_own_points(open_window, kind):
     shot, values = Shot(app), {"number": np.arange(1, 13), "alpha": svc.alpha, "xi": svc.xi}[kind]
     labels = [text for text in shot.texts if text not in before.texts]
     assert len(labels) == np.count_nonzero(values) and all(map(shot.shows, labels))
-    starts = np.array([(text.box.left(), text.centre[1]) for text in labels])
-    for centre, value in zip(pixels_of(app.canvas, X[values > 0]), values[values > 0], strict=True):
-        off = np.abs(starts - centre - [13, 15]).max(axis=1)
-        assert off.min() < 5 and labels[off.argmin()].numbers == as_written(value)
+    centres = pixels_of(app.canvas, X)
+    for label, row in zip(labels, np.flatnonzero(values), strict=True):
+        left, top, right, bottom = label.box.getCoords()
+        apart = np.hypot(*(centres - centres.clip([left, top], [right, bottom])).T)
+        assert label.numbers == as_written(values[row])
+        assert apart[row] < 25 and apart.min() > 7
 
 
 def test_the_width_arrow_spans_the_margins_at_right_angles(open_window, colours):

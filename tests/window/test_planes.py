@@ -168,7 +168,7 @@ def test_the_roc_level_is_upright_in_the_margin_plane(open_window):
 @pytest.mark.parametrize("name", ["two classes", "one class", "regression"])
 def test_both_planes_last_as_the_points_run_out(open_window, name):
     app = open_window(SCENES[name])
-    size = app.canvas.size()
+    place = app.within(app.window.plane_bar.slice)
     for kept in (2, 1, 0):
         app.space.edit(lambda scene, kept=kept: edits.remove(scene, scene.points.ids[kept:]))
         for choice in (app.window.plane_bar.slice, app.window.plane_bar.margin):
@@ -177,11 +177,11 @@ def test_both_planes_last_as_the_points_run_out(open_window, name):
             app.settle()
             app.window.grab()
             QTest.qWait(1)
-            assert not app.space.complaint and app.canvas.height() == size.height()
+            assert not app.space.complaint and app.within(app.window.plane_bar.slice) == place
 
 
 def test_the_control_is_absent_with_two_features(app):
-    assert not app.window.plane_bar.isVisible()
+    assert not (app.window.plane_bar.isVisible() or app.window.plane_bar.slice.isVisible())
 
 
 def test_a_figure_is_framed_by_its_solution(qt_application):
@@ -211,3 +211,13 @@ def test_every_layer_draws_and_the_script_plots(open_window, tmp_path, name, see
         runpy.run_path(str(path), run_name="__main__")
     assert plt.gca().collections
     plt.close("all")
+
+
+def test_the_margin_plane_is_framed_anew_for_a_tuned_model(open_window):
+    app = open_window(edits.set_model(SCENES["two classes"], C=0.001))
+    app.open_view("tune").apply(-1, 0)
+    app.settle()
+    QTest.qWait(5)
+    low, high = app.canvas.projection.extent.x1
+    assert app.space.scene.model.C == 1000
+    assert low < app.space.outcome.fit.f.min() and app.space.outcome.fit.f.max() < high

@@ -128,7 +128,7 @@ def test_next_shows_all_of_a_view_that_is_too_large_before_it_moves_on(open_wind
     wide = edits.set_outlook(scene(), view="formulas", view_fills=True)
     app = presented(open_window, wide, wide)
     run(app, "size_2")
-    sheet, seen = app.window.dock.sheet, QRegion()
+    sheet, seen = app.window.dock.sheet.viewport(), QRegion()
     assert sheet.visibleRegion().boundingRect().width() < sheet.width()
     for _ in range(20):
         if app.space.index == 0:

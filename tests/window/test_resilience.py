@@ -15,6 +15,7 @@ from svmdesk.svm.decision import Decision
 from svmdesk.tasks.task import Outcome
 from svmdesk.ui.canvas import canvas_plot, stage
 from svmdesk.ui.canvas.layers import rings
+from svmdesk.ui.painting import marks
 from svmdesk.workspace.results import Phase
 
 
@@ -78,6 +79,37 @@ def test_only_the_worker_solves_and_evaluates_fields(app, monkeypatch):
 
 
 def test_a_failure_in_the_worker_is_shown_and_the_next_edit_solves(app, monkeypatch, logged_errors):
+    with monkeypatch.context() as patch:
+        patch.setattr(Outcome, "read_out", fail)
+        app.click(app.at(3, 3))
+        app.settle()
+    assert "on purpose" in app.window.banner.text
+    assert "on purpose" in logged_errors.pop()
+    logged_errors.clear()
+    assert QApplication.activeModalWidget() is None
+    assert set(app.column(4)) == {"—"}
+    app.click(app.at(3, -3))
+    app.settle()
+    assert (app.space.binary.fit.status, len(app.points)) == ("optimal", 16)
+
+
+def test_a_failure_in_a_view_is_shown_and_the_points_are_still_drawn(
+    app, monkeypatch, logged_errors
+):
+    colour = app.colour_at(app.point(1))
+    with monkeypatch.context() as patch:
+        patch.setattr(canvas_plot, "LAYERS", (fail, *canvas_plot.LAYERS))
+        assert app.colour_at(app.point(1)) == colour
+    app.wait(lambda: "on purpose" in app.window.banner.text)
+    app.click(app.at(3, -3))
+    assert not app.window.banner.isVisible()
+    assert "on purpose" in logged_errors.pop()
+    logged_errors.clear()
+
+
+def painted_rings(app, monkeypatch):
+    """The rows that get a solid ring and those that get a dashed one, in a real repaint."""
+    seen = {marks.solid_ring: set(), marks.dashed_ring: set()}
 
     def note(_, stamps, numbers):
         for row in np.flatnonzero(numbers):

@@ -108,8 +108,9 @@ class FileColumn:
 
 
 def listing(columns: list[FileColumn], most: int = 40, by_title: bool = False) -> str:
-    names = (column.title if by_title else str(column) for column in columns[:most])
-    return ", ".join(names) + (", …" if len(columns) > most else "")
+    """Of more than `most`, the first few and the last."""
+    shown = columns if len(columns) <= most else [*columns[: most - 1], None, columns[-1]]
+    return ", ".join((each.title if by_title else str(each)) if each else "…" for each in shown)
 
 
 @dataclass(frozen=True, eq=False)

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from svmdesk.document import edits
 from svmdesk.document.class_weights import BALANCED, CLASS_WEIGHT
 from svmdesk.document.model import Model
+from svmdesk.document.planes import with_new_f
 from svmdesk.document.scene import Comparison, Scene
 from svmdesk.svm.kernels import KERNELS, Kernel
 from svmdesk.svm.options import PENALTY, Option
@@ -182,4 +183,4 @@ def adopt(scene: Scene, index: int) -> Scene:
         kernels = (each.model.kernel for each in variants)
         spelled = (":".join([k.name, *map(repr, k.values.values())]) for k in kernels)
         comparison = comparison._replace(values=tuple(spelled))
-    return replace(scene, model=variants[index].model, comparison=comparison)
+    return with_new_f(replace(scene, model=variants[index].model, comparison=comparison))

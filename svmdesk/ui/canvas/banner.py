@@ -138,7 +138,11 @@ class Banner(Guarded, QWidget):
             return [whole]
         top = canvas.mapTo(self._room, QPoint()).y() + 4
         top += round(canvas.projection.rect.bottom() * canvas.magnification)
-        below = [area.adjusted(0, top - area.top(), 0, 0) for area in (own, whole)]
+        below = [
+            area.adjusted(0, top + clearance - area.top(), 0, 0)
+            for clearance in (round((TICKS - 1) * canvas.magnification) - 4, 0)  # of the ticks
+            for area in (own, whole)
+        ]
         return [*below, whole.adjusted(own.right(), 0, 0, 0)]
 
     def _place(self) -> None:
@@ -157,7 +161,7 @@ class Banner(Guarded, QWidget):
         top, width = strip.bottom() + 1 - height, min(size.width() + 1, room.width())
         if strip.top():
             scale, foot = self._canvas.magnification, strips[0].bottom() + 1
-            top = min(top, strip.top() + round((TICKS - 1) * scale) - 4)
+            top = min(top, strips[0].top())
             if top + height > foot - (self._canvas.legend.height - 7) * scale:
                 # Half a legend would look like a fault.
                 width, height = room.width(), max(height, foot - top)

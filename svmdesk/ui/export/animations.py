@@ -40,12 +40,22 @@ def _check(size: QSize, obstacle: str = "") -> None:
         raise FileError(tr("An animation has at most {most} pixels a side.", most=_LONGEST_SIDE))
 
 
-def _frame(figure: FigureExport) -> Export["Image"]:
-    from PIL.Image import Quantize
+def _with_palette(image: "Image") -> "Image":
+    """Half of it goes to the commonest colours, for a smooth tint, and half to rare ones' hues."""
+    from PIL import ImageChops
+    from PIL.Image import Quantize, fromarray
 
+    half, methods = 128, (Quantize.MEDIANCUT, Quantize.MAXCOVERAGE)
+    common, rare = both = [image.quantize(half, method) for method in methods]
+    errors = [np.array(ImageChops.difference(image, e.convert("RGB")).convert("L")) for e in both]
+    frame = fromarray(np.where(errors[0] <= errors[1], np.array(common), np.array(rare) + half))
+    frame.putpalette(b"".join(bytes(e.getpalette() or ()).ljust(3 * half, b"\0") for e in both))
+    return frame
+
+
+def _frame(figure: FigureExport) -> Export["Image"]:
     image = yield from figure.imaging()
-    # The usual method spends the palette on the tint, and a red cross comes out orange.
-    return (yield from call_aside(lambda: as_pillow(image).quantize(256, Quantize.MAXCOVERAGE)))
+    return (yield from call_aside(lambda: _with_palette(as_pillow(image))))
 
 
 def _only_frame(figure: FigureExport) -> Export["Image"]:

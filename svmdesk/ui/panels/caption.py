@@ -2,8 +2,8 @@
 
 import math
 
-from PySide6.QtCore import QCoreApplication, QEvent, QPointF, Qt
-from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtCore import QCoreApplication, QEvent, QPointF, Qt, Signal
+from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QAbstractScrollArea, QFrame, QSizePolicy
 
 from svmdesk.text.markup import plain_text
@@ -16,6 +16,8 @@ from svmdesk.ui.painting.rich_text import rich_blocks
 
 class Caption(Guarded, QAbstractScrollArea):
     """It keeps room for the answer, so that revealing it moves nothing. A long text scrolls."""
+
+    double_clicked = Signal()
 
     def __init__(self, size: int, most_lines: int | None = None) -> None:
         """Without `most_lines` it takes the room that it is given."""
@@ -69,6 +71,9 @@ class Caption(Guarded, QAbstractScrollArea):
         self._lay_out()
         # Qt does not fit the viewport to a height that is set in the middle of a resize.
         QCoreApplication.postEvent(self, QEvent(QEvent.Type.LayoutRequest))
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        self.double_clicked.emit()
 
     def paintEvent(self, event: QPaintEvent) -> None:
         top = float(-self.verticalScrollBar().value())

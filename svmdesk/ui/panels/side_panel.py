@@ -15,6 +15,8 @@ from svmdesk.ui.panels.summary import Summary, height_within
 from svmdesk.ui.panels.table import LEAST_ROWS, Table
 from svmdesk.workspace.workspace import Workspace
 
+_VIEW_HEIGHT = 400  # with its controls
+
 
 class SidePanel(Guarded, QWidget):
     def __init__(self, workspace: Workspace, repainter: Repainter, is_presenting: bool) -> None:
@@ -58,13 +60,13 @@ class SidePanel(Guarded, QWidget):
     def arrange(self) -> None:
         """Show what the scene asks for."""
         space, needs = self._workspace, self._workspace.scene.presenting
-        self.is_hosting = space.view is not None and space.view.is_tall
+        was_hosting, self.is_hosting = self.is_hosting, bool(space.view and space.view.is_tall)
         self.lists_points = not (self.is_hosting or space.view_fills) and (
             needs.table or not self.is_presenting
         )
         chosen = needs.chosen_figures if self.is_presenting else None
         self.summary.choose(() if space.hides_answers or space.view_fills else chosen)
-        if self._listing.isHidden() == self.lists_points:
+        if self._listing.isHidden() == self.lists_points or was_hosting != self.is_hosting:
             self._listing.setVisible(self.lists_points)
             self._limit_figures()
         self.setMinimumWidth(430 if self.is_hosting or self.lists_points else 200)
@@ -75,11 +77,10 @@ class SidePanel(Guarded, QWidget):
         self._limit_figures()
 
     def _limit_figures(self) -> None:
-        """The table's least rows come first, and the figures get whole rows of what is left."""
-        room = self.height() - self._listing.minimumSizeHint().height()
-        self._figures.setMaximumHeight(
-            height_within(room) if self.lists_points else self.screen().size().height()
-        )
+        """The table's least rows or the view come first, and the figures get whole rows."""
+        least = self._listing.minimumSizeHint().height() if self.lists_points else 0
+        least = round(_VIEW_HEIGHT * theme.least_scale()) if self.is_hosting else least
+        self._figures.setMaximumHeight(height_within(self.height() - least))
 
     def _follow(self) -> None:
         count, selected = len(self._workspace.scene.points), len(self._workspace.selection)

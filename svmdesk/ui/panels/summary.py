@@ -14,6 +14,7 @@ from svmdesk.ui.painting.repainter import Repainter
 from svmdesk.workspace.workspace import Workspace
 
 _ROW, _CAPTION, _PAD = 46, 17, 12
+_LEAST_WIDTH = 220  # of a column of figures
 _PACKED_WIDTH = 350  # what a share is of, when figures are packed
 _FULL_WIDTH = 400  # the least in which the slots lie as their task has placed them
 
@@ -64,6 +65,13 @@ class Summary(Guarded, QWidget):
     def shown(self) -> dict[str, Figure]:
         keys = self.figures if self._chosen is None else self._chosen
         return {key: self.figures[key] for key in keys if key in self.figures}
+
+    @property
+    def natural_width(self) -> int:
+        """Of one column of figures. It goes by their captions, which a drag does not change."""
+        metrics = QFontMetrics(theme.font(13))
+        captions = (metrics.horizontalAdvance(each.caption) for each in self.shown.values())
+        return max([_LEAST_WIDTH, *captions]) + 2 * _PAD
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._lay_out()

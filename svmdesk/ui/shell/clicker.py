@@ -30,11 +30,12 @@ class Clicker(Guarded, QObject):
         workspace: Workspace,
         commands: Mapping[str, QAction],
         captions: Sequence[Caption],
+        banner: QWidget,
         content: QWidget,
     ) -> None:
         super().__init__(content)
         self._workspace, self._commands = workspace, commands
-        self._captions, self._content = captions, content
+        self._captions, self._banner, self._content = captions, banner, content
         self._keys: dict[int, Callable[[], None]] = {
             **dict.fromkeys((_KEY.Key_PageDown, _KEY.Key_Right, _KEY.Key_Space), self.go_on),
             **dict.fromkeys((_KEY.Key_PageUp, _KEY.Key_Left), self.go_back),
@@ -133,6 +134,8 @@ class Clicker(Guarded, QObject):
             self.bar.setGeometry(
                 (room.width() - width) // 2, room.height() - height - lift, width, height
             )
+            if self._banner.isVisible() and self._banner.geometry().intersects(self.bar.geometry()):
+                self.bar.move(self.bar.x(), self._banner.y() - height - 4)
             self.bar.show()
             self.bar.raise_()
 

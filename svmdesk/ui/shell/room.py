@@ -39,7 +39,8 @@ class Room(QObject):
         if side.is_presenting and not (fills or side.is_empty):
             whole = self._splitter.screen().size().width()
             share = 0.5 if theme.least_scale() > 1 else 0.46 if side.is_hosting else 0.4
-            wanted = theme.scaled(495 if side.is_hosting or side.lists_points else 215)
+            is_wide = side.is_hosting or side.lists_points
+            wanted = theme.scaled(495 if is_wide else side.summary.natural_width)
             if (width := min(wanted, round(share * whole))) != self._width:
                 self._width = width
                 self._splitter.setSizes([whole - width, width])

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 from PySide6.QtCore import QPoint, QPointF, QSize, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
-from PySide6.QtWidgets import QApplication, QFrame, QMainWindow, QSplitter, QWidget
+from PySide6.QtWidgets import QApplication, QFrame, QHBoxLayout, QMainWindow, QSplitter, QWidget
 
 from svmdesk.document.scene import Scene
 from svmdesk.text import tr
@@ -84,7 +84,7 @@ class Window(Guarded, QMainWindow):
         self.side = SidePanel(space, self.repainter, self.is_presenting)
         self.model_bar = ModelBar(space)
         self.map_bar = MapBar(space, self.content)
-        self.plane_bar = PlaneBar(space, self.content)
+        self.plane_bar = PlaneBar(space, self.is_presenting, self.content)
         self.status = StatusBar(space, self.worker, self.repainter)
         self.dock = Dock(space, self.repainter, self.side, self.canvas)
         self.exports = Exports(self.canvas, self.dock, self.files)
@@ -113,13 +113,15 @@ class Window(Guarded, QMainWindow):
         self.model_bar.typing_finished.connect(self.canvas.setFocus)
         self.model_bar.map_wanted.connect(self.map_bar.open)
         self.map_bar.typing_finished.connect(self.canvas.setFocus)
+        for caption in (self.strip.caption, self.slide.caption):
+            caption.double_clicked.connect(commands["notes"].trigger)
         self.strip.title.returnPressed.connect(self.canvas.setFocus)
         self.canvas.set_snapping(self.preferences.flag("snap"))
         self.side.only_support.setChecked(self.preferences.flag("only_support"))
         if self.is_presenting:
             listen(self.content, space.changed, self._show_what_is_presented)
             captions = self.strip.caption, self.slide.caption
-            self.clicker = Clicker(space, commands, captions, self.content)
+            self.clicker = Clicker(space, commands, captions, self.banner, self.content)
         space.changed.emit()
         space.recorded.emit()
         space.complained.emit()
@@ -144,16 +146,11 @@ class Window(Guarded, QMainWindow):
         self.stack.setStyleSheet(
             theme.current().style("QSplitter::handle [[ background: {rule} ]]")
         )
-        above = (
-            self.tool_bar,
-            self.model_bar,
-            self.column_bar,
-            self.map_bar,
-            self.class_bar,
-            self.weight_bar,
-            self.plane_bar,
-            _rule(),
-        )
+        columns = QHBoxLayout()
+        columns.addWidget(self.plane_bar.choice)
+        columns.addWidget(self.column_bar, 1)
+        bars = self.plane_bar, self.map_bar, self.class_bar, self.weight_bar
+        above = self.tool_bar, self.model_bar, columns, *bars, _rule()
         self.bench = QWidget()
         column(desk := QWidget(), *above, self.stack).setStretch(len(above), 1)
         scroller = Scroller(desk, 200)
@@ -164,7 +161,7 @@ class Window(Guarded, QMainWindow):
         column(heading := QWidget(), self.strip)
         layout = column(self.content, self.offer, heading)
         # All are about the document. A lecture keeps its heading, to show where it is.
-        for part in (scroller, self.status.state, *[heading] * (not self.is_presenting)):
+        for part in (scroller, *[heading] * (not self.is_presenting)):
             self.dock.covered.connect(part.setHidden)
             if self.workspace.is_covered:
                 part.hide()
@@ -178,6 +175,7 @@ class Window(Guarded, QMainWindow):
 
     def _show_text_or_points(self) -> None:
         is_text = self.workspace.scene.is_text and not self.workspace.is_covered
+        self.status.state.setHidden(is_text or self.workspace.is_covered)
         if self.slide.isVisibleTo(self.content) != is_text or self.bench.isHidden() != is_text:
             had_focus = self.slide.hasFocus() or self.canvas.hasFocus()
             self.bench.setHidden(is_text)

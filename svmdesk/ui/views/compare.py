@@ -224,7 +224,9 @@ class CompareSheet(Sheet):
             None,
             not self.is_interactive,
         )
-        axis_titles.draw(painter, projection.rect, axis_titles.titles(self._mirrors[index]))
+        is_leftmost = self.titles[index].left() == self.titles[0].left()
+        titles = axis_titles.titles(self._mirrors[index])
+        axis_titles.draw(painter, projection.rect, titles if is_leftmost else titles[:1])
         painter.save()
         painter.setClipRect(projection.rect.toRect(), Qt.ClipOperation.IntersectClip)
         for layer in LAYERS:

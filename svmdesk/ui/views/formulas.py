@@ -20,6 +20,7 @@ from svmdesk.ui.views.sheet import Sheet
 from svmdesk.workspace.transient import Spotlight
 
 _GAP, _FOOT = 5, 24
+_LINK_WIDTH = 56
 
 
 @cache
@@ -110,7 +111,8 @@ class Formulas(Sheet):
     def _card(self, painter: QPainter, area: QRectF, formula: Formula, link: str) -> None:
         colours, values = theme.current(), self.workspace.extra(self.name) or {}
         heading = QRectF(area.left(), area.top(), area.width(), 19)
-        write(painter, heading, formula.title, 14, colours.muted, bold=True)
+        title = heading.adjusted(0, 0, -_LINK_WIDTH * self.is_interactive, 0)
+        write(painter, title, formula.title, 14, colours.muted, bold=True, wrap=False)
         if self.is_interactive:
             write(painter, heading, link, 13, colours.accent, align=RIGHT)
             self.links.append((heading, formula.name))

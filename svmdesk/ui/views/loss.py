@@ -110,7 +110,7 @@ class LossView(Sheet):
             figure = f"{total:,.0f}" if loss.counts else numbers.figure(total)
             y = (
                 charting.key_entry(
-                    painter, charting.below(side, y), pen, f"{loss.title}:  Σ = {figure}"
+                    painter, charting.below(side, y), pen, f"{loss.title}:  Σ\u00a0=\u00a0{figure}"
                 )
                 + 8
             )

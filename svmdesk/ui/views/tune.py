@@ -8,6 +8,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter
 from PySide6.QtWidgets import QProgressBar, QWidget
 
+from svmdesk.document.planes import with_new_f
 from svmdesk.document.scene import Scene
 from svmdesk.studies.tuning import Tuning, tune, with_value
 from svmdesk.studies.validation import why_not_tunable
@@ -177,7 +178,7 @@ class Tune(Sheet):
 
     def apply(self, i: int, j: int) -> None:
         if not self.is_stale:
-            self.workspace.edit(lambda scene: self.study.findings.applied(scene, i, j))
+            self.workspace.edit(lambda scene: with_new_f(self.study.findings.applied(scene, i, j)))
 
     def press_at(self, position: QPointF) -> None:
         for i, j in np.ndindex(self.study.findings.score.shape if self.study.findings else (0, 0)):

@@ -1,6 +1,6 @@
 """The choice of plane. It is on the screen only while the axes cannot show every feature."""
 
-from PySide6.QtWidgets import QComboBox, QRadioButton, QWidget
+from PySide6.QtWidgets import QComboBox, QHBoxLayout, QRadioButton, QWidget
 
 from svmdesk.readout.columns import subscript
 from svmdesk.text import printable, tr
@@ -12,9 +12,12 @@ from svmdesk.workspace.workspace import Workspace
 
 
 class PlaneBar(QWidget):
-    def __init__(self, workspace: Workspace, parent: QWidget) -> None:
+    """What a slice holds fixed. The `choice` of plane is placed apart, and shares a row."""
+
+    def __init__(self, workspace: Workspace, is_presenting: bool, parent: QWidget) -> None:
         super().__init__(parent)
-        self._workspace = workspace
+        self._workspace, self._is_presenting = workspace, is_presenting
+        self.choice = QWidget(parent)
         self._shown: object = None
         self.margin, self.slice = QRadioButton(tr("Margin plane")), QRadioButton(tr("Slice"))
         self.margin.setToolTip(tooltip(tr("Across is f(x), so every point is on its true side.")))
@@ -31,16 +34,14 @@ class PlaneBar(QWidget):
         self.value = NumberField(parse_coordinate, tr("Held value"), characters=10)
         self.value.accepted.connect(self._hold_at_typed)
         caption = label(tr("Hold the others at"))
-        self._setting = caption, self.means, self.point, self.column, label("="), self.value
-        row = WrappingRow(self)
-        row.setContentsMargins(10, 0, 10, 5)
-        row.addWidget(self.margin)
-        row.addWidget(self.slice)
-        row.addSpacing(16)
-        for widget in self._setting:
-            row.addWidget(widget)
-        # As high in either plane, so that switching moves nothing.
-        row.addStrut(max(widget.sizeHint().height() for widget in self._setting))
+        planes, row = QHBoxLayout(self.choice), WrappingRow(self)
+        for layout, widgets in (
+            (planes, (self.margin, self.slice)),
+            (row, (caption, self.means, self.point, self.column, label("="), self.value)),
+        ):
+            layout.setContentsMargins(10, 0, 10, 5)
+            for widget in widgets:
+                layout.addWidget(widget)
         row.addStretch()
         listen(self, workspace.changed, self._follow)
         listen(self, workspace.pointed, self._follow)
@@ -62,13 +63,13 @@ class PlaneBar(QWidget):
 
     def _follow(self) -> None:
         scene = self._workspace.scene
-        self.setVisible(scene.offers_planes and not self._workspace.view_fills)
-        if not scene.offers_planes:
+        applies = scene.offers_planes and not self._workspace.view_fills
+        held = scene.held_columns if applies and scene.is_slice else ()
+        self.choice.setVisible(applies and (scene.presenting.tools or not self._is_presenting))
+        self.setVisible(bool(held))
+        if not applies:
             return
         (self.margin if scene.in_margin_plane else self.slice).setChecked(True)
-        held = scene.held_columns if scene.is_slice else ()
-        for widget in self._setting:
-            widget.setVisible(bool(held))
         if (state := (held, scene.column_names)) != self._shown:
             self._shown = state
             self.column.clear()

@@ -20,6 +20,7 @@ from svmdesk.ui.shell.commands.menus import SCENE, MenuItem, menus
 from svmdesk.workspace.workspace import Workspace
 
 _EDITS_ELSEWHERE = {*SCENE, "paste", "restore", "pin"}  # than in the module `editing`
+_FOR_TEXT_TOO = {*SCENE, "paste", "restore", "undo", "redo"}
 
 
 def _key_sequences(command: Command, named: set[QKeySequence]) -> list[QKeySequence]:
@@ -35,9 +36,13 @@ def _key_sequences(command: Command, named: set[QKeySequence]) -> list[QKeySeque
 
 
 def _needing_sight(command: Command, space: Workspace) -> Command:
-    """No key changes a document that cannot be seen."""
-    applies = command.enabled or (lambda: True)
-    return command._replace(enabled=lambda: not space.is_covered and applies())
+    """No key changes a document that cannot be seen, nor the points behind a page of text."""
+    applies, suits_text = command.enabled or (lambda: True), command.name in _FOR_TEXT_TOO
+
+    def is_enabled() -> object:
+        return not space.is_covered and (suits_text or not space.scene.is_text) and applies()
+
+    return command._replace(enabled=is_enabled)
 
 
 class Actions(dict[str, QAction]):

@@ -10,7 +10,7 @@ from svmdesk.ui.painting.drawing import write
 from svmdesk.ui.painting.pictures import draw_pictures
 from svmdesk.ui.views.sheet import Sheet
 
-_TITLE, _GAP, _LEAST_HEIGHT = 22, 6, 56.0
+_TITLE, _GAP = 22, 6
 
 
 class Pictures(Sheet):
@@ -29,7 +29,7 @@ class Pictures(Sheet):
             groups.append((tr("Farthest from the boundary"), surest))
         band, aspect = area.height() / len(groups), picture[1] / picture[0]
         fitting = area.width() / max(len(support), 1) - _GAP
-        height = max(8.0, min(band - _TITLE - _GAP, max(_LEAST_HEIGHT, fitting / aspect)))
+        height = max(8.0, min(band - _TITLE - _GAP, max(32.0, fitting / aspect)))
         step = height * aspect + _GAP
         room, strips = int(area.width() / step + 1e-6), []
         for k, (title, chosen) in enumerate(groups):
