@@ -145,10 +145,8 @@ class _Descent:
             ):
                 changes = np.count_nonzero(was_free != (was_free := _is_free(block)))
                 each = _FACTOR_WORK * len(free) + _FACTOR_OVERHEAD
-                fresh, cost = (
-                    each * len(free) ** 2,
-                    (each + _CHANGE_WORK * changes) * len(free) ** 2,
-                )
+                fresh = each * len(free) ** 2
+                cost = fresh + _CHANGE_WORK * changes * len(free) ** 2
                 is_stalled = tally["stalls"] and tally["credit"] < 0
                 is_slow = pace * math.log(max(gap / aim, 1.0)) > cost
                 is_due = self.spent_before > fresh and len(free) < kept_bases.MOST_MEMBERS
@@ -241,6 +239,7 @@ class _Descent:
         if self.cache.factors.is_wide or self.cache.width / 2 < len(state.y) <= _FEW_POINTS:
             yield from self.cache.complete()
         if _takes_one_block(state):
+            self._noise()  # for a solve that starts from this one if it is abandoned
             yield from self._one_block(least_gap)
             return not self._noise() > _MOST_NOISE
         while True:
