@@ -32,6 +32,8 @@ from svmdesk.svm.kernels import KERNELS, RBF
 from svmdesk.svm.options import Choice, Switch
 from svmdesk.tasks.catalogue import TASKS, configured, solve_scene, task_of
 from svmdesk.teaching.catalogue import OVERLAYS, VIEWS
+from svmdesk.teaching.compare.panels import panels_of
+from svmdesk.teaching.compare.variants import SETTINGS, compared, usual
 
 X, T = moons(36)
 THREE = np.where(X[:, 0] > 1.2, 2, T)
@@ -185,3 +187,19 @@ def test_its_caption_names_the_kernel(scene, qt_application):
     from svmdesk.ui.export.captions import caption_of
 
     assert scene.model.kernel.title in caption_of(solve_scene(scene), False)
+
+
+@pytest.mark.parametrize("setting", SETTINGS)
+def test_every_task_is_compared_by_every_setting_or_says_why_not(setting):
+    shown = 0
+    for name, scene in scenes():
+        if len(name.split()) == 2:
+            try:
+                scene = compared(scene, usual(scene, setting))
+            except ValueError as error:
+                assert str(error).endswith(".")
+                continue
+            panels = finish(panels_of(scene, Viewport(scene.extent, 40, 40), exact=True))
+            assert len(panels) == len(scene.comparison.values) and all(p.lines for p in panels)
+            shown += 1
+    assert shown >= 4

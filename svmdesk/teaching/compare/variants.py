@@ -93,7 +93,7 @@ def _spelling(title: str) -> str:
 
 def _kin(scene: Scene) -> dict[str, str]:
     """The tasks that do this scene's job, by their short titles."""
-    family = task_of(scene).family
+    family = TASKS[scene.model.task].family
     return {_spelling(t.short_title): t.name for t in TASKS.values() if t.family == family}
 
 
@@ -109,7 +109,9 @@ def _by_model(scene: Scene, name: str, text: str) -> Variant:
         title = tr(other.title, count=int(number), C=numbers.exact(scene.model.C))
         return Variant(title, scene.model, kind, int(number))
     known = kin | {each: each for each in kin.values()}
-    if not (task := (known | dict.fromkeys(("svm", "svc"), task_of(scene).family)).get(kind)):
+    if not (
+        task := (known | dict.fromkeys(("svm", "svc"), TASKS[scene.model.task].family)).get(kind)
+    ):
         raise _one_of(name, [*kin, *CLASSIFIERS])
     model = configured(scene, task).model
     return Variant(f"{tr(TASKS[task].short_title)}: {TASKS[task].describe(model)}", model)
