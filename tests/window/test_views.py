@@ -70,9 +70,8 @@ def test_a_view_is_saved_and_exports_a_figure(app, name, tmp_path, monkeypatch):
     size = figures.natural_size(name) * 2
     alone = figures.encode([solve_scene(app.space.scene)], ".png", size, name)
     for image in (QApplication.clipboard().image(), QImage.fromData(alone)):
-        pixels = np.frombuffer(
-            image.convertToFormat(QImage.Format.Format_Grayscale8).constBits().tobytes(), np.uint8
-        )
+        grey = image.convertToFormat(QImage.Format.Format_Grayscale8)  # it must outlive its bits
+        pixels = np.frombuffer(grey.constBits(), np.uint8)
         assert image.size() == size and (pixels < 200).mean() > 0.008
 
 
