@@ -85,6 +85,7 @@ class Watched(Window):
         self.plot.draw = noting
         prepare(self)
         self.show()
+        self.workspace.reveal(solution=True)  # which Your line would hide
         self.settle()
 
     def settle(self):

@@ -166,8 +166,9 @@ def panels_of(
         variants = _variants(scene, exact)
     except ValueError:  # the view says why
         return []
-    if viewport and not exact and len(scene.points) > _CROWD:  # the panels share one frame's time
-        viewport = Viewport(viewport.extent, viewport.width // 2, viewport.height // 2)
+    if viewport and not exact:  # the panels share one frame's time
+        detail = 0.5 if len(scene.points) > _CROWD else 0.7
+        viewport = Viewport(viewport.extent, *(round(detail * side) for side in viewport[1:]))
     panels = []
     for index, variant in enumerate(variants):
         memory = _memory(threading.get_ident(), scene.identity, index)
