@@ -113,7 +113,7 @@ class Watched(Window):
         free = np.flatnonzero(rows.role == 2)
         held = free[np.abs(rows.places[free]).sum(axis=1).argmin()]
         start = self.canvas.projection.point(*rows.places[held])
-        is_other = rows.points.t != rows.points.t[held]
+        is_other = (rows.points.t != rows.points.t[held]) & self.workspace.scene.model.uses_labels
         others = (
             rows.places[is_other & rows.is_support]
             if is_other.any()
@@ -131,6 +131,8 @@ def drag(path, view=""):
     window = Watched(path, view)
     if view not in ("tune", "curves", "race", "path") or len(window.workspace.scene.points) <= 200:
         wait(lambda: not window.dock.is_busy)  # otherwise the drag begins while it is at work
+    window.workspace.show_step(None)  # SMO opens at α = 0
+    window.settle()
     place, frames = window.grab_support_vector(), window.frames
     latencies, steps = [], []
     for k in range(60):  # one move at a time, until its solution is on the screen

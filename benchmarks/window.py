@@ -12,6 +12,7 @@ from sklearn.datasets import load_breast_cancer
 from benchmarks.common import heading, ms, peer, points, ratio, row, typical
 from benchmarks.display import probe, x_display
 from svmdesk import RBF, Linear
+from svmdesk.document.presets import PRESETS
 from svmdesk.tasks.catalogue import TASKS
 from svmdesk.teaching.catalogue import VIEWS
 
@@ -109,8 +110,10 @@ def views(seed):
         "View",
         *(f"{n:,} points" for n in sizes),
     )
+    scene = PRESETS["separable"].scene()
+    beside = (name for name, v in VIEWS.items() if v.is_offered(scene) and not v.fills_window)
     with x_display() as environment:
-        for view in (*VIEWS, "slack", "hulls", "logistic", "classes", "weights", *TASKS):
+        for view in (*beside, "slack", "hulls", "logistic", "classes", "weights", *TASKS):
             cells = []
             for n in sizes:
                 with saved_moons(n, seed) as path:

@@ -23,7 +23,7 @@ from svmdesk.solver.types import PUSHED, State
 
 MOST_BYTES = 200_000_000  # of all the rows that are kept
 # With room for so small a share of the rows few are used twice, and blocks are large.
-_SCANT, _LEFT_FOR_BLOCKS = 0.15, 0.25
+_SCANT, _LEFT_FOR_BLOCKS = 0.15, 0.4
 _SPARE_COLUMNS, _SPARE_SHARE = 48, 64  # for edits: so many, and one for every so many points
 # A slice makes rows for about so many multiply-adds, a value costing some besides its features.
 _PRODUCT_WORK, _WORK_PER_VALUE, _LEAST_BATCH = 200_000_000, 40, 48
