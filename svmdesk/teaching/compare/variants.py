@@ -109,9 +109,8 @@ def _by_model(scene: Scene, name: str, text: str) -> Variant:
         title = tr(other.title, count=int(number), C=numbers.exact(scene.model.C))
         return Variant(title, scene.model, kind, int(number))
     known = kin | {each: each for each in kin.values()}
-    if not (
-        task := (known | dict.fromkeys(("svm", "svc"), TASKS[scene.model.task].family)).get(kind)
-    ):
+    known |= dict.fromkeys(("svm", "svc"), TASKS[scene.model.task].family)
+    if not (task := known.get(kind)):
         raise _one_of(name, [*kin, *CLASSIFIERS])
     model = configured(scene, task).model
     return Variant(f"{tr(TASKS[task].short_title)}: {TASKS[task].describe(model)}", model)

@@ -73,7 +73,7 @@ def stamp_each(
         painter.save()
         painter.setPen(QPen())  # a picture records only what differs from a new painter's
         painter.setBrush(Qt.BrushStyle.NoBrush)
-        # `drawPicture` would restore the painter each time, and the file would say so.
+        # Unlike `drawPicture`, `play` lets the window run while the file's buffer grows.
         moves = np.diff(pixels, axis=0, prepend=0).T.tolist()
         for k, x, y in zip(which.tolist(), *moves, strict=True):
             painter.translate(x, y)

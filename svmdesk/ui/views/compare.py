@@ -89,9 +89,8 @@ class CompareSheet(Sheet):
         return self.charts[self._active].projection
 
     @property
-    def magnification(self) -> float:
-        room = max(theme.least_scale(), min(self.width() / 1000, self.height() / 520))
-        return min(theme.scale(), room) if self.is_interactive else 1.0
+    def natural_room(self) -> tuple[int, int]:
+        return 1000, 520
 
     @property
     def least_size(self) -> QSize:

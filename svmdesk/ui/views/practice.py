@@ -81,9 +81,8 @@ class PracticeView(Sheet):
             self._timer.stop()
 
     @property
-    def magnification(self) -> float:
-        room = max(theme.least_scale(), min(self.width() / 520, self.height() / 480))
-        return min(theme.scale(), room) if self.is_interactive else 1.0
+    def natural_room(self) -> tuple[int, int]:
+        return 520, 480
 
     @property
     def least_size(self) -> QSize:

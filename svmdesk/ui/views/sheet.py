@@ -116,9 +116,14 @@ class Sheet(Plot):
         return VIEWS[self.name]
 
     @property
+    def natural_room(self) -> tuple[int, int]:
+        """The width and height that it needs before it is magnified."""
+        return (420, 370) if self.declared.is_tall else (1150, 205)
+
+    @property
     def magnification(self) -> float:
         """The user's text size, and as much more for presenting as there is room for."""
-        width, height = (420, 370) if self.declared.is_tall else (1150, 205)
+        width, height = self.natural_room
         room = max(theme.least_scale(), min(self.width() / width, self.height() / height))
         return min(super().magnification, room) if self.is_interactive else 1.0
 
