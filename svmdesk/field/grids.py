@@ -3,7 +3,7 @@
 import math
 from collections.abc import Generator, Iterator
 from dataclasses import dataclass, replace
-from itertools import pairwise
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -13,13 +13,20 @@ from svmdesk.base.arrays import Mask, Matrix, Vector
 from svmdesk.document.model import Embedding, Scaling
 from svmdesk.document.outlook import Extent
 from svmdesk.field.breaks import blank_breaks, is_broken
+from svmdesk.field.level_curves import curves_at, thinned, tracer
 from svmdesk.svm.decision import Decision
 
 DRAFT_STEP = 6  # pixels between nodes while the scene is changing
 _DRAFT_NANOSECONDS = 6e6
-_CHORD_ERROR = 0.06  # pixels, for each pass of `thinned`
 _MOST_ANCHORS = 150
 _PALEST = 0.55  # of a class's tint, however small |f| is
+
+
+@lru_cache(maxsize=8)
+def _spaced(low: float, high: float, count: int) -> Vector:
+    nodes = np.linspace(low, high, count)
+    nodes.flags.writeable = False
+    return nodes
 
 
 class Viewport(NamedTuple):
@@ -36,7 +43,7 @@ class Viewport(NamedTuple):
     def nodes(self, step: float) -> tuple[Vector, Vector]:
         """Along each axis, about `step` pixels apart."""
         x1, x2 = (
-            np.linspace(low, high, math.ceil(pixels / step) + 1)
+            _spaced(low, high, math.ceil(pixels / step) + 1)
             for (low, high), pixels in zip(self.extent, self[1:], strict=True)
         )
         return x1, x2
@@ -145,7 +152,7 @@ def _graph(
     for run in unbroken(surface, x):
         with np.errstate(over="ignore"):
             f = ((surface.at(run) + shift) * scale + mean).clip(low - far, high + far)
-        yield thinned(np.c_[run[:, 0], f], viewport.pixel, 4)
+        yield from thinned([np.c_[run[:, 0], f]], viewport.pixel, 4)
 
 
 def _unresolved(
@@ -169,27 +176,24 @@ def _unresolved(
     return unresolved
 
 
-def thinned(line: Matrix, pixel: Vector, passes: int) -> Matrix:
-    """Drop alternate vertices that lie on the chord of their neighbours. NaN parts the lines."""
-    for _ in range(passes):
-        steps = ((line[1:] - line[:-1]) / pixel).T
-        (ux, uy), (vx, vy) = steps[:, :-1:2], steps[:, 1::2]
-        flat = np.abs(ux * vy - uy * vx) <= _CHORD_ERROR * np.hypot(ux + vx, uy + vy)
-        keep = np.ones(len(line), bool)
-        keep[1:-1:2] = ~(flat & (ux * vx + uy * vy >= 0))
-        line = line[keep]
-    return line
+def _clipped(values: Matrix) -> Matrix:
+    """To ±1, in place."""
+    return np.minimum(np.maximum(values, -1, out=values), 1, out=values)
 
 
-def _split(line: Matrix) -> list[Matrix]:
-    breaks = [-1, *np.flatnonzero(np.isnan(line[:, 0])).tolist(), len(line)]
-    return [line[start + 1 : stop] for start, stop in pairwise(breaks)]
+def tint_of(strength: Matrix) -> NDArray[np.uint8]:
+    """From values between −1 and 1, with rows from the bottom. NaN has no side."""
+    levels = 127.5 + 127 * strength[::-1]
+    levels[np.isnan(levels)] = 127
+    return levels.astype(np.uint8)
 
 
-def _tint(f: Matrix, deepest: float) -> NDArray[np.uint8]:
-    strength: Matrix = (f[::-1] / (deepest or 1.0)).clip(-1, 1)
-    strength[np.isnan(strength)] = 0.0
-    return (127.5 + 127 * strength).astype(np.uint8)
+def _rise(f: Matrix) -> Matrix:
+    """How much f changes from a row to the next. On a draft `np.gradient` is slow."""
+    rise = np.empty_like(f)
+    rise[1:-1] = 0.5 * (f[2:] - f[:-2])
+    rise[0], rise[-1] = f[1] - f[0], f[-1] - f[-2]
+    return np.abs(rise, out=rise)
 
 
 def _sided(f: Matrix, deepest: float | Matrix) -> Matrix:
@@ -198,10 +202,8 @@ def _sided(f: Matrix, deepest: float | Matrix) -> Matrix:
     The step is one cell wide and follows the distance to the boundary, so it is smooth when spread.
     """
     with np.errstate(all="ignore"):
-        down, across = np.gradient(f)
-        step = (f / (np.abs(down) + np.abs(across))).clip(-1, 1)
-        sided: Matrix = _PALEST * step + (1 - _PALEST) * (f / deepest).clip(-1, 1)
-    return sided
+        step = _clipped(f / (_rise(f) + _rise(f.T).T))
+        return _PALEST * step + (1 - _PALEST) * _clipped(f / deepest)
 
 
 def draft_step(cost: float, viewport: Viewport) -> float:
@@ -230,10 +232,20 @@ def _curve(surface: Surface, tube: float, viewport: Viewport, exact: bool) -> Fi
     return Field(viewport, blank, curves[0], curves[1], curves[2], exact, 0.0, is_tube=True)
 
 
+def _levels(surface: Surface) -> list[float | None]:
+    """Of the boundary, the two margins and P = 0.5."""
+    if not (surface.is_decision and surface.function.weights.any()):
+        return [None] * 4
+    slope, shift = surface.sigmoid or (0.0, 0.0)
+    even = -shift / slope if slope else None
+    if not surface.has_margins:
+        return [-surface.resolution, None, None, even]
+    # Just inside ±1: a peak or a plateau of exactly 1 then has a clean outline.
+    return [0.0, 1 - surface.resolution, surface.resolution - 1, even]
+
+
 def field(surface: Surface, viewport: Viewport, step: float) -> Generator[None, None, Field]:
     """Sample f every `step` pixels. At a step of 1 every curve is within a pixel of the truth."""
-    from contourpy import contour_generator
-
     is_affine = surface.space.features == 2 and not surface.space.feature_map
     planar = surface.function.is_planar and is_affine  # interpolation is exact
     step = DRAFT_STEP if planar and not surface.sigmoid else step
@@ -246,44 +258,27 @@ def field(surface: Surface, viewport: Viewport, step: float) -> Generator[None, 
         f = yield from evaluate(surface, x1, x2)
     unresolved = yield from _unresolved(surface, x1, x2, f)
 
-    curves = []
-    z = f if unresolved is None else np.ma.masked_array(f, unresolved)
-    contours = contour_generator(x1, x2, z, line_type="ChunkCombinedNan")
-    # Just inside ±1: a peak or a plateau of exactly 1 then has a clean outline.
-    margin = 1 - surface.resolution
-    levels = (
-        (0.0, margin, -margin) if surface.has_margins else (-surface.resolution, math.inf, math.inf)
+    boundary, positive, negative, even = yield from curves_at(
+        tracer(x1, x2, f, unresolved), _levels(surface), pixel, 5 if step == 1 or planar else 2
     )
-    for level in (*levels, *([-shift / slope] if slope else [])):
-        yield
-        line = (
-            contours.lines(level)[0][0]
-            if surface.function.weights.any() and surface.is_decision and level < math.inf
-            else None
-        )
-        passes = 5 if step == 1 or planar else 2
-        curves.append([] if line is None else _split(thinned(np.asarray(line), pixel, passes)))
+    z = f if unresolved is None else np.where(unresolved, 0, f)
     if step == 1:
         rows, columns = x2.searchsorted(even2), x1.searchsorted(even1)
         kept = np.ix_(rows[::2], columns[::2])
         f, z = f[kept], z[kept]
-    (boundary, positive, negative, *even), peak = (
-        curves,
-        float(np.fmax.reduce(abs(f), None, initial=0)),
-    )
+    peak = float(np.fmax.reduce(abs(f), None, initial=0))
     if surface.sigmoid:
-        tint = _tint(np.tanh((slope * f + shift) / 2), 1)
+        tint = tint_of(np.tanh((slope * f + shift) / 2))
     elif not surface.is_decision:
-        tint = _tint(f, peak)
+        tint = tint_of(f / (peak or 1.0))
     elif surface.has_margins:
         # With a small C, f never nears ±1. Where it is only rounding, it has no side.
-        tint = _tint(_sided(np.ma.filled(z, 0), min(1.0, peak)), 1)
+        tint = tint_of(_sided(z, min(1.0, peak)))
     else:
         inside = f + surface.resolution
-        tint = _tint(
+        tint = tint_of(
             np.where(inside < 0, 0.5, 1)
-            * _sided(inside, np.fmax.reduce(abs(inside[inside > 0]), initial=0)),
-            1,
+            * _sided(inside, np.fmax.reduce(abs(inside[inside > 0]), initial=0))
         )
     is_exact = (planar and not surface.sigmoid) or step == 1
     return Field(
@@ -295,6 +290,6 @@ def field(surface: Surface, viewport: Viewport, step: float) -> Generator[None, 
         is_exact,
         peak,
         is_probability=surface.sigmoid is not None,
-        even=even[0] if even else None,
+        even=even if slope else None,
         f=f,
     )

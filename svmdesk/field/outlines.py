@@ -7,7 +7,8 @@ from typing import Any
 import numpy as np
 
 from svmdesk.base.arrays import Matrix
-from svmdesk.field.grids import Field, thinned
+from svmdesk.field.grids import Field
+from svmdesk.field.level_curves import thinned, tracer
 
 
 def _rings(regions: Any) -> list[Matrix]:
@@ -25,8 +26,6 @@ def tint_regions(field: Field) -> Iterator[tuple[int, list[Matrix]]]:
     Where the tint is f, they run outwards from f = 0, and each region holds the later ones.
     Coordinates run from 0 to 1, from the top left.
     """
-    from contourpy import contour_generator
-
     most = 500 if field.is_by_class else 130
     across, down = (
         np.linspace(0, size - 1, min(size, most)).round() for size in field.tint.T.shape
@@ -34,10 +33,9 @@ def tint_regions(field: Field) -> Iterator[tuple[int, list[Matrix]]]:
     tint = field.tint[np.ix_(down.astype(int), across.astype(int))]
 
     def outlines(z: Matrix, *levels: float) -> Iterator[list[Matrix]]:
-        contours = contour_generator(across / across[-1], down / down[-1], z)
+        contours = tracer(across / across[-1], down / down[-1], z)
         for least in levels:
-            rings = _rings(contours.filled(least, np.inf))
-            yield [thinned(ring, np.full(2, 2 / most), 3) for ring in rings]
+            yield thinned(_rings(contours.filled(least, np.inf)), np.full(2, 2 / most), 3)
 
     if field.is_by_class:
         for value in np.unique(tint).tolist():
@@ -53,12 +51,10 @@ def tint_regions(field: Field) -> Iterator[tuple[int, list[Matrix]]]:
 
 def band_outlines(field: Field) -> list[Matrix]:
     """Of the region |f| < 1, in the user's units."""
-    from contourpy import contour_generator
-
     if field.f is None:
         return []
     x1, x2 = (
         np.linspace(*ends, n)
         for ends, n in zip(field.viewport.extent, field.f.T.shape, strict=True)
     )
-    return _rings(contour_generator(x1, x2, field.f).filled(-1, 1))
+    return _rings(tracer(x1, x2, field.f).filled(-1, 1))

@@ -11,6 +11,7 @@ from svmdesk.base.arrays import Matrix, Vector
 from svmdesk.document.model import Embedding
 from svmdesk.field import grids
 from svmdesk.field.grids import Field, Surface, Viewport
+from svmdesk.field.level_curves import lines_at, thinned, tracer
 from svmdesk.svm import classes
 from svmdesk.svm.ensemble import Ensemble
 
@@ -52,8 +53,6 @@ def regions_of(
     exact: bool,
     probabilities: Callable[[Sequence[Vector]], Matrix] | None = None,
 ) -> Generator[None, None, Field]:
-    from contourpy import contour_generator
-
     surfaces = [Surface(fit.function, space) for fit in ensemble.fits.values() if fit.function]
     cost = sum(surface.cost + 20 for surface in surfaces)
     step = 1 if exact else grids.draft_step(cost, viewport)
@@ -76,18 +75,14 @@ def regions_of(
         if not counts.any():
             continue
         z = fs[k] if ensemble.is_by_vote else fs[a] - fs[b]
-        if (
-            line := contour_generator(x1, x2, z, line_type="ChunkCombinedNan").lines(0)[0][0]
-        ) is None:
-            continue
-        line = np.asarray(line)
-        middles = (line[1:] + line[:-1]) / 2
-        row, column = x2[1:-1].searchsorted(middles[:, 1]), x1[1:-1].searchsorted(middles[:, 0])
-        edges = np.diff(
-            counts[row, column] & np.isfinite(middles[:, 0]), prepend=False, append=False
-        )
-        for start, stop in np.flatnonzero(edges).reshape(-1, 2):
-            borders.append(grids.thinned(line[start : stop + 1], viewport.pixel, 5 if exact else 2))
+        for line in lines_at(tracer(x1, x2, z), 0):
+            middles = (line[1:] + line[:-1]) / 2
+            row, column = x2[1:-1].searchsorted(middles[:, 1]), x1[1:-1].searchsorted(middles[:, 0])
+            edges = np.diff(counts[row, column], prepend=False, append=False)
+            borders += [
+                line[start : end + 1] for start, end in np.flatnonzero(edges).reshape(-1, 2)
+            ]
+    borders = thinned(borders, viewport.pixel, 5 if exact else 2)
     places = classes.places(np.array(ensemble.labels)).astype(np.uint8)
     shade = disputed.astype(np.uint8)
     if probabilities:

@@ -11,6 +11,7 @@ from svmdesk.document.model import Model
 from svmdesk.document.outlook import Extent
 from svmdesk.document.points import Points
 from svmdesk.field.grids import evaluate, unbroken
+from svmdesk.field.level_curves import lines_at, tracer
 from svmdesk.svm.kernels import Polynomial
 from svmdesk.tasks.task import Outcome
 
@@ -48,8 +49,6 @@ def _roomy(low: Vector, high: Vector) -> Matrix:
 
 
 def lift_of(outcome: Outcome) -> Lift | None:
-    from contourpy import contour_generator
-
     fit, scene, surface = outcome.fit, outcome.scene, outcome.surface
     if fit.f is None or fit.b is None or not surface:
         return None
@@ -88,11 +87,11 @@ def lift_of(outcome: Outcome) -> Lift | None:
     reach = 1.5 * max(1.0, float(np.abs(lifted[:, 2]).max()))
     heights = np.r_[lifted[:, 2], -1, 1, np.nan_to_num(f).clip(-reach, reach).ravel()]
     box = np.c_[plane, _roomy(heights.min(keepdims=True), heights.max(keepdims=True))]
-    contours, near = contour_generator(x1, x2, f), 1 - surface.resolution
+    contours, near = tracer(x1, x2, f), 1 - surface.resolution
     cuts = tuple(
         [
             np.c_[line, np.full(len(line), level)]
-            for line in map(np.asarray, contours.lines(level * near))
+            for line in lines_at(contours, level * near)
             if not fit.is_constant
         ]
         for level in LEVELS

@@ -7,7 +7,8 @@ import numpy as np
 
 from svmdesk.base.arrays import Matrix
 from svmdesk.document.scene import Scene
-from svmdesk.field.grids import Field, Viewport, thinned
+from svmdesk.field.grids import Field, Viewport, tint_of
+from svmdesk.field.level_curves import lines_at, thinned, tracer
 from svmdesk.text import mark
 
 Scorer = Callable[[Matrix], Matrix]  # inputs → (runs, n), positive for +1
@@ -76,18 +77,11 @@ def rival_field(
     scorer: Scorer, scene: Scene, viewport: Viewport, step: float
 ) -> Generator[None, None, Field]:
     """Every run's boundary. With several, the tint is their vote."""
-    from contourpy import contour_generator
-
     x1, x2 = viewport.nodes(step)
     places = np.dstack(np.meshgrid(x1, x2)).reshape(-1, 2)
     fs = (yield from scores_at(scorer, scene.embedding.inputs(places))).reshape(
         -1, len(x2), len(x1)
     )
-    lines = [
-        thinned(np.asarray(line), viewport.pixel, 3)
-        for f in fs
-        for line in contour_generator(x1, x2, f).lines(0)
-    ]
-    strength = np.nan_to_num(np.sign(fs).mean(axis=0) if len(fs) > 1 else fs[0].clip(-1, 1))
-    tint = (127.5 + 127 * strength[::-1]).astype(np.uint8)
-    return Field(viewport, tint, lines, [], [], False, 1.0)
+    lines = [line for f in fs for line in lines_at(tracer(x1, x2, f), 0)]
+    tint = tint_of(np.sign(fs).mean(axis=0) if len(fs) > 1 else fs[0].clip(-1, 1))
+    return Field(viewport, tint, thinned(lines, viewport.pixel, 3), [], [], False, 1.0)
