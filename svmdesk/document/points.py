@@ -101,6 +101,10 @@ class Points:
         found = np.minimum(self.ids.searchsorted(wanted), len(self) - 1)
         return np.where(self.ids[found] == wanted, found, -1)
 
+    def row(self, point: int) -> int | None:
+        row = int(self.ids.searchsorted(point))
+        return row if row < len(self) and self.ids[row] == point else None
+
     def has(self, ids: ArrayLike) -> Mask:
         """Which rows have one of these ids."""
         mask = np.zeros(len(self) + 1, bool)

@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 
-from svmdesk.document import edits
 from svmdesk.teaching.compare.panels import Panel
 from svmdesk.workspace.results import Phase, Result
 from svmdesk.workspace.workspace import Workspace
@@ -12,14 +11,16 @@ class Mirror(Workspace):
     """The source's points and outlook, with the panel's model and solution. It is only read."""
 
     def __init__(self, source: Workspace, panel: Panel) -> None:
-        # Ghosts and what else the worker adds belong to the scene's own model.
-        scene = replace(source.scene, model=panel.variant.model, ghosts=())
-        self.scenes, self.index = [edits.set_outlook(scene, view="")], 0
+        outlook = replace(source.scene.outlook, view="")
+        scene = replace(source.scene, model=panel.variant.model, outlook=outlook)
+        self.scenes, self.index = [scene], 0
         self.transient = replace(source.transient, margin_plane=None, rival=None)
         self.viewport, self.complaint = source.viewport, ""
         self._outcome, self._placed = panel.outcome, None
         self._rows = panel.rows and panel.rows.joined_to(scene)
-        extras = {"test": panel.test, "test_f": panel.test_f}
+        # What else the worker adds belongs to the scene's own model.
+        ghosts = source.extra("ghosts") or {}  # none while answers are hidden: one may be a panel's
+        extras = {"test": panel.test, "test_f": panel.test_f, "ghosts": ghosts}
         self.result = source.result and Result(
             source.result.job, Phase.DRAFT, panel.outcome, panel.field, extras=extras
         )

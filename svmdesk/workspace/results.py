@@ -22,6 +22,7 @@ class Job:
     focus: tuple[int, ...] = ()  # selected ids, where an open view depends on them
     step: SolverStep | None = None
     rival: Surface | None = None  # another method's boundary
+    is_in_gesture: bool = False
 
     @property
     def is_large(self) -> bool:

@@ -209,7 +209,7 @@ class Workspace(Editor):
             self.pointed.emit()
 
     def hover(self, point: int | None) -> None:
-        if point is not None and self.scene.points.rows(point)[0] < 0:
+        if point is not None and self.scene.points.row(point) is None:
             point = None
         if point != self.transient.hovered:
             self.transient.hovered = point
@@ -236,6 +236,7 @@ class Workspace(Editor):
                 focus,
                 self.transient.step,
                 self.transient.rival and self.transient.rival.surface,
+                is_in_gesture=self.gesture is not None,
             )
         )
 

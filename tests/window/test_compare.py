@@ -86,7 +86,7 @@ def test_a_drag_in_one_panel_moves_all_and_a_title_is_adopted(open_window):
     app.settle()
     assert app.points.values[0] == pytest.approx([0.5, 0.25], abs=0.05)
     assert all(panel.outcome.scene.points is app.points for panel in sheet.panels)
-    app.click(app.in_view(sheet.titles[2].center()))
+    app.click(app.in_view(sheet.cells[2].title.center()))
     assert app.space.scene.model.C == 100
     app.key("Ctrl+Z")
     assert app.space.scene.model.C == 1

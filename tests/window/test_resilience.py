@@ -13,7 +13,7 @@ from svmdesk.document.points import Points
 from svmdesk.document.scene import Scene
 from svmdesk.svm.decision import Decision
 from svmdesk.tasks.task import Outcome
-from svmdesk.ui.canvas import canvas_plot, stage
+from svmdesk.ui.canvas import layers, stage
 from svmdesk.ui.canvas.layers import rings
 from svmdesk.ui.painting import marks
 from svmdesk.workspace.results import Phase
@@ -98,7 +98,7 @@ def test_a_failure_in_a_view_is_shown_and_the_points_are_still_drawn(
 ):
     colour = app.colour_at(app.point(1))
     with monkeypatch.context() as patch:
-        patch.setattr(canvas_plot, "LAYERS", (fail, *canvas_plot.LAYERS))
+        patch.setattr(layers, "LAYERS", (fail, *layers.LAYERS))
         assert app.colour_at(app.point(1)) == colour
     app.wait(lambda: "on purpose" in app.window.banner.text)
     app.click(app.at(3, -3))
@@ -116,7 +116,7 @@ def painted_rings(app, monkeypatch):
             seen[stamps[numbers[row] - 1].paint].add(row)
 
     with monkeypatch.context() as patch:
-        patch.setattr(canvas_plot, "LAYERS", (rings.draw,))
+        patch.setattr(layers, "LAYERS", (rings.draw,))
         patch.setattr(stage.Stage, "stamp_each", note)
         app.canvas.grab()
     return list(seen.values())

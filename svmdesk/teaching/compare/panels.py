@@ -56,8 +56,9 @@ def _error(scene: Scene, truth: Vector, runs: Matrix) -> str:
     """From the best run to the worst."""
     if scene.model.target is not None:
         return numbers.figure(float(np.sqrt(np.mean((runs - truth) ** 2))))
-    shares = 100 * (runs != scene.drawn_classes(truth)).mean(axis=1)
-    ends = dict.fromkeys(numbers.fixed(share, 1) for share in (shares.min(), shares.max()))
+    counts = [np.count_nonzero(run != scene.drawn_classes(truth)) for run in runs]
+    shares = (100 * count / len(truth) for count in (min(counts), max(counts)))
+    ends = dict.fromkeys(numbers.fixed(share, 1) for share in shares)
     return "–".join(ends) + "%"
 
 

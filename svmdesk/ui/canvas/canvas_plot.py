@@ -1,7 +1,6 @@
 """The canvas as a picture of the workspace. `Canvas` adds the mouse and the keys."""
 
-import logging
-from functools import partial, reduce
+from functools import partial
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt, QTimer
@@ -11,7 +10,7 @@ from svmdesk.document.outlook import Extent
 from svmdesk.document.points import LARGEST, Patch
 from svmdesk.field.grids import Viewport
 from svmdesk.ui.canvas import axis_titles
-from svmdesk.ui.canvas.layers import LAYERS
+from svmdesk.ui.canvas.layers import draw_layers
 from svmdesk.ui.canvas.legend import Legend, entries
 from svmdesk.ui.canvas.stage import Stage
 from svmdesk.ui.look import theme
@@ -20,8 +19,6 @@ from svmdesk.ui.painting.plot import Plot
 from svmdesk.ui.painting.projection import Projection
 from svmdesk.ui.painting.repainter import Repainter
 from svmdesk.workspace.workspace import Workspace
-
-_log = logging.getLogger(__name__)
 
 _REACH = 70  # pixels round a point within which its ring, halo and tags lie
 _FINEST = 1e-9  # of the coordinates' size: nearer in, rounding would show
@@ -73,8 +70,7 @@ class CanvasPlot(Plot):
 
     def repaint_area(self, area: QRectF) -> None:
         if self.stand_in:
-            plots = (chart.projection.rect for chart in self.stand_in.charts if chart.isVisible())
-            self.stand_in.repaint_area(reduce(QRectF.united, plots, QRectF()))
+            self.stand_in.repaint_plots()
         else:
             super().repaint_area(area)
 
@@ -216,11 +212,8 @@ class CanvasPlot(Plot):
         if not projection.rect.adjusted(-2, -2, 2, 2).contains(exposed):
             axis_titles.draw(painter, projection.rect, axis_titles.titles(workspace))
         painter.setClipRect(projection.rect.toRect(), Qt.ClipOperation.IntersectClip)
-        for layer in LAYERS:
-            painter.save()
-            try:
-                layer(stage)
-            except Exception as error:  # the other layers, and so the points, are still drawn
-                _log.exception("A layer failed")
-                QTimer.singleShot(0, self, partial(workspace.fail, error))
-            painter.restore()
+        draw_layers([stage], self.fail_soon)
+
+    def fail_soon(self, error: Exception) -> None:
+        """Not while it is painting."""
+        QTimer.singleShot(0, self, partial(self.workspace.fail, error))

@@ -6,7 +6,7 @@ from dataclasses import field as dataclass_field
 from functools import cached_property
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtCore import QPointF, QRect, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter
 
 from svmdesk.base.arrays import Indices, Mask, Matrix, Vector
@@ -16,7 +16,7 @@ from svmdesk.document.scene import Scene
 from svmdesk.field.grids import Field
 from svmdesk.readout.rows import Rows
 from svmdesk.tasks.task import Outcome
-from svmdesk.ui.painting.drawing import Stamp, card_for, stamp_each, tag
+from svmdesk.ui.painting.drawing import Stamp, card_for, stamp_each, stamp_one, tag
 from svmdesk.ui.painting.marks import radius_for, sizes_for
 from svmdesk.ui.painting.projection import Projection, within
 from svmdesk.workspace.placing import Placing
@@ -30,7 +30,7 @@ _SIDES = (0, -1), (0, 1), (1, 0), (-1, 0), (1, -1), (-1, -1), (1, 1), (-1, 1)
 class Stage:
     """One frame. `binary` and `field` may trail `scene`; `rows` are joined to it by id."""
 
-    painter: QPainter
+    shared_painter: QPainter  # layers use `painter`
     projection: Projection
     exposed: QRectF
     vector: bool
@@ -38,7 +38,23 @@ class Stage:
     provisional: bool
     pointer: QPointF | None
     is_figure: bool  # so no banner or status bar stands beside it
+    is_quiet: bool = False  # it is one of several panels, and another has the names
     cards: list[QRectF] = dataclass_field(default_factory=list)  # the labels drawn so far
+
+    @cached_property
+    def painter(self) -> QPainter:
+        """A layer's own until `end_layer`. Most layers have nothing to draw, and never ask."""
+        self.shared_painter.save()
+        self.shared_painter.setClipRect(self._clip, Qt.ClipOperation.IntersectClip)
+        return self.shared_painter
+
+    @cached_property
+    def _clip(self) -> QRect:
+        return self.projection.rect.toRect()
+
+    def end_layer(self) -> None:
+        if vars(self).pop("painter", None):
+            self.shared_painter.restore()
 
     @cached_property
     def scene(self) -> Scene:
@@ -82,7 +98,7 @@ class Stage:
         squeeze = max(1.0, 380 / max(self.projection.rect.height(), 1))
         return self.weight * radius_for(round(len(self.scene.points) * squeeze**2))
 
-    @property
+    @cached_property
     def weight(self) -> float:
         """Of marks and curves, which are lighter in a narrow panel."""
         return 0.78 if self.projection.rect.width() < 400 else 1.0
@@ -133,6 +149,19 @@ class Stage:
             yield rows[shares[rows] == share] if self.scene.is_slice else rows
         self.painter.setOpacity(full)
 
+    def size_of(self, row: int) -> float:
+        return next(self.by_size(np.array([row])))[0]
+
+    def stamp_one(self, stamp: Stamp, row: int) -> None:
+        """Much quicker than `stamp`, for the point that is in the hand."""
+        if self.in_view[row]:
+            x, y = self.pixels[row].tolist()
+            stamp_one(self.painter, stamp, x, y, self.vector)
+
+    def grown(self, stamp: Stamp, size: float) -> Stamp:
+        """A stamp keeps its distance from a marker that is larger or smaller."""
+        return Stamp(stamp.paint, stamp.radius + 1.25 * self.radius * (size - 1), stamp.variant)
+
     def by_size(self, rows: Indices) -> Iterator[tuple[float, Indices]]:
         """The largest first, so that it hides no other."""
         if (weights := self.scene.points.weights) is None:
@@ -146,14 +175,10 @@ class Stage:
         self.stamp_each([stamp], rows)
 
     def stamp_each(self, stamps: Sequence[Stamp], numbers: Indices | Mask) -> None:
-        """Each row's stamp, counted from 1, with 0 for none.
-
-        A stamp keeps its distance from a marker that is larger or smaller.
-        """
+        """Each row's stamp, counted from 1, with 0 for none."""
         rows = (numbers * self.in_view).nonzero()[0]
         for size, chosen in self.by_size(rows) if len(rows) else ():
-            growth = 1.25 * self.radius * (size - 1)
-            sized = [Stamp(paint, radius + growth, variant) for paint, radius, variant in stamps]
+            sized = stamps if size == 1 else [self.grown(stamp, size) for stamp in stamps]
             pixels = self.pixels.take(chosen, axis=0)
             stamp_each(self.painter, sized, numbers[chosen] - 1, pixels, self.vector)
 
@@ -217,4 +242,5 @@ class Stage:
         tag(self.painter, text, card.center(), colour=colour, size=size)
 
     def dim_if_provisional(self) -> None:
-        self.painter.setOpacity(PROVISIONAL_OPACITY if self.provisional else 1.0)
+        if self.provisional:
+            self.painter.setOpacity(PROVISIONAL_OPACITY)

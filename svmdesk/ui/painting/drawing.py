@@ -1,9 +1,10 @@
 """Drawing many marks and long curves quickly, in pixel coordinates."""
 
 import math
+import threading
 from collections.abc import Callable, Sequence
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import pyqtgraph as pg
@@ -40,6 +41,23 @@ class Stamp(NamedTuple):
         self.paint(painter, self.radius, self.variant)
 
 
+class _Table(threading.local):
+    """Qt's primitives as rows of numbers. It is kept, since making one costs more than drawing."""
+
+    def __init__(self, kind: type, columns: int) -> None:
+        self._array, self._rows = pg.Qt.internals.PrimitiveArray(kind, columns), np.empty((0, 0))
+
+    def rows(self, count: int) -> tuple[Matrix, Any]:
+        """To be filled in, and the first of them as Qt takes it."""
+        if count > len(self._rows):
+            self._array.resize(2 * count)
+            self._rows, self._first = self._array.ndarray(), self._array.drawargs()[0]
+        return self._rows[:count], self._first
+
+
+_FRAGMENTS, _LINES = _Table(QPainter.PixmapFragment, 10), _Table(QLineF, 4)
+
+
 @lru_cache(maxsize=256)
 def sprites(stamps: tuple[Stamp, ...], ratio: float, colours: theme.Theme) -> QPixmap:
     """Side by side, each in a square."""
@@ -57,6 +75,19 @@ def sprites(stamps: tuple[Stamp, ...], ratio: float, colours: theme.Theme) -> QP
 
 def stamp_at(painter: QPainter, stamp: Stamp, pixels: Matrix, vector: bool) -> None:
     stamp_each(painter, [stamp], np.zeros(len(pixels), int), pixels, vector)
+
+
+def stamp_one(painter: QPainter, stamp: Stamp, x: float, y: float, vector: bool) -> None:
+    if vector:
+        stamp_at(painter, stamp, np.array([[x, y]]), vector)
+        return
+    to_device = painter.deviceTransform()
+    ratio, dx, dy = to_device.m11(), to_device.dx(), to_device.dy()
+    pixmap = sprites((stamp,), ratio, theme.current())
+    side = pixmap.height()
+    left, top = round(x * ratio + dx) - dx - side / 2, round(y * ratio + dy) - dy - side / 2
+    target = QRectF(left / ratio, top / ratio, side / ratio, side / ratio)
+    painter.drawPixmap(target, pixmap, QRectF(0, 0, side, side))
 
 
 def stamp_each(
@@ -83,9 +114,7 @@ def stamp_each(
         to_device = painter.deviceTransform()
         ratio, shift = to_device.m11(), (to_device.dx(), to_device.dy())
         pixmap = sprites(tuple(stamps), ratio, theme.current())
-        fragments = pg.Qt.internals.PrimitiveArray(QPainter.PixmapFragment, 10)
-        fragments.resize(len(pixels))
-        table, side = fragments.ndarray(), pixmap.height()
+        (table, first), side = _FRAGMENTS.rows(len(pixels)), pixmap.height()
         table[:] = 0, 0, 0, 0, side, side, 1 / ratio, 1 / ratio, 0, 1
         table[:, 2] = side * which
         # On whole device pixels a sprite is copied, and not resampled.
@@ -93,7 +122,7 @@ def stamp_each(
             table[:, axis] = (np.rint(pixels[:, axis] * ratio + shift[axis]) - shift[axis]) / ratio
         painter.save()
         painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
-        painter.drawPixmapFragments(*fragments.drawargs(), pixmap)  # type: ignore[call-arg]
+        painter.drawPixmapFragments(first, len(table), pixmap)
         painter.restore()
 
 
@@ -125,12 +154,13 @@ def draft_lines(painter: QPainter, pen: QPen, lines: Sequence[Matrix]) -> None:
     solid.setCapStyle(Qt.PenCapStyle.FlatCap if pattern else Qt.PenCapStyle.SquareCap)
     ends = []
     for line in lines:
-        places = line[:, 0] + 1j * line[:, 1]
+        places = np.ascontiguousarray(line).view(complex)[:, 0]
         if pattern:
             along = np.zeros(len(line))
             abs(places[1:] - places[:-1]).cumsum(out=along[1:])
-            dashes = np.arange(0, along[-1], sum(pattern))[:, None] + (0, pattern[0])
-            ends.append(np.interp(dashes.ravel(), along, places))
+            dashes = np.arange(0, along[-1], sum(pattern)).repeat(2)
+            dashes[1::2] += pattern[0]
+            ends.append(np.interp(dashes, along, places))
         else:
             ends.append(places.repeat(2)[1:-1])
     if ends:
@@ -200,11 +230,10 @@ def image_of(pixels: NDArray[np.uint32], opaque: bool = True) -> QImage:
 
 def segments(painter: QPainter, pen: QPen, starts: Matrix, ends: Matrix) -> None:
     if len(starts):
-        lines = pg.Qt.internals.PrimitiveArray(QLineF, 4)
-        lines.resize(len(starts))
-        lines.ndarray()[:, :2], lines.ndarray()[:, 2:] = starts, ends
+        table, first = _LINES.rows(len(starts))
+        table[:, :2], table[:, 2:] = starts, ends
         painter.setPen(pen)
-        painter.drawLines(*lines.drawargs())
+        painter.drawLines(first, len(table))
 
 
 def put(painter: QPainter, area: QRectF, flags: int, text: str) -> None:

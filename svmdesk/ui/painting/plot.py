@@ -4,11 +4,21 @@ Drawing is in pixels with ordinary pens. That is fast, and exports as true vecto
 """
 
 import math
+from collections.abc import Iterable
+from functools import lru_cache
 from typing import Any
 
 import pyqtgraph as pg
 from PySide6.QtCore import QEvent, QPointF, QRectF, QSizeF, Qt, Signal
-from PySide6.QtGui import QFontMetrics, QMouseEvent, QPainter, QResizeEvent, QTransform
+from PySide6.QtGui import (
+    QFontMetrics,
+    QMouseEvent,
+    QPainter,
+    QPaintEvent,
+    QRegion,
+    QResizeEvent,
+    QTransform,
+)
 from PySide6.QtWidgets import QFrame, QGraphicsView
 
 from svmdesk.document.outlook import Extent
@@ -82,6 +92,11 @@ class Chart(pg.GraphicsLayout):  # type: ignore[misc]
         if changed:
             self._reframe()
 
+    def show_numbers(self, across: bool, up: bool) -> None:
+        """An axis without them keeps its breadth, so that charts of one size have equal plots."""
+        for axis, shows in zip(self._axes, (across, up), strict=True):
+            axis.setStyle(showValues=shows)
+
     def ticks(self, axis: int) -> Ticks:
         if (given := self._given[axis]) is not None:
             return given
@@ -115,8 +130,11 @@ class Plot(Guarded, pg.GraphicsView):  # type: ignore[misc]
         self.is_vector = False  # while it is exported as SVG or PDF
         self.has_foreground = True  # unless a figure paints it apart, on another thread
         self.charts: list[Chart] = []
+        self._axis_free = QRegion()  # what has been asked for since the last frame, away from axes
+        self._exposed: QRegion | None = None  # while only that is painted
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.setAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignTop)
+        self.viewport().setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.setAcceptDrops(False)  # the window takes them
 
     @property
@@ -153,6 +171,40 @@ class Plot(Guarded, pg.GraphicsView):  # type: ignore[misc]
     def repaint_area(self, area: QRectF) -> None:
         self.viewport().update(self.transform().mapRect(area).toAlignedRect())
 
+    def repaint_inside(self, area: QRectF) -> None:
+        """An area that no axis reaches into, so that pyqtgraph's scene need not be painted."""
+        self._axis_free += self.transform().mapRect(area).toAlignedRect()
+        self.repaint_area(area)
+
+    def repaint_plots(self) -> None:
+        for chart in self.charts:
+            if chart.isVisible():
+                self.repaint_inside(chart.projection.rect)
+
+    @property
+    def paints_axes(self) -> bool:
+        """If not, this frame is only of areas that were given to `repaint_inside`."""
+        return self._exposed is None
+
+    def is_exposed(self, area: QRectF) -> bool:
+        exposed = self._exposed
+        return exposed is None or exposed.intersects(self.transform().mapRect(area).toRect())
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        axis_free, self._axis_free = self._axis_free, QRegion()
+        if not (event.region() - axis_free).isEmpty():
+            super().paintEvent(event)
+            return
+        self._exposed = event.region()
+        try:
+            with QPainter(self.viewport()) as painter:
+                painter.fillRect(event.rect(), theme.current().paper)
+                painter.setTransform(self.transform())
+                exposed = self.transform().inverted()[0].mapRect(QRectF(event.rect()))
+                self.paint_foreground(painter, exposed)
+        finally:
+            self._exposed = None
+
     def add_chart(self, fills: bool = False) -> Chart:
         self.charts.append(chart := Chart())
         (self.setCentralItem if fills else self.scene().addItem)(chart)
@@ -187,16 +239,27 @@ class Plot(Guarded, pg.GraphicsView):  # type: ignore[misc]
         QGraphicsView.render(self, painter, target, self.viewport().rect())
 
 
-def draw_grid(painter: QPainter, projection: Projection, steps: Any) -> None:
-    rect, colours = projection.rect, theme.current()
-    painter.save()
-    painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
-    painter.setBrush(Qt.BrushStyle.NoBrush)
-    x, y, width, height = rect.x(), rect.y(), rect.width(), rect.height()
+@lru_cache(maxsize=16)
+def _rules(
+    frame: tuple[float, ...], extent: Extent, steps: tuple[float, ...]
+) -> tuple[list[QRectF], list[QRectF]]:
+    """The lines of a grid, and apart from them those through the origin."""
+    (x, y, width, height), projection = frame, Projection(QRectF(*frame), extent)
+    rules: tuple[list[QRectF], list[QRectF]] = [], []
     for axis in range(2):
-        values = multiples(steps[axis], *projection.extent[axis])
+        values = multiples(steps[axis], *extent[axis])
         places = projection.to_pixels(values.repeat(2).reshape(-1, 2))[:, axis].round()
         for value, at in zip(values.tolist(), places.tolist(), strict=True):
-            line = QRectF(x, at, width, 1) if axis else QRectF(at, y, 1, height)
-            painter.fillRect(line, colours.grid if value else theme.faded(colours.ink, 0.2))
+            rules[value == 0].append(QRectF(x, at, width, 1) if axis else QRectF(at, y, 1, height))
+    return rules
+
+
+def draw_grid(painter: QPainter, projection: Projection, steps: Iterable[float]) -> None:
+    rules = _rules(projection.rect.getRect(), projection.extent, tuple(steps))
+    colours = theme.current()
+    painter.save()
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+    for lines, colour in zip(rules, (colours.grid, theme.faded(colours.ink, 0.2)), strict=True):
+        for line in lines:
+            painter.fillRect(line, colour)
     painter.restore()

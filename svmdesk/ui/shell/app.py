@@ -25,6 +25,8 @@ _TITLE_BAR = 40  # at most; its height is known only once the window is on the s
 
 
 def application() -> QApplication:
+    if (os.cpu_count() or 1) <= 2:  # there, waking Qt's helpers takes longer than their painting
+        os.environ.setdefault("QT_NO_GUI_THREADPOOL", "1")
     app = QApplication.instance() or Application(["svmdesk"])
     assert isinstance(app, QApplication)
     app.setApplicationName("svmdesk")

@@ -7,13 +7,12 @@ from PySide6.QtCore import QEvent, QPointF, QRectF, QSize, Qt, QTimer
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QWheelEvent
 from PySide6.QtWidgets import QWidget
 
-from svmdesk.document.outlook import Extent
 from svmdesk.field.grids import Viewport
 from svmdesk.teaching.compare.panels import Panel, margin_extent
 from svmdesk.teaching.compare.variants import Variant, adopt, variants_of
 from svmdesk.ui.canvas import axis_titles
 from svmdesk.ui.canvas.canvas import Canvas
-from svmdesk.ui.canvas.layers import LAYERS
+from svmdesk.ui.canvas.layers import draw_layers
 from svmdesk.ui.canvas.legend import Legend, entries
 from svmdesk.ui.canvas.stage import Stage
 from svmdesk.ui.look import theme
@@ -22,24 +21,13 @@ from svmdesk.ui.look.widgets import CENTRE
 from svmdesk.ui.painting.drawing import write
 from svmdesk.ui.painting.projection import Projection
 from svmdesk.ui.panels.controls.comparison_form import ComparisonForm
+from svmdesk.ui.views import panel_grid
 from svmdesk.ui.views.sheet import Sheet
 from svmdesk.workspace.mirror import Mirror
 
-_TITLE, _LINE = 26, 18  # pixels
-_ONE_LINE = 560  # the width at which the scores fit side by side
 _REACH = 12
 _LEAST_CELL = QSize(290, 215)
 _PATIENCE = 30  # ms that a frame waits for the solutions: painting twice would halve the rate
-
-
-def _columns_for(count: int, area: QRectF) -> int:
-    """As many as give the largest plots of an ordinary shape."""
-
-    def size(columns: int) -> float:
-        rows = math.ceil(count / columns)
-        return min((area.width() / columns - 50) / 1.3, area.height() / rows - 80)
-
-    return 3 if count == 3 and area.width() > 1.4 * area.height() else max(range(1, 4), key=size)
 
 
 class CompareSheet(Sheet):
@@ -49,10 +37,10 @@ class CompareSheet(Sheet):
     def build(self) -> None:
         self._canvas: Canvas | None = None
         self.panels: list[Panel] = []
-        self.titles: list[QRectF] = []
+        self.cells: list[panel_grid.Cell] = []
         self._mirrors: list[Mirror] = []
         self._variants: list[Variant] = []
-        self._fault, self._active, self._scores_height = "", 0, 0
+        self._fault, self._active = "", 0
         self._hovered_title: int | None = None
         self._keys: dict[object, object] = {}
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
@@ -120,16 +108,32 @@ class CompareSheet(Sheet):
         while len(self.charts) < max(1, len(self._variants)):
             self.add_chart()
         if self.obstacle():
-            self.panels, self.titles = [], []
+            self.panels, self.cells = [], []
         else:
             self.arrange(self.page)
         for index, chart in enumerate(self.charts):
             chart.setVisible(index < len(self.panels))
-        if self.panels and not self._is_new("legend", self._legend):
-            self.repaint_area(self.page.adjusted(0, 0, 0, -self._legend.height))
-        else:
-            self.viewport().update()
+        self._repaint_what_changed()
         self.followed.emit()
+
+    def _repaint_what_changed(self) -> None:
+        """In a drag that is the plots, and some of their scores."""
+        surroundings = (
+            self.cells,
+            [
+                (panel.variant.title, self._is_own(panel), axis_titles.titles(mirror))
+                for panel, mirror in zip(self.panels, self._mirrors, strict=False)
+            ],
+        )
+        if self._is_new("surroundings", surroundings) or not self.panels:
+            self.viewport().update()
+        self.repaint_plots()
+        for index, (panel, cell) in enumerate(zip(self.panels, self.cells, strict=True)):
+            if self._is_new(("scores", index), panel.lines):
+                self.repaint_inside(cell.scores)
+
+    def _is_own(self, panel: Panel) -> bool:
+        return not panel.variant.rival and panel.variant.model == self.workspace.scene.model
 
     def arrange(self, area: QRectF) -> None:
         space, scene = self.workspace, self.workspace.scene
@@ -144,39 +148,52 @@ class CompareSheet(Sheet):
         self.panels, self._mirrors = solved, [Mirror(space, each) for each in solved]
         self._active = min(self._active, len(solved) - 1)
         listed = list(entries(scene, False, True))
-        if self._is_new("layout", (area, len(solved), listed)) or not self.titles:
+        key = area, len(solved), listed, self._shape, scene.in_margin_plane
+        if self._is_new("layout", key) or not self.cells:
             self._legend = Legend(listed, area.width())
             if self.is_interactive:
                 QTimer.singleShot(0, self, lambda: self.setMinimumSize(self.least_size))
             self._lay_out(area.adjusted(0, 4, 0, -self._legend.height))
         self._frame()
 
+    @property
+    def _aspect(self) -> float | None:
+        """Of the axes' units, if they are to be equal."""
+        scene = self.workspace.scene
+        equal, (across, up) = scene.outlook.equal_axes, scene.axes_scaling.scale
+        is_equal = scene.suits_equal_axes() if equal is None else equal
+        return up / across if is_equal and not scene.in_margin_plane else None
+
+    @property
+    def _shape(self) -> float:
+        """The width over the height of what is to be shown."""
+        (left, right), (bottom, top) = self.workspace.scene.extent
+        aspect = self._aspect
+        return (
+            round(aspect * (right - left) / (top - bottom), 2) or 0.01
+            if aspect
+            else panel_grid.USUAL_SHAPE
+        )
+
     def _lay_out(self, area: QRectF) -> None:
-        count = len(self.panels)
-        columns = _columns_for(count, area)
-        width, height = area.width() // columns, area.height() // math.ceil(count / columns)
-        self._scores_height = _LINE * (1 if width >= _ONE_LINE else 2)
-        self.titles = []
-        for index, chart in enumerate(self.charts[:count]):
-            row, column = divmod(index, columns)
-            cell = QRectF(column * width, area.top() + row * height, width, height)
-            self.titles.append(QRectF(cell.left() + 40, cell.top(), width - 52, _TITLE))
+        # In the margin plane a panel may have axes of its own.
+        are_linked = not self.workspace.scene.in_margin_plane
+        self.cells = panel_grid.laid_out(len(self.panels), area, self._shape, are_linked)
+        for chart, cell in zip(self.charts, self.cells, strict=False):
             chart.setVisible(True)
-            chart.setContentsMargins(axis_titles.BREADTH - 4, 3, 12, axis_titles.BREADTH + 2)
-            chart.setGeometry(cell.adjusted(0, _TITLE + self._scores_height, 0, 0))
+            chart.show_numbers(cell.has_bottom_axis, cell.has_left_axis)
+            chart.setContentsMargins(*panel_grid.MARGINS)
+            chart.setGeometry(cell.chart)
         self.settle_layout()
+        self.viewport().update()
 
     def _frame(self) -> None:
-        scene = self.workspace.scene
-        extent: Extent | None = scene.extent
-        equal, (across, up) = scene.outlook.equal_axes, scene.axes_scaling.scale
-        aspect = up / across if (scene.suits_equal_axes() if equal is None else equal) else None
-        if scene.in_margin_plane:
-            extent, aspect = margin_extent(self.panels), None
+        scene, aspect = self.workspace.scene, self._aspect
+        extent = margin_extent(self.panels) if scene.in_margin_plane else scene.extent
         for chart, mirror in zip(self.charts, self._mirrors, strict=False):
             own = extent if extent and not mirror.placing.is_overview else None
             own = own or mirror.placing.fitting_extent
-            if self._is_new(chart, (own, aspect, self.titles[0])):
+            if self._is_new(chart, (own, aspect, self.cells[0])):
                 chart.box.setAspectLocked(aspect is not None, aspect)
                 chart.show_extent(own)
                 chart.layout.activate()
@@ -187,33 +204,39 @@ class CompareSheet(Sheet):
             self.workspace.set_viewport(Viewport(shown, size.width(), size.height()))
 
     def paint(self, painter: QPainter, area: QRectF) -> None:
-        for index in range(len(self.panels)):
-            self._paint_heading(painter, index)
-            self._paint_panel(painter, index)
-            painter.setClipRect(self.page)  # an SVG keeps the last clip, even after a restore
+        stages = [self._stage(painter, index) for index in range(len(self.panels))]
+        for index, stage in enumerate(stages):
+            self._paint_words(painter, index, stage.projection.rect)
+        draw_layers(stages, self.fail_soon)
+        if self._canvas and stages:
+            self._canvas.tool.draw(stages[self._active].painter)
+            stages[self._active].end_layer()
+        painter.setClipRect(self.page)  # an SVG keeps the last clip, even after a restore
 
     def draw(self, painter: QPainter, exposed: QRectF) -> None:
         super().draw(painter, exposed)
         if self.panels and exposed.bottom() > (top := self.page.height() - self._legend.height) + 4:
             self._legend.draw(painter, top, self.is_vector)
 
-    def _paint_heading(self, painter: QPainter, index: int) -> None:
-        (variant, lines, *_), title, colours = (
-            self.panels[index],
-            self.titles[index],
-            theme.current(),
-        )
-        is_own = not variant.rival and variant.model == self.workspace.scene.model
-        if self.is_interactive and (is_own or index == self._hovered_title):
-            painter.fillRect(title, colours.selected if is_own else colours.hovered)
-        write(painter, title, variant.title, 17, bold=True, align=CENTRE, wrap=False)
-        below = QRectF(title.left() - 30, title.bottom(), title.width() + 40, self._scores_height)
-        text = (" · " if self._scores_height == _LINE else "\n").join(lines)
-        write(painter, below, text, 14, colours.ink, align=CENTRE, wrap=False)
+    def _paint_words(self, painter: QPainter, index: int, plot: QRectF) -> None:
+        panel, cell, colours = self.panels[index], self.cells[index], theme.current()
+        if self.is_exposed(cell.scores):
+            text = (" · " if cell.has_one_line else "\n").join(panel.lines)
+            write(painter, cell.scores, text, 14, align=CENTRE, wrap=False)
+        if not self.paints_axes:
+            return
+        if self.is_interactive and (self._is_own(panel) or index == self._hovered_title):
+            painter.fillRect(
+                cell.title, colours.selected if self._is_own(panel) else colours.hovered
+            )
+        write(painter, cell.title, panel.variant.title, 17, bold=True, align=CENTRE, wrap=False)
+        across, up = axis_titles.titles(self._mirrors[index])
+        is_leftmost = cell.title.left() == self.cells[0].title.left()
+        axis_titles.draw(painter, plot, [across * cell.has_bottom_axis, up * is_leftmost])
 
-    def _paint_panel(self, painter: QPainter, index: int) -> None:
+    def _stage(self, painter: QPainter, index: int) -> Stage:
         projection = self.charts[index].projection
-        stage = Stage(
+        return Stage(
             painter,
             projection,
             projection.rect,
@@ -222,31 +245,19 @@ class CompareSheet(Sheet):
             self.panels[index].is_stale or bool(self._canvas and self._canvas.is_provisional),
             None,
             not self.is_interactive,
+            is_quiet=index != self._active,
         )
-        is_leftmost = self.titles[index].left() == self.titles[0].left()
-        titles = axis_titles.titles(self._mirrors[index])
-        axis_titles.draw(painter, projection.rect, titles if is_leftmost else titles[:1])
-        painter.save()
-        painter.setClipRect(projection.rect.toRect(), Qt.ClipOperation.IntersectClip)
-        for layer in LAYERS:
-            painter.save()
-            try:
-                layer(stage)
-            finally:
-                painter.restore()
-        if self._canvas and index == self._active:
-            self._canvas.tool.draw(painter)
-        painter.restore()
 
     # The pointer goes to the canvas, whose tools work in the panel that is under it.
 
     def _aim(self, position: QPointF) -> None:
         for index, chart in enumerate(self.charts[: len(self.panels)]):
-            if chart.projection.rect.contains(position):
+            if chart.projection.rect.contains(position) and index != self._active:
                 self._active = index
+                self.repaint_plots()
 
     def _title_at(self, position: QPointF) -> int | None:
-        found = (k for k, title in enumerate(self.titles) if title.contains(position))
+        found = (k for k, cell in enumerate(self.cells) if cell.title.contains(position))
         return next((k for k in found if not self.panels[k].variant.rival), None)
 
     def _point_near(self, position: QPointF) -> int | None:

@@ -169,7 +169,11 @@ class Sheet(Plot):
                 self.paint(painter, self.area)
         except Exception as error:
             _log.exception("A view failed")
-            QTimer.singleShot(0, self, partial(self.workspace.fail, error))
+            self.fail_soon(error)
+
+    def fail_soon(self, error: Exception) -> None:
+        """Not while it is painting."""
+        QTimer.singleShot(0, self, partial(self.workspace.fail, error))
 
     def resizeEvent(self, event: QResizeEvent | None) -> None:
         super().resizeEvent(event)

@@ -1,6 +1,7 @@
 """The canvas's layers. Each is a function of a `Stage`."""
 
-from collections.abc import Callable
+import logging
+from collections.abc import Callable, Sequence
 from importlib import import_module
 
 from svmdesk.teaching.catalogue import OVERLAYS
@@ -28,6 +29,8 @@ from svmdesk.ui.canvas.layers import (
     violators,
 )
 from svmdesk.ui.canvas.stage import Stage
+
+_log = logging.getLogger(__name__)
 
 
 def _overlays(behind_points: bool) -> list[Callable[[Stage], None]]:
@@ -71,3 +74,15 @@ LAYERS = (
     annotations.draw,
     picture.draw,
 )
+
+
+def draw_layers(stages: Sequence[Stage], fail: Callable[[Exception], None]) -> None:
+    """Each layer on all the stages in turn, while its code is in the processor's cache."""
+    for layer in LAYERS:
+        for stage in stages:
+            try:
+                layer(stage)
+            except Exception as error:  # the other layers, and so the points, are still drawn
+                _log.exception("A layer failed")
+                fail(error)
+            stage.end_layer()

@@ -13,8 +13,8 @@ _FAR = 1e5  # pixels; Qt draws nothing reliable much further out
 
 
 def draw(stage: Stage) -> None:
-    painter, colour = stage.painter, theme.current().rival
     for each in stage.placing.annotations:
+        painter, colour = stage.painter, theme.current().rival
         pixels = stage.projection.to_pixels(np.array(each.places))
         if np.abs(pixels).max() > _FAR:
             continue

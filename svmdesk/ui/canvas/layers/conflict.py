@@ -10,11 +10,11 @@ from svmdesk.ui.painting.drawing import Stamp
 
 
 def draw(stage: Stage) -> None:
-    solved, painter = stage.binary, stage.painter
+    solved = stage.binary
     if not solved or (weights := solved.fit.conflict) is None:
         return
     stage.dim_if_provisional()
-    points = solved.scene.points
+    painter, points = stage.painter, solved.scene.points
     conflicting = stage.scene.points.has(points.ids[weights > 0])
     stage.stamp(Stamp(marks.alert, stage.ring_radius + 1), conflicting)
     if solved.conflict_hulls:

@@ -1,8 +1,10 @@
 """The boundary, solid, and the margins, dashed in the colours of their classes."""
 
-import numpy as np
+from functools import lru_cache
+
 from PySide6.QtGui import QColor, QPen
 
+from svmdesk.document.outlook import Pair
 from svmdesk.ui.canvas.stage import Stage
 from svmdesk.ui.look import theme
 from svmdesk.ui.painting.drawing import draft_lines, polyline
@@ -19,6 +21,16 @@ def even_pen() -> QPen:
 
 def margin_pen(colour: QColor) -> QPen:
     return theme.pen(colour.darker(120), 1.8, (8, 5))
+
+
+@lru_cache(maxsize=16)
+def _pens(colours: theme.Theme, classes: Pair | None, weight: float) -> tuple[QPen, ...]:
+    """For the two margins, the boundary and P = 0.5."""
+    sides = map(colours.of_class, classes) if classes else [colours.muted] * 2
+    pens = *map(margin_pen, sides), boundary_pen(), even_pen()
+    for pen in pens:
+        pen.setWidthF(weight * pen.widthF())
+    return pens
 
 
 def draw_behind(stage: Stage) -> None:
@@ -38,17 +50,17 @@ def _draw(stage: Stage, margins: bool, boundary: bool) -> None:
     if area.width() > 8 * rect.width() or area.height() > 8 * rect.height():
         return  # from before a zoom, and too coarse for this one
     stage.dim_if_provisional()
-    positive, negative = map(colours.of_class, stage.scene.sided(np.array([1.0, -1.0])))
-    if stage.is_crowded:  # where a class's colour would be lost among its points
-        positive = negative = colours.muted
+    classes = stage.scene.sides if stage.scene.model.uses_labels else (1.0, 1.0)
+    # In a crowd, a class's colour would be lost among its points.
+    positive, negative, *others = _pens(
+        colours, None if stage.is_crowded else classes, stage.weight
+    )
     curves = []
     if margins and stage.draws("margins"):
-        curves += [(field.positive_margin, margin_pen(positive))]
-        curves += [(field.negative_margin, margin_pen(negative))]
+        curves += [(field.positive_margin, positive), (field.negative_margin, negative)]
     if boundary:
-        curves += [(field.boundary, boundary_pen()), (field.even or [], even_pen())]
+        curves += zip((field.boundary, field.even or []), others, strict=True)
     for lines, pen in curves:
-        pen.setWidthF(stage.weight * pen.widthF())
         placed = [stage.projection.to_pixels(line) for line in lines]
         if field.is_exact or stage.provisional or stage.is_figure:
             for line in placed:

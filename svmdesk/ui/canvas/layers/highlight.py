@@ -1,6 +1,5 @@
 """The selected points and the hovered one."""
 
-import numpy as np
 from PySide6.QtCore import QPointF
 
 from svmdesk.ui.canvas.stage import Stage
@@ -10,9 +9,11 @@ from svmdesk.ui.painting.drawing import Stamp
 
 
 def draw_behind(stage: Stage) -> None:
-    if len(stage.workspace.selection):
-        selected = stage.scene.points.has(stage.workspace.selection)
-        stage.stamp(Stamp(marks.halo, stage.ring_radius + 5, 1.0), selected)
+    selection, halo = stage.workspace.selection, Stamp(marks.halo, stage.ring_radius + 5, 1.0)
+    if len(selection) > 1:
+        stage.stamp(halo, stage.scene.points.has(selection))
+    elif len(selection) and (row := stage.scene.points.row(selection[0])) is not None:
+        stage.stamp_one(stage.grown(halo, stage.size_of(row)), row)
     if marked := stage.workspace.transient.spotlight.points:
         stage.stamp(Stamp(marks.halo, stage.ring_radius + 7, 1.0), stage.scene.points.has(marked))
     if stage.shows("rings"):
@@ -22,8 +23,8 @@ def draw_behind(stage: Stage) -> None:
 def draw(stage: Stage) -> None:
     """Bring a lone selected point and the hovered one to the front, and name the latter."""
     points, spotlight = stage.scene.points, stage.workspace.transient.spotlight
-    for row, name in zip(points.rows(spotlight.points), spotlight.names, strict=False):
-        if row >= 0 and stage.in_view[row]:
+    for point, name in zip(spotlight.points, spotlight.names, strict=False):
+        if (row := points.row(point)) is not None and stage.in_view[row]:
             stage.label(
                 name,
                 QPointF(*stage.pixels[row]),
@@ -31,16 +32,13 @@ def draw(stage: Stage) -> None:
                 colour=theme.current().accent,
             )
     lone = stage.workspace.selection.tolist() if len(stage.workspace.selection) == 1 else []
-    for point in dict.fromkeys([*lone, stage.workspace.transient.hovered]):
-        if point is None or (row := points.rows(point)[0]) < 0:
+    hovered, reach = stage.workspace.transient.hovered, stage.ring_radius + 5
+    for each in dict.fromkeys([*lone, hovered]):
+        if each is None or (row := points.row(each)) is None:
             continue
-        here, reach = points.ids == point, stage.ring_radius + 5
-        if point == stage.workspace.transient.hovered:
-            stage.stamp(Stamp(marks.halo, reach, 0.5), here)
-        (size, _), t = (
-            next(stage.by_size(np.array([row]))),
-            stage.scene.drawn_classes(points.t[[row]]),
-        )
-        marks.stamp_points(stage.painter, stage.pixels[[row]], t, size * stage.radius, stage.vector)
-        if point == stage.workspace.transient.hovered and stage.in_view[row]:
+        size, (t,) = stage.size_of(row), stage.scene.drawn_classes(points.t[row : row + 1]).tolist()
+        if each == hovered:
+            stage.stamp_one(stage.grown(Stamp(marks.halo, reach, 0.5), size), row)
+        stage.stamp_one(Stamp(marks.marker, size * stage.radius, t), row)
+        if each == hovered and stage.in_view[row] and not stage.is_quiet:
             stage.label(f"#{row + 1}", QPointF(*stage.pixels[row]), reach + 2, (0, 1), size=13)

@@ -26,13 +26,13 @@ def _normal(stage: Stage, solved: Outcome) -> tuple[Vector, Vector] | None:
 
 
 def draw(stage: Stage) -> None:
-    solved, field, painter = stage.binary, stage.field, stage.painter
+    solved, field = stage.binary, stage.field
     if not (solved and field and field.boundary and stage.draws("width")):
         return
     if not (normal := _normal(stage, solved)):
         return
     w, reach = normal
-    projection, rect = stage.projection, stage.projection.rect
+    painter, projection, rect = stage.painter, stage.projection, stage.projection.rect
     first, last = field.boundary[0][[0, -1]]
     if (last - first) @ [-w[1], w[0]] < 0:
         first, last = last, first

@@ -17,6 +17,8 @@ def draw_named(stage: Stage, field: Field | None, name: str, pen: QPen, along: f
     lines = [stage.projection.to_pixels(line) for line in field.boundary]
     for line in lines:
         polyline(stage.painter, pen, line, stage.vector)
+    if stage.is_quiet:
+        return
     longest = max(lines, key=len)
     longest = longest if longest[0, 1] > longest[-1, 1] else longest[::-1]
     index, share = divmod(along * (len(longest) - 1), 1)

@@ -12,7 +12,7 @@ def draw(stage: Stage) -> None:
     scene, point = stage.scene, stage.workspace.transient.hovered
     if not scene.picture or point is None:
         return
-    if (row := int(scene.points.rows(point)[0])) < 0 or not stage.in_view[row]:
+    if (row := scene.points.row(point)) is None or not stage.in_view[row]:
         return
     (x, y), rect = stage.pixels[row], stage.projection.rect
     height, width = (_SIDE * each / max(scene.picture) for each in scene.picture)

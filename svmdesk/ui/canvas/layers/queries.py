@@ -64,9 +64,10 @@ def _draw_card(stage: Stage, marker: QPointF, lines: list[tuple[str, str]]) -> b
 
 
 def draw(stage: Stage) -> None:
-    scene, outcome, painter = stage.scene, stage.workspace.outcome, stage.painter
+    scene = stage.scene
     if not scene.queries:
         return
+    outcome, painter = stage.workspace.outcome, stage.painter
     pixels, colours = stage.projection.to_pixels(stage.placing.query_places), theme.current()
     seen = np.flatnonzero(within(stage.projection.rect, pixels))
     for k in seen:

@@ -12,11 +12,13 @@ from svmdesk.ui.painting.projection import within
 
 
 def draw(stage: Stage) -> None:
-    _draw(stage, within(stage.projection.rect.adjusted(-9, -9, 9, 9), stage.test_pixels))
+    if len(stage.test_pixels):
+        _draw(stage, within(stage.projection.rect.adjusted(-9, -9, 9, 9), stage.test_pixels))
 
 
 def draw_over_cards(stage: Stage) -> None:
-    _draw(stage, stage.under(stage.cards, stage.test_pixels))
+    if stage.cards:
+        _draw(stage, stage.under(stage.cards, stage.test_pixels))
 
 
 def _draw(stage: Stage, seen: Mask) -> None:
