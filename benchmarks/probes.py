@@ -80,7 +80,9 @@ class Watched(Window):
 
         def noting(*arguments):
             draw(*arguments)
-            self._drawn = id(self.workspace.scene.points), self.workspace.is_current
+            is_stale = any(panel.is_stale for panel in getattr(self.plot, "panels", ()))
+            is_solved = self.workspace.is_current and not is_stale
+            self._drawn = id(self.workspace.scene.points), is_solved
 
         self.plot.draw = noting
         prepare(self)
@@ -160,13 +162,14 @@ def drag(path, view=""):
                 and frames[-1][1] == id(window.workspace.scene.points)
             )
         )
-        moves[-1] = (began, frames[-1][0] - began)
-    starts, shown = np.array(moves).T
+        moves[-1] = (began, frames[-1][0] - began, frames[-1][2])
+    starts, shown, is_solved = np.array(moves).T
     window.shut_down()
     return {
         "latency": float(np.median(latencies)),
         "point": np.percentile(shown, [50, 99]).tolist(),
         "rate": (len(starts) - 1) / (starts[-1] - starts[0]),
+        "solved": is_solved.mean(),
     }
 
 

@@ -68,14 +68,14 @@ def comparing(seed):
     heading(
         "Dragging in four RBF panels, C = 0.1 to 100",
         *("Points", "Peer's four frames", "Move to solved frame", ""),
-        *("Frames a second at 60 moves", "Target"),
+        *("Frames a second at 60 moves", "Solved in all four", "Target"),
     )
     for n, target in ((200, 60), (2000, 30)):
         theirs = 4 * _peer_frame(*points("moons", n, seed))
         with x_display() as environment, saved_moons(n, seed) as path:
             ours = probe(environment, "drag", path, "compare")
-        latency, rate = ours["latency"], f"{ours['rate']:.0f}"
-        row(f"{n:,}", ms(theirs), ms(latency), ratio(theirs / latency), rate, target)
+        latency, rate, solved = ours["latency"], f"{ours['rate']:.0f}", f"{ours['solved']:.0%}"
+        row(f"{n:,}", ms(theirs), ms(latency), ratio(theirs / latency), rate, solved, target)
 
 
 def sliding(seed):

@@ -5,7 +5,7 @@ import time
 from collections.abc import Generator, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 
@@ -26,6 +26,8 @@ from svmdesk.text import numbers, tr
 _PATIENCE = 0.05  # seconds for one panel while the scene is changing
 _CROWD = 500  # points
 _QUICK_RIVAL = 5000  # points; scikit-learn's fits cannot be interrupted
+
+Value = TypeVar("Value")
 
 
 class Panel(NamedTuple):
@@ -75,13 +77,22 @@ def _errors(scene: Scene, training: Matrix, test: Matrix) -> str:
     return tr("Outside: {errors}", errors=text)
 
 
-def _svm_panel(
-    scene: Scene, variant: Variant, memory: _Memory, viewport: Viewport | None, exact: bool
-) -> Generator[object, None, Panel]:
-    last = memory.outcome
+def _solved(
+    scene: Scene, variant: Variant, memory: _Memory, shared: Outcome | None
+) -> Generator[object, None, Outcome]:
+    if variant.model != scene.model:
+        scene, shared = replace(scene, model=variant.model), None
+    last = shared or memory.outcome
     if not (last and last.scene.poses_same_problem(scene)):
         last = yield from solving(scene, last)
-    outcome = memory.outcome = last.seen_as(scene)
+    memory.outcome = last if last.scene is scene else last.seen_as(scene)
+    return memory.outcome
+
+
+def _svm_panel(
+    outcome: Outcome, variant: Variant, viewport: Viewport | None, exact: bool
+) -> Generator[object, None, Panel]:
+    scene = outcome.scene
     if not (test := (yield from held_out(outcome))):
         why = tr("There is no solution: {status}.", status=tr(STATUS_NAMES[outcome.status]))
         return Panel(variant, (why,), outcome, rows=outcome.rows)
@@ -128,16 +139,16 @@ def _rival_panel(
 
 
 def _in_time(
-    work: Generator[object, None, Panel], exact: bool
-) -> Generator[object, None, Panel | None]:
+    work: Generator[object, None, Value], exact: bool
+) -> Generator[object, None, Value | None]:
     """A draft cannot be interrupted, so it leaves a slow panel until the hand rests."""
     deadline = time.perf_counter() + _PATIENCE
     try:
         while exact or time.perf_counter() < deadline:
             yield next(work)
     except StopIteration as end:
-        panel: Panel = end.value
-        return panel
+        value: Value = end.value
+        return value
     return None
 
 
@@ -170,15 +181,18 @@ def panels_of(
     if viewport and not exact:  # the panels share one frame's time
         detail = 0.5 if len(scene.points) > _CROWD else 0.7
         viewport = Viewport(viewport.extent, *(round(detail * side) for side in viewport[1:]))
-    panels = []
-    for index, variant in enumerate(variants):
-        memory = _memory(threading.get_ident(), scene.identity, index)
-        own, panel = replace(scene, model=variant.model), None
-        if solved and solved.scene.poses_same_problem(own):
-            own, memory.outcome = scene, solved
+    memories = [_memory(threading.get_ident(), scene.identity, k) for k in range(len(variants))]
+    outcomes, panels = {}, []
+    # All are solved before any is pictured, while the solver is in the processor's cache.
+    for index, (variant, memory) in enumerate(zip(variants, memories, strict=True)):
         if not variant.rival:
-            panel = yield from _in_time(_svm_panel(own, variant, memory, viewport, exact), exact)
-        elif exact or len(scene.points) <= _QUICK_RIVAL:
+            outcomes[index] = yield from _in_time(_solved(scene, variant, memory, solved), exact)
+    for index, (variant, memory) in enumerate(zip(variants, memories, strict=True)):
+        panel = None
+        if outcome := outcomes.get(index):
+            panel = yield from _in_time(_svm_panel(outcome, variant, viewport, exact), exact)
+        elif variant.rival and (exact or len(scene.points) <= _QUICK_RIVAL):
+            own = replace(scene, model=variant.model)
             panel = yield from _in_time(_rival_panel(own, variant, viewport, exact), exact)
         if not panel:
             last = memory.panel

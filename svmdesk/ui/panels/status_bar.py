@@ -3,6 +3,7 @@
 import math
 
 import numpy as np
+from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QProgressBar, QPushButton, QStatusBar
 
 from svmdesk.base.arrays import Vector
@@ -17,6 +18,8 @@ from svmdesk.ui.painting.repainter import Repainter
 from svmdesk.workspace.results import WAITING, Phase, Result
 from svmdesk.workspace.worker import Worker
 from svmdesk.workspace.workspace import Workspace
+
+_LEGIBLE = 80  # ms between changes in a drag: quicker digits are a blur, and cost the plot time
 
 
 def _status(result: Result) -> Status:
@@ -61,8 +64,16 @@ class StatusBar(QStatusBar):
         self.addWidget(self.progress)
         self.addWidget(self.cancel)
         self.addWidget(self.pointer, 1)
-        repainter.redraw.connect(self._follow)
+        self._soon = QTimer(self, singleShot=True, interval=_LEGIBLE)
+        self._soon.timeout.connect(self._follow)
+        repainter.redraw.connect(self._follow_frame)
         self._follow()
+
+    def _follow_frame(self) -> None:
+        if not self._workspace.gesture:
+            self._follow()
+        elif not self._soon.isActive():
+            self._soon.start()
 
     def _follow(self) -> None:
         result, colours = self._workspace.result, theme.current()
@@ -100,7 +111,7 @@ class StatusBar(QStatusBar):
 
     def point_at(self, place: Vector | None) -> None:
         self._place = place
-        if not self._workspace.gesture:  # or it is shown with the next frame
+        if not self._workspace.gesture:  # or it is shown with the state
             self._show_pointer()
 
     def _show_pointer(self) -> None:

@@ -167,13 +167,10 @@ class CompareSheet(Sheet):
     @property
     def _shape(self) -> float:
         """The width over the height of what is to be shown."""
+        if not (aspect := self._aspect):
+            return panel_grid.USUAL_SHAPE
         (left, right), (bottom, top) = self.workspace.scene.extent
-        aspect = self._aspect
-        return (
-            round(aspect * (right - left) / (top - bottom), 2) or 0.01
-            if aspect
-            else panel_grid.USUAL_SHAPE
-        )
+        return max(0.01, round(aspect * (right - left) / (top - bottom), 2))
 
     def _lay_out(self, area: QRectF) -> None:
         # In the margin plane a panel may have axes of its own.
@@ -222,7 +219,7 @@ class CompareSheet(Sheet):
         panel, cell, colours = self.panels[index], self.cells[index], theme.current()
         if self.is_exposed(cell.scores):
             text = (" · " if cell.has_one_line else "\n").join(panel.lines)
-            write(painter, cell.scores, text, 14, align=CENTRE, wrap=False)
+            write(painter, cell.scores, text, 14, align=CENTRE, wrap=len(panel.lines) == 1)
         if not self.paints_axes:
             return
         if self.is_interactive and (self._is_own(panel) or index == self._hovered_title):

@@ -44,7 +44,7 @@ def _cells(count: int, columns: int, area: QRectF, are_linked: bool) -> list[Cel
         cells.append(
             Cell(
                 title,
-                QRectF(title.left() - 10, title.bottom(), width + 20, scores),
+                QRectF(title.left() - 4, title.bottom(), width + 8, scores),  # clear of the numbers
                 whole.adjusted(0, _TITLE + scores, 0, 0),
                 index + columns >= count or not are_linked,
                 column == 0 or not are_linked,
