@@ -1,9 +1,12 @@
 """The Compare view and the ghosts, against scikit-learn and with the real mouse."""
 
 from dataclasses import replace
+from itertools import combinations
 
 import numpy as np
 import pytest
+from pixels import Reference, level_curve, rgb, scene_of
+from PySide6.QtCore import QRectF
 from PySide6.QtGui import QImage
 from sklearn.linear_model import LogisticRegression, Perceptron
 from sklearn.neighbors import KNeighborsClassifier
@@ -20,6 +23,8 @@ from svmdesk.svm.kernels import RBF
 from svmdesk.teaching.compare.panels import panels_of
 from svmdesk.teaching.compare.variants import adopt, compared, typed_comparison, variants_of
 from svmdesk.ui.canvas.layers.ghosts import names_of
+from svmdesk.ui.look import theme
+from svmdesk.ui.views.panel_grid import laid_out
 
 
 def moons(setting="C", values="0.1, 1, 100"):
@@ -132,3 +137,47 @@ def test_render_compares(qt_application, tmp_path, capsys):
     assert images[0] == images[1] != images[2]
     assert main([*call, "--compare", "C=1"]) == 2
     assert "two to six" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("count", range(2, 7))
+def test_panels_are_equal_and_apart_and_only_the_outer_ones_are_numbered(open_window, count):
+    app = open_window(moons("C", ",".join(map(str, range(1, count + 1)))))
+    sheet = app.open_view("compare")
+    plots = [chart.projection.rect for chart in sheet.charts]
+    assert (
+        len(
+            {
+                (plot.size().toTuple(), c.projection.extent)
+                for plot, c in zip(plots, sheet.charts, strict=True)
+            }
+        )
+        == 1
+    )
+    parts = [*plots, *(area for cell in sheet.cells for area in (cell.title, cell.scores))]
+    assert not any(one.intersects(other) for one, other in combinations(parts, 2))
+    assert all(map(sheet.page.contains, parts))
+    for plot, cell in zip(plots, sheet.cells, strict=True):
+        is_lowest = not any(each.x() == plot.x() and each.y() > plot.y() for each in plots)
+        assert (cell.has_left_axis, cell.has_bottom_axis) == (plot.x() == plots[0].x(), is_lowest)
+
+
+@pytest.mark.parametrize(("shape", "columns"), [(0.8, 4), (1.8, 2), (9, 1)])
+def test_the_columns_suit_the_pictures_shape(shape, columns):
+    cells = laid_out(4, QRectF(0, 0, 1280, 600), shape, True)
+    assert len({cell.title.x() for cell in cells}) == columns
+
+
+def test_every_panel_has_the_ghosts_under_its_boundary_unless_answers_are_hidden(open_window):
+    scene = compared(scene_of(), typed_comparison("C", "0.01, 0.7"))
+    app, colours = open_window(edits.toggle_ghost(scene)), theme.current()
+    sheet = app.open_view("compare")
+
+    def share_of(colour, index):
+        shot, curve = sheet.grab().toImage(), level_curve(sheet.charts[index], Reference().f)
+        seen = np.array([rgb(shot.pixelColor(int(x), int(y))) for x, y in curve])
+        return np.mean(np.abs(seen - rgb(colour)).max(axis=1) < 12)
+
+    assert share_of(colours.ghost, 0) > 0.6 and share_of(colours.ink, 1) > 0.6
+    app.key("H")
+    app.settle()
+    assert share_of(colours.ghost, 0) == 0

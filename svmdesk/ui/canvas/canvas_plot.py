@@ -68,12 +68,6 @@ class CanvasPlot(Plot):
     def on_screen(self, position: QPointF) -> QPointF:
         return Plot.on_screen(self.stand_in or self, position)
 
-    def repaint_area(self, area: QRectF) -> None:
-        if self.stand_in:
-            self.stand_in.repaint_plots()
-        else:
-            super().repaint_area(area)
-
     def step_forward(self) -> None:
         """Take its place back from a stand-in."""
         self.stand_in = None
@@ -81,7 +75,7 @@ class CanvasPlot(Plot):
 
     def refresh(self) -> None:
         self._painted_points = self.workspace.scene.points
-        self.repaint_area(self.projection.rect)
+        (self.stand_in or self).repaint_plots()
 
     def _refresh_edited(self) -> None:
         """Repaint just round a dragged point, so that it keeps up with the hand in any scene."""

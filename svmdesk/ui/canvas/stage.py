@@ -6,7 +6,7 @@ from dataclasses import field as dataclass_field
 from functools import cached_property
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRect, QRectF, Qt
+from PySide6.QtCore import QPointF, QRect, QRectF
 from PySide6.QtGui import QColor, QPainter
 
 from svmdesk.base.arrays import Indices, Mask, Matrix, Vector
@@ -45,7 +45,7 @@ class Stage:
     def painter(self) -> QPainter:
         """A layer's own until `end_layer`. Most layers have nothing to draw, and never ask."""
         self.shared_painter.save()
-        self.shared_painter.setClipRect(self._clip, Qt.ClipOperation.IntersectClip)
+        self.shared_painter.setClipRect(self._clip)
         return self.shared_painter
 
     @cached_property

@@ -9,13 +9,12 @@ from functools import lru_cache
 from typing import Any
 
 import pyqtgraph as pg
-from PySide6.QtCore import QEvent, QPointF, QRectF, QSizeF, Qt, Signal
+from PySide6.QtCore import QEvent, QPointF, QRect, QRectF, QSizeF, Qt, Signal
 from PySide6.QtGui import (
     QFontMetrics,
     QMouseEvent,
     QPainter,
     QPaintEvent,
-    QRegion,
     QResizeEvent,
     QTransform,
 )
@@ -130,8 +129,8 @@ class Plot(Guarded, pg.GraphicsView):  # type: ignore[misc]
         self.is_vector = False  # while it is exported as SVG or PDF
         self.has_foreground = True  # unless a figure paints it apart, on another thread
         self.charts: list[Chart] = []
-        self._axis_free = QRegion()  # what has been asked for since the last frame, away from axes
-        self._exposed: QRegion | None = None  # while only that is painted
+        self._insides: set[QRect] = set()  # asked for since the last frame
+        self._only: set[QRect] | None = None  # the same, while nothing else is painted
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.setAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignTop)
         self.viewport().setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
@@ -173,8 +172,8 @@ class Plot(Guarded, pg.GraphicsView):  # type: ignore[misc]
 
     def repaint_inside(self, area: QRectF) -> None:
         """An area that no axis reaches into, so that pyqtgraph's scene need not be painted."""
-        self._axis_free += self.transform().mapRect(area).toAlignedRect()
-        self.repaint_area(area)
+        self._insides.add(area.toRect())
+        self.repaint_area(QRectF(area.toRect()))
 
     def repaint_plots(self) -> None:
         for chart in self.charts:
@@ -184,26 +183,30 @@ class Plot(Guarded, pg.GraphicsView):  # type: ignore[misc]
     @property
     def paints_axes(self) -> bool:
         """If not, this frame is only of areas that were given to `repaint_inside`."""
-        return self._exposed is None
+        return self._only is None
 
     def is_exposed(self, area: QRectF) -> bool:
-        exposed = self._exposed
-        return exposed is None or exposed.intersects(self.transform().mapRect(area).toRect())
+        return self._only is None or area.toRect() in self._only
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        axis_free, self._axis_free = self._axis_free, QRegion()
-        if not (event.region() - axis_free).isEmpty():
+        insides, self._insides = self._insides, set()
+        rest, transform = event.region(), self.transform()
+        for area in insides:
+            rest -= transform.mapRect(QRectF(area)).toAlignedRect()
+        if not rest.isEmpty():
             super().paintEvent(event)
             return
-        self._exposed = event.region()
+        self._only = insides
         try:
             with QPainter(self.viewport()) as painter:
-                painter.fillRect(event.rect(), theme.current().paper)
-                painter.setTransform(self.transform())
-                exposed = self.transform().inverted()[0].mapRect(QRectF(event.rect()))
-                self.paint_foreground(painter, exposed)
+                painter.setTransform(transform)
+                exposed = transform.inverted()[0].mapRect(QRectF(event.rect()))
+                for area in insides:  # once magnified, it may share a pixel with an axis
+                    painter.setClipRect(area)
+                    painter.fillRect(exposed, theme.current().paper)
+                self.drawForeground(painter, exposed)
         finally:
-            self._exposed = None
+            self._only = None
 
     def add_chart(self, fills: bool = False) -> Chart:
         self.charts.append(chart := Chart())

@@ -1,14 +1,14 @@
 """The pinned boundaries, each with its margins, and named by its settings."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from svmdesk.document.edits import has_same_points
 from svmdesk.document.scene import Scene
+from svmdesk.field.grids import Field
 from svmdesk.tasks.catalogue import task_of
-from svmdesk.ui.canvas.layers.other_boundaries import draw_named
+from svmdesk.ui.canvas.layers.other_boundaries import draw_lines, draw_name
 from svmdesk.ui.canvas.stage import Stage
 from svmdesk.ui.look import theme
-from svmdesk.ui.painting.drawing import polyline
 
 _NAME_PLACES = 0.1, 0.9, 0.25, 0.75, 0.4, 0.6  # along the boundary
 
@@ -27,17 +27,37 @@ def _is_the_solution(ghost: Scene, scene: Scene) -> bool:
     return has_same_points(ghost, scene) and bare(ghost.model) == bare(scene.model)
 
 
-def draw(stage: Stage) -> None:
-    space, scene, colour = stage.workspace, stage.scene, theme.current().ghost
-    if not (space.result and scene.ghosts) or scene.in_margin_plane:
+def _shown(stage: Stage) -> Iterator[tuple[int, Field]]:
+    space, scene = stage.workspace, stage.scene
+    if not (scene.ghosts and space.result) or scene.in_margin_plane:
         return
     fields = space.result.extras.get("ghosts", {})
-    for k, (ghost, name) in enumerate(zip(scene.ghosts, names_of(scene.ghosts), strict=True)):
+    for k, ghost in enumerate(scene.ghosts):
         # A ghost of another problem is no answer, so it stays when the answers are hidden.
         is_answer = space.hides_answers and _is_the_solution(ghost, scene.binary or scene)
-        if is_answer or not (field := fields.get(ghost)):
-            continue
-        for line in (*field.positive_margin, *field.negative_margin):
-            pixels = stage.projection.to_pixels(line)
-            polyline(stage.painter, theme.pen(colour, 1.4, (3, 4)), pixels, stage.vector)
-        draw_named(stage, field, name, theme.pen(colour, 4), _NAME_PLACES[k % len(_NAME_PLACES)])
+        if not is_answer and (field := fields.get(ghost)):
+            yield k, field
+
+
+def _draw_curves(stage: Stage) -> None:
+    """Just under the boundary, which a ghost must not hide where the two meet."""
+    for _, field in _shown(stage):
+        colour, margins = theme.current().ghost, (*field.positive_margin, *field.negative_margin)
+        draw_lines(stage, margins, theme.pen(colour, 1.4 * stage.weight, (3, 4)))
+        draw_lines(stage, field.boundary, theme.pen(colour, 4 * stage.weight))
+
+
+def draw_behind(stage: Stage) -> None:
+    if stage.is_sparse:
+        _draw_curves(stage)
+
+
+def draw_in_front(stage: Stage) -> None:
+    if not stage.is_sparse:
+        _draw_curves(stage)
+
+
+def draw_names(stage: Stage) -> None:
+    for k, field in () if stage.is_quiet else _shown(stage):
+        name, along = names_of(stage.scene.ghosts)[k], _NAME_PLACES[k % len(_NAME_PLACES)]
+        draw_name(stage, field, name, theme.current().muted, along)

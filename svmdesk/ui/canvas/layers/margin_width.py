@@ -3,7 +3,7 @@
 from itertools import product
 
 import numpy as np
-from PySide6.QtCore import QLineF, QPointF, QRectF
+from PySide6.QtCore import QLineF, QPointF, QRectF, QSizeF
 
 from svmdesk.base.arrays import Vector
 from svmdesk.tasks.task import Outcome
@@ -68,4 +68,6 @@ def draw(stage: Stage) -> None:
         painter.drawLine(line.pointAt(5 / line.length()), line.pointAt(1 - 5 / line.length()))
         arrow_head(painter, line.p1(), line.p2(), ink, min(10, line.length() / 2.5))
         arrow_head(painter, line.p2(), line.p1(), ink, min(10, line.length() / 2.5))
+        # At the plot's edge the label would be pushed back over the head.
+        stage.cards.append(QRectF(line.pointAt(1 - 4 / line.length()), QSizeF(1, 1)))
     stage.label(text, line.p2(), 5, (side[0], side[1]))

@@ -1,8 +1,11 @@
 """Boundaries to compare with: the ROC's threshold, and another method's."""
 
-from PySide6.QtCore import QPointF
-from PySide6.QtGui import QPen
+from collections.abc import Iterable
 
+from PySide6.QtCore import QPointF
+from PySide6.QtGui import QColor, QPen
+
+from svmdesk.base.arrays import Matrix
 from svmdesk.field.grids import Field
 from svmdesk.text import numbers
 from svmdesk.ui.canvas.stage import Stage
@@ -10,20 +13,26 @@ from svmdesk.ui.look import theme
 from svmdesk.ui.painting.drawing import polyline
 
 
-def draw_named(stage: Stage, field: Field | None, name: str, pen: QPen, along: float) -> None:
-    """The name stands so far `along` the longest curve."""
-    if not (field and field.boundary):
-        return
-    lines = [stage.projection.to_pixels(line) for line in field.boundary]
+def draw_lines(stage: Stage, lines: Iterable[Matrix], pen: QPen) -> None:
     for line in lines:
-        polyline(stage.painter, pen, line, stage.vector)
-    if stage.is_quiet:
+        polyline(stage.painter, pen, stage.projection.to_pixels(line), stage.vector)
+
+
+def draw_name(stage: Stage, field: Field, name: str, colour: QColor, along: float) -> None:
+    """So far `along` the longest curve."""
+    if not field.boundary:
         return
-    longest = max(lines, key=len)
+    longest = stage.projection.to_pixels(max(field.boundary, key=len))
     longest = longest if longest[0, 1] > longest[-1, 1] else longest[::-1]
     index, share = divmod(along * (len(longest) - 1), 1)
     here, there = longest[int(index) : int(index) + 2]
-    stage.label(name, QPointF(*(here + share * (there - here))), 6, (1, 0), pen.color(), 13)
+    stage.label(name, QPointF(*(here + share * (there - here))), 6, (1, 0), colour, 13)
+
+
+def draw_named(stage: Stage, field: Field | None, name: str, pen: QPen, along: float) -> None:
+    if field:
+        draw_lines(stage, field.boundary, pen)
+        draw_name(stage, field, name, pen.color(), along)
 
 
 def threshold_pen() -> QPen:
