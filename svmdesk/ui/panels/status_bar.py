@@ -70,10 +70,11 @@ class StatusBar(QStatusBar):
         self._follow()
 
     def _follow_frame(self) -> None:
-        if not self._workspace.gesture:
-            self._follow()
-        elif not self._soon.isActive():
+        if self._workspace.gesture:
+            if self._soon.isActive():
+                return
             self._soon.start()
+        self._follow()
 
     def _follow(self) -> None:
         result, colours = self._workspace.result, theme.current()
