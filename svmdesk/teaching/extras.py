@@ -4,7 +4,7 @@ It runs on the worker: once for the draft while the scene changes, and once at r
 """
 
 from collections.abc import Generator
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Any
 
@@ -23,13 +23,21 @@ _QUICK = 3e6  # kernel values
 _QUICK_GHOST = 2000  # points
 
 
+@dataclass
+class _Ghost:
+    """What is known of one. A drag changes none of it."""
+
+    outcome: Outcome | None = None
+    draft: tuple[object, Field | None] = None, None  # after what it was drawn for
+
+
 @lru_cache(maxsize=64)
-def _solved_ghost(ghost: Scene) -> list[Outcome]:
-    return []
+def _known(ghost: Scene) -> _Ghost:
+    return _Ghost()
 
 
 def _ghost_field(request: Request, ghost: Scene) -> Generator[object, None, Field | None]:
-    solved, shown = _solved_ghost(ghost), request.outcome.scene
+    known, shown = _known(ghost), request.outcome.scene
     scene = edits.set_outlook(
         replace(ghost, model=task_of(ghost).bare(ghost.model)),
         plane=shown.outlook.plane,
@@ -40,12 +48,16 @@ def _ghost_field(request: Request, ghost: Scene) -> Generator[object, None, Fiel
         return None
     if not set(scene.held_columns) <= set(shown.held_columns):
         return None  # nothing on the canvas would say where it is sliced
-    if not solved and (request.exact or len(ghost.points) <= _QUICK_GHOST):
-        solved.append((yield from solving(scene)))
-    if not solved:
+    if not known.outcome and (request.exact or len(ghost.points) <= _QUICK_GHOST):
+        known.outcome = yield from solving(scene)
+    if not known.outcome:
         return None
-    solved[0] = solved[0].seen_as(scene)
-    return (yield from solved[0].field(request.viewport, request.exact))
+    known.outcome = outcome = known.outcome.seen_as(scene)
+    if request.exact:
+        return (yield from outcome.field(request.viewport, True))
+    if (draft := known.draft)[0] != (key := (scene.sight, request.viewport)):
+        known.draft = draft = key, (yield from outcome.field(request.viewport, False))
+    return draft[1]
 
 
 def extras_for(request: Request) -> Generator[object, None, dict[str, Any]]:

@@ -130,7 +130,7 @@ def _rival_panel(
     errors, field = _errors(part, np.where(f > 0, 1, -1), np.where(test_f > 0, 1, -1)), None
     if viewport and scene.places_are_inputs:
         step = (3 if kind.is_linear else 1) if exact else 10
-        field = yield from rival_field(scorer, scene, viewport, step)
+        field = yield from rival_field(scorer, scene, viewport, step, exact)
     training, tested = _marked(part.points, f), _marked(part.test_points, test_f)
     crosses = {"score": training.truth * training.predicted}
     rows = replace(Rows.unsolved(part, task_of(scene).columns(scene)), solved=crosses)

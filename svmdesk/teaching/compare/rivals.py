@@ -27,7 +27,8 @@ def _perceptron(scene: Scene, runs: int) -> Scorer:
         )
         for seed in range(runs)
     ]
-    return lambda inputs: np.array([each.decision_function(inputs) for each in fitted])
+    w, b = np.vstack([each.coef_ for each in fitted]), np.array([e.intercept_ for e in fitted])
+    return lambda inputs: w @ inputs.T + b
 
 
 def _logistic(scene: Scene, _: int) -> Scorer:
@@ -74,7 +75,7 @@ def scores_at(scorer: Scorer, inputs: Matrix) -> Generator[None, None, Matrix]:
 
 
 def rival_field(
-    scorer: Scorer, scene: Scene, viewport: Viewport, step: float
+    scorer: Scorer, scene: Scene, viewport: Viewport, step: float, exact: bool
 ) -> Generator[None, None, Field]:
     """Every run's boundary. With several, the tint is their vote."""
     x1, x2 = viewport.nodes(step)
@@ -84,4 +85,4 @@ def rival_field(
     )
     lines = [line for f in fs for line in lines_at(tracer(x1, x2, f), 0)]
     tint = tint_of(np.sign(fs).mean(axis=0) if len(fs) > 1 else fs[0].clip(-1, 1))
-    return Field(viewport, tint, thinned(lines, viewport.pixel, 3), [], [], False, 1.0)
+    return Field(viewport, tint, thinned(lines, viewport.pixel, 3), [], [], exact, 1.0)

@@ -7,7 +7,7 @@ from functools import cached_property
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRect, QRectF
-from PySide6.QtGui import QColor, QPainter
+from PySide6.QtGui import QColor, QPainter, QPen
 
 from svmdesk.base.arrays import Indices, Mask, Matrix, Vector
 from svmdesk.document.outlook import Detail
@@ -16,7 +16,15 @@ from svmdesk.document.scene import Scene
 from svmdesk.field.grids import Field
 from svmdesk.readout.rows import Rows
 from svmdesk.tasks.task import Outcome
-from svmdesk.ui.painting.drawing import Stamp, card_for, stamp_each, stamp_one, tag
+from svmdesk.ui.painting.drawing import (
+    Stamp,
+    card_for,
+    draft_lines,
+    polyline,
+    stamp_each,
+    stamp_one,
+    tag,
+)
 from svmdesk.ui.painting.marks import radius_for, sizes_for
 from svmdesk.ui.painting.projection import Projection, within
 from svmdesk.workspace.placing import Placing
@@ -181,6 +189,15 @@ class Stage:
             sized = stamps if size == 1 else [self.grown(stamp, size) for stamp in stamps]
             pixels = self.pixels.take(chosen, axis=0)
             stamp_each(self.painter, sized, numbers[chosen] - 1, pixels, self.vector)
+
+    def curves(self, lines: Sequence[Matrix], pen: QPen, is_exact: bool) -> None:
+        """Lines in the user's units. A draft is drawn roughly, unless that would show."""
+        placed = [self.projection.to_pixels(line) for line in lines]
+        if is_exact or self.provisional or self.is_figure:
+            for line in placed:
+                polyline(self.painter, pen, line, self.vector)
+        elif placed:
+            draft_lines(self.painter, pen, placed)
 
     def under(self, cards: Sequence[QRectF], pixels: Matrix) -> Mask:
         """Which of the markers at these places are touched."""

@@ -7,7 +7,6 @@ from PySide6.QtGui import QColor, QPen
 from svmdesk.document.outlook import Pair
 from svmdesk.ui.canvas.stage import Stage
 from svmdesk.ui.look import theme
-from svmdesk.ui.painting.drawing import draft_lines, polyline
 
 
 def boundary_pen() -> QPen:
@@ -61,9 +60,4 @@ def _draw(stage: Stage, margins: bool, boundary: bool) -> None:
     if boundary:
         curves += zip((field.boundary, field.even or []), others, strict=True)
     for lines, pen in curves:
-        placed = [stage.projection.to_pixels(line) for line in lines]
-        if field.is_exact or stage.provisional or stage.is_figure:
-            for line in placed:
-                polyline(stage.painter, pen, line, stage.vector)
-        elif placed:
-            draft_lines(stage.painter, pen, placed)
+        stage.curves(lines, pen, field.is_exact)

@@ -6,7 +6,7 @@ from svmdesk.document.edits import has_same_points
 from svmdesk.document.scene import Scene
 from svmdesk.field.grids import Field
 from svmdesk.tasks.catalogue import task_of
-from svmdesk.ui.canvas.layers.other_boundaries import draw_lines, draw_name
+from svmdesk.ui.canvas.layers.other_boundaries import draw_name
 from svmdesk.ui.canvas.stage import Stage
 from svmdesk.ui.look import theme
 
@@ -43,8 +43,8 @@ def _draw_curves(stage: Stage) -> None:
     """Just under the boundary, which a ghost must not hide where the two meet."""
     for _, field in _shown(stage):
         colour, margins = theme.current().ghost, (*field.positive_margin, *field.negative_margin)
-        draw_lines(stage, margins, theme.pen(colour, 1.4 * stage.weight, (3, 4)))
-        draw_lines(stage, field.boundary, theme.pen(colour, 4 * stage.weight))
+        stage.curves(margins, theme.pen(colour, 1.4 * stage.weight, (3, 4)), field.is_exact)
+        stage.curves(field.boundary, theme.pen(colour, 4 * stage.weight), field.is_exact)
 
 
 def draw_behind(stage: Stage) -> None:

@@ -1,21 +1,12 @@
 """Boundaries to compare with: the ROC's threshold, and another method's."""
 
-from collections.abc import Iterable
-
 from PySide6.QtCore import QPointF
 from PySide6.QtGui import QColor, QPen
 
-from svmdesk.base.arrays import Matrix
 from svmdesk.field.grids import Field
 from svmdesk.text import numbers
 from svmdesk.ui.canvas.stage import Stage
 from svmdesk.ui.look import theme
-from svmdesk.ui.painting.drawing import polyline
-
-
-def draw_lines(stage: Stage, lines: Iterable[Matrix], pen: QPen) -> None:
-    for line in lines:
-        polyline(stage.painter, pen, stage.projection.to_pixels(line), stage.vector)
 
 
 def draw_name(stage: Stage, field: Field, name: str, colour: QColor, along: float) -> None:
@@ -31,7 +22,7 @@ def draw_name(stage: Stage, field: Field, name: str, colour: QColor, along: floa
 
 def draw_named(stage: Stage, field: Field | None, name: str, pen: QPen, along: float) -> None:
     if field:
-        draw_lines(stage, field.boundary, pen)
+        stage.curves(field.boundary, pen, field.is_exact)
         draw_name(stage, field, name, pen.color(), along)
 
 
