@@ -5,7 +5,8 @@ from itertools import combinations
 
 import numpy as np
 import pytest
-from pixels import Reference, level_curve, rgb, scene_of
+from oracles import numbers_in
+from pixels import Reference, Shot, level_curve, pixels_of, rgb, scene_of
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QImage
 from sklearn.linear_model import LogisticRegression, Perceptron
@@ -181,3 +182,27 @@ def test_every_panel_has_the_ghosts_under_its_boundary_unless_answers_are_hidden
     app.key("H")
     app.settle()
     assert share_of(colours.ghost, 0) == 0
+
+
+def test_the_status_bar_gives_f_of_the_panel_under_the_pointer(open_window):
+    scene = moons("gamma", "0.05, 5")
+    app = open_window(scene)
+    sheet = app.open_view("compare")
+    for index, gamma in enumerate((0.05, 5)):
+        app.move(place(app, sheet, index, (-2, 1)))
+        *x, f = numbers_in(app.window.status.pointer.text)
+        peer = SVC(gamma=gamma, tol=1e-9).fit(scene.points.values, scene.points.t)
+        assert f == pytest.approx(peer.decision_function([x])[0], abs=0.02)
+    app.space.edit(lambda scene: compared(scene, typed_comparison("model", "svm, knn")))
+    app.settle()
+    app.move(place(app, sheet, 1, (-1, 1)))
+    assert len(numbers_in(app.window.status.pointer.text)) == 2
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_ghosts_name_moves_along_it_to_where_there_are_no_points(open_window, seed):
+    scene = edits.set_kernel(GENERATORS["moons"].scene(300, 0.6, seed), RBF(0.5))
+    app = open_window(edits.toggle_ghost(scene))
+    name = Shot(app).written(names_of(app.space.scene.ghosts)[0])
+    off = np.abs(pixels_of(app.canvas, scene.points.values) - name.centre)
+    assert not (off < (70, 10)).all(axis=1).any()

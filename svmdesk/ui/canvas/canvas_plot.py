@@ -26,7 +26,7 @@ _FINEST = 1e-9  # of the coordinates' size: nearer in, rounding would show
 
 class CanvasPlot(Plot):
     pointer: QPointF | None = None
-    stand_in: Plot | None = None  # a view in its place, with a `projection` for the tools
+    stand_in: Plot | None = None  # a view in its place, with its own `projection` and `pictured`
 
     def __init__(
         self, workspace: Workspace, repainter: Repainter, shows_solution: bool = True
@@ -60,6 +60,11 @@ class CanvasPlot(Plot):
     def projection(self) -> Projection:
         shown: Projection = (self.stand_in or self.chart).projection
         return shown
+
+    def pictured(self) -> Workspace:
+        """Whose solution is under the hand."""
+        seen: Workspace = self.stand_in.pictured() if self.stand_in else self.workspace
+        return seen
 
     @property
     def is_provisional(self) -> bool:

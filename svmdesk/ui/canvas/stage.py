@@ -237,6 +237,15 @@ class Stage:
         )
         tag(self.painter, text, card.center(), colour=colour, size=size)
 
+    def label_along(self, text: str, anchors: Matrix, colour: QColor) -> None:
+        """Beside the first of these pixels that has a free side."""
+        card = self.claim(
+            card_for(text, QPointF(x, y) + QPointF(*side) * 6, side, self.projection.rect, 13)
+            for x, y in anchors.tolist()
+            for side in ((1, 0), (-1, 0))
+        )
+        tag(self.painter, text, card.center(), colour=colour, size=13)
+
     def note(self, text: str, colour: QColor | None = None, at_top: bool = False) -> None:
         """A remark on the whole picture, in a corner that has no points."""
         room = self.projection.rect.adjusted(4, 4, -4, -4)

@@ -1,6 +1,7 @@
 """The status bar: how the last solve went, and what is under the pointer."""
 
 import math
+from collections.abc import Callable
 
 import numpy as np
 from PySide6.QtCore import QTimer
@@ -45,9 +46,15 @@ def _value_at(outcome: Outcome, place: Vector) -> str:
 
 
 class StatusBar(QStatusBar):
-    def __init__(self, workspace: Workspace, worker: Worker, repainter: Repainter) -> None:
+    def __init__(
+        self,
+        workspace: Workspace,
+        worker: Worker,
+        repainter: Repainter,
+        pictured: Callable[[], Workspace],
+    ) -> None:
         super().__init__()
-        self._workspace, self._repainter = workspace, repainter
+        self._workspace, self._repainter, self._pictured = workspace, repainter, pictured
         self._place: Vector | None = None
         self.state, self.pointer = LiveText(), LiveText(RIGHT)
         self.progress = QProgressBar(maximum=100, textVisible=False)
@@ -128,7 +135,7 @@ class StatusBar(QStatusBar):
             if workspace.scene.in_margin_plane:
                 named = zip(workspace.placing.symbols, parts, strict=True)
                 text = "    ".join(map(" = ".join, named))
-            if workspace.outcome and workspace.is_current and not workspace.gesture:
+            if not workspace.gesture and (seen := self._pictured()).outcome and seen.is_current:
                 with np.errstate(all="ignore"):
-                    text += f"    {_value_at(workspace.outcome, place)}".rstrip()
+                    text += f"    {_value_at(seen.outcome, place)}".rstrip()
         self.pointer.set(text, theme.current().muted)

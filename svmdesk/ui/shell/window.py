@@ -85,7 +85,7 @@ class Window(Guarded, QMainWindow):
         self.model_bar = ModelBar(space)
         self.map_bar = MapBar(space, self.content)
         self.plane_bar = PlaneBar(space, self.is_presenting, self.content)
-        self.status = StatusBar(space, self.worker, self.repainter)
+        self.status = StatusBar(space, self.worker, self.repainter, self.canvas.pictured)
         self.dock = Dock(space, self.repainter, self.side, self.canvas)
         self.exports = Exports(self.canvas, self.dock, self.files)
         self.commands = commands = Actions(self)

@@ -24,6 +24,7 @@ from svmdesk.ui.panels.controls.comparison_form import ComparisonForm
 from svmdesk.ui.views import panel_grid
 from svmdesk.ui.views.sheet import Sheet
 from svmdesk.workspace.mirror import Mirror
+from svmdesk.workspace.workspace import Workspace
 
 _REACH = 12
 _LEAST_CELL = QSize(290, 215)
@@ -75,6 +76,9 @@ class CompareSheet(Sheet):
     def projection(self) -> Projection:
         """Of the panel under the hand."""
         return self.charts[self._active].projection
+
+    def pictured(self) -> Workspace:
+        return self._mirrors[self._active] if self.panels else self.workspace
 
     @property
     def natural_room(self) -> tuple[int, int]:

@@ -1,6 +1,6 @@
 """Boundaries to compare with: the ROC's threshold, and another method's."""
 
-from PySide6.QtCore import QPointF
+import numpy as np
 from PySide6.QtGui import QColor, QPen
 
 from svmdesk.field.grids import Field
@@ -8,16 +8,19 @@ from svmdesk.text import numbers
 from svmdesk.ui.canvas.stage import Stage
 from svmdesk.ui.look import theme
 
+_SHIFTS = np.array([0, 1, -1, 2, -2, 3, -3, 4, -4]) / 9
+
 
 def draw_name(stage: Stage, field: Field, name: str, colour: QColor, along: float) -> None:
-    """So far `along` the longest curve."""
+    """So far `along` the longest curve, or as near to that as it covers no point."""
     if not field.boundary:
         return
     longest = stage.projection.to_pixels(max(field.boundary, key=len))
     longest = longest if longest[0, 1] > longest[-1, 1] else longest[::-1]
-    index, share = divmod(along * (len(longest) - 1), 1)
-    here, there = longest[int(index) : int(index) + 2]
-    stage.label(name, QPointF(*(here + share * (there - here))), 6, (1, 0), colour, 13)
+    lengths = np.r_[0, np.hypot(*np.diff(longest, axis=0).T).cumsum()]
+    wanted = (along + _SHIFTS) % 1 * lengths[-1]
+    anchors = np.column_stack([np.interp(wanted, lengths, each) for each in longest.T])
+    stage.label_along(name, anchors, colour)
 
 
 def draw_named(stage: Stage, field: Field | None, name: str, pen: QPen, along: float) -> None:
