@@ -1,9 +1,7 @@
 """The canvas as a picture of the workspace. `Canvas` adds the mouse and the keys."""
 
-from functools import partial
-
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF, Qt, QTimer
+from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter, QResizeEvent
 
 from svmdesk.document.outlook import Extent
@@ -212,7 +210,3 @@ class CanvasPlot(Plot):
             axis_titles.draw(painter, projection.rect, axis_titles.titles(workspace))
         painter.setClipRect(projection.rect.toRect(), Qt.ClipOperation.IntersectClip)
         draw_layers([stage], self.fail_soon)
-
-    def fail_soon(self, error: Exception) -> None:
-        """Not while it is painting."""
-        QTimer.singleShot(0, self, partial(self.workspace.fail, error))

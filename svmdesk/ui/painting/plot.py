@@ -5,11 +5,11 @@ Drawing is in pixels with ordinary pens. That is fast, and exports as true vecto
 
 import math
 from collections.abc import Iterable
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Any
 
 import pyqtgraph as pg
-from PySide6.QtCore import QEvent, QPointF, QRect, QRectF, QSizeF, Qt, Signal
+from PySide6.QtCore import QEvent, QPointF, QRect, QRectF, QSizeF, Qt, QTimer, Signal
 from PySide6.QtGui import (
     QFontMetrics,
     QMouseEvent,
@@ -25,6 +25,7 @@ from svmdesk.text import numbers
 from svmdesk.ui.look import theme
 from svmdesk.ui.look.guard import Guarded
 from svmdesk.ui.painting.projection import Projection, multiples
+from svmdesk.workspace.workspace import Workspace
 
 _TICK_FONT = 13
 
@@ -122,6 +123,7 @@ class Chart(pg.GraphicsLayout):  # type: ignore[misc]
 class Plot(Guarded, pg.GraphicsView):  # type: ignore[misc]
     """A surface for any number of charts."""
 
+    workspace: Workspace
     is_interactive = False  # it is in the window, and may offer things to click
 
     def __init__(self) -> None:
@@ -216,6 +218,10 @@ class Plot(Guarded, pg.GraphicsView):  # type: ignore[misc]
 
     def draw(self, painter: QPainter, exposed: QRectF) -> None:
         raise NotImplementedError
+
+    def fail_soon(self, error: Exception) -> None:
+        """Not while it is painting."""
+        QTimer.singleShot(0, self, partial(self.workspace.fail, error))
 
     def drawForeground(self, painter: QPainter, exposed: QRectF) -> None:
         if self.has_foreground:

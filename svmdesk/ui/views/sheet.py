@@ -2,10 +2,9 @@
 
 import logging
 from collections.abc import Hashable, Iterator
-from functools import partial
 from typing import Any, ClassVar, Self
 
-from PySide6.QtCore import QEvent, QPointF, QRectF, QSize, Qt, QTimer, Signal
+from PySide6.QtCore import QEvent, QPointF, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QResizeEvent, QWheelEvent
 from PySide6.QtWidgets import QWidget
 
@@ -170,10 +169,6 @@ class Sheet(Plot):
         except Exception as error:
             _log.exception("A view failed")
             self.fail_soon(error)
-
-    def fail_soon(self, error: Exception) -> None:
-        """Not while it is painting."""
-        QTimer.singleShot(0, self, partial(self.workspace.fail, error))
 
     def resizeEvent(self, event: QResizeEvent | None) -> None:
         super().resizeEvent(event)
