@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from oracles import numbers_in
 from pixels import Reference, Shot, level_curve, pixels_of, rgb, scene_of
-from PySide6.QtCore import QRectF
+from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QImage
 from sklearn.linear_model import LogisticRegression, Perceptron
 from sklearn.neighbors import KNeighborsClassifier
@@ -199,10 +199,14 @@ def test_the_status_bar_gives_f_of_the_panel_under_the_pointer(open_window):
     assert len(numbers_in(app.window.status.pointer.text)) == 2
 
 
-@pytest.mark.parametrize("seed", range(3))
-def test_a_ghosts_name_moves_along_it_to_where_there_are_no_points(open_window, seed):
-    scene = edits.set_kernel(GENERATORS["moons"].scene(300, 0.6, seed), RBF(0.5))
-    app = open_window(edits.toggle_ghost(scene))
-    name = Shot(app).written(names_of(app.space.scene.ghosts)[0])
-    off = np.abs(pixels_of(app.canvas, scene.points.values) - name.centre)
-    assert not (off < (70, 10)).all(axis=1).any()
+def test_a_ghosts_name_moves_along_it_to_where_there_are_no_points(open_window):
+    app = open_window(edits.toggle_ghost(scene_of()))
+    (name,) = names_of(app.space.scene.ghosts)
+    first = Shot(app).written(name).box
+    for across in np.linspace(-2, 2, 9):  # on both sides of the ghost
+        x = app.canvas.projection.to_data(first.center() + QPointF(across * first.width(), 0))
+        app.space.edit(lambda scene, x=x: edits.add(scene, [x], 1))
+    app.settle()
+    box = Shot(app).written(name).box
+    pixels = pixels_of(app.canvas, app.space.scene.points.values)
+    assert not any(box.adjusted(-4, -4, 4, 4).contains(*each) for each in pixels.tolist())

@@ -48,7 +48,8 @@ def test_a_drag_leaves_nothing_stale_and_spares_the_axes(open_window, monkeypatc
     with monkeypatch.context() as patch:
         paint = plot._Axis.drawPicture
         patch.setattr(plot._Axis, "drawPicture", lambda *a: axes.append(paint(*a)))
-        axes.clear()
+        for axis in shown.charts[0]._axes:
+            axis.picture = None  # or it would be replayed without a call
         app.move(start - QPoint(70, 10))
         app.settle()
         moved = on_screen(app)
