@@ -148,7 +148,7 @@ def test_it_is_drawn_in_every_view_that_applies(scene, qt_application):
         name for name in ("formulas", "loss", "lift", "gram") if not VIEWS[name].obstacle(scene)
     )
     for view in ("canvas", *quick):
-        png = figures.encode([outcome], ".png", figures.natural_size(view) / 3, view)
+        png = figures.encode([outcome], ".png", figures.natural_size(view, scene) / 3, view)
         assert np.ptp(np.asarray(Image.open(io.BytesIO(png)).convert("L"))) > 100
     field = finish(outcome.field(Viewport(scene.extent, 60, 60), True))
     is_overview = scene.in_margin_plane and scene.has_several_classes

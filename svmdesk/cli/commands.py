@@ -142,12 +142,9 @@ def render(options: Namespace) -> int:
     scenes = opened.scenes if every_scene else [opened.scenes[index]]
     application()
     with about(options.output):
-        size = (
-            figures.checked_size(options.size)
-            if options.size
-            else figures.natural_size(options.view) * 2
-        )
+        given = figures.checked_size(options.size) if options.size else None
         outcomes = [solve_scene(with_model_options(scene, options)) for scene in scenes]
+        size = given or figures.natural_size(options.view, outcomes[0].scene) * 2
         has_words = any(scene.notes or scene.answer for scene in scenes)
         is_handout = every_scene and has_words and options.view == "canvas" and not options.size
         if is_handout or suffix not in figures.SUFFIXES:

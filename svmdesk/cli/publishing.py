@@ -22,7 +22,7 @@ def _animation(scene: Scene, options: Namespace) -> Export[bytes]:
     if scene.outlook.hides_answers and not options.answers:
         raise Refusal(tr("The answers are hidden.") + tr(" Give {options}.", options="--answers"))
     is_run = options.view == "smo" and not options.sweep
-    natural = figures.natural_size("canvas" if is_run else options.view)
+    natural = figures.natural_size("canvas" if is_run else options.view, scene)
     layout = figures.Layout(figures.checked_size(options.size) if options.size else natural)
     if is_run:
         return animations.stepping(scene, layout)

@@ -142,6 +142,9 @@ class Task(ABC):
         return scene if target == model.target else edits.set_outlook(scene, equal_axes=None)
 
     def describe(self, model: Model) -> str:
+        return ", ".join(self.settings(model))
+
+    def settings(self, model: Model) -> list[str]:
         values = [(each.title, model.kernel.values[each.name]) for each in model.kernel.parameters]
         values += [
             (each.title, model[each])
@@ -154,7 +157,7 @@ class Task(ABC):
         )
         flags += [model.feature_map.formula] if model.feature_map else []
         settings = (f"{symbol} = {numbers.exact(value)}" for symbol, value in values)
-        return ", ".join([tr(model.kernel.title), *settings, *flags])
+        return [tr(model.kernel.title), *settings, *flags]
 
     def formulas(self, scene: Scene) -> list[Formula]:
         return [formula_of(each, scene, self.term_overlays) for each in self.templates()]

@@ -220,7 +220,7 @@ _VIEWS = (
         compute=lambda asked: panels_of(
             asked.outcome.scene, asked.viewport, asked.exact, asked.outcome
         ),
-        figure_size=(1200, 620),
+        figure_size=(1200, 800),
         replaces_canvas=True,
         tab="compare",
     ),

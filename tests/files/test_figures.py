@@ -45,7 +45,7 @@ def squint(image, size):
 def test_vector_figures_look_like_the_png(qt_application, view):
     preset = "digits" if view in VIEWS and VIEWS[view].tab == "table" else "outlier"
     scene = configured(PRESETS[preset].scene(), probability=view == "probability")
-    outcome, size = solve_scene(scene), 2 * figures.natural_size(view)
+    outcome, size = solve_scene(scene), 2 * figures.natural_size(view, scene)
     png, svg, pdf = (figures.encode([outcome], kind, size, view) for kind in figures.SUFFIXES)
     size = size.toTuple()
     expected = squint(Image.open(io.BytesIO(png)), size)
@@ -56,7 +56,8 @@ def test_vector_figures_look_like_the_png(qt_application, view):
 
 def test_tall_japanese_text_hides_nothing_that_is_drawn_after_it(qt_application):
     language.set_language("ja")
-    outcome, size = solve_scene(PRESETS["outlier"].scene()), figures.natural_size("loss")
+    scene = PRESETS["outlier"].scene()
+    outcome, size = solve_scene(scene), figures.natural_size("loss", scene)
     png, svg = (figures.encode([outcome], kind, size, "loss") for kind in (".png", ".svg"))
     # Only the colours are compared, since the fonts may differ.
     expected, drawn = (

@@ -119,7 +119,9 @@ def test_annotations_stay_with_the_data_and_are_undone_saved_and_exported(app):
     assert shot.has(theme.current().rival, middles).all() and shot.shows(shot.written("<b>far</b>"))
     assert decode(encode(app.space.scenes))[0].annotations == app.space.scene.annotations
     assert b"&lt;b&gt;far" in figures.encode(
-        [app.space.outcome.seen_as(app.space.scene)], ".svg", figures.natural_size("canvas")
+        [app.space.outcome.seen_as(app.space.scene)],
+        ".svg",
+        figures.natural_size("canvas", app.space.scene),
     )
     app.key("E")
     app.click(app.at(2.5, 2.5) + QPoint(0, 5))

@@ -5,15 +5,20 @@ from dataclasses import replace
 import numpy as np
 import pypdfium2
 import pytest
+from PySide6.QtCore import QSize
 from PySide6.QtGui import QColor, QImage, QPainter
 from PySide6.QtSvg import QSvgRenderer
 from PySide6.QtWidgets import QPushButton
 
 from svmdesk.document import edits
 from svmdesk.document.presets import GENERATORS
+from svmdesk.document.scene import Comparison
 from svmdesk.svm.kernels import RBF
 from svmdesk.tasks.catalogue import solve_scene
 from svmdesk.ui.export import animations, figures
+from svmdesk.ui.export.captions import caption_of
+from svmdesk.ui.export.handout import handout
+from svmdesk.ui.export.running import run_through
 from svmdesk.ui.look import theme
 from svmdesk.ui.painting import drawing
 from svmdesk.ui.shell.files.export_dialogs import AnimationDialog, FigureDialog
@@ -37,6 +42,74 @@ def test_a_column_is_previewed_and_printed_at_its_size(app, answer, monkeypatch,
     with pypdfium2.PdfDocument(tmp_path / "a.pdf") as document:
         assert document[0].get_width() == pytest.approx(85 / 25.4 * 72, abs=1)
         assert "C = 1" in " ".join(document[0].get_textpage().get_text_range().split())
+
+
+def panels(setting, values):
+    scene = edits.set_kernel(GENERATORS["moons"].scene(40, 0.6, 0), RBF(0.5))
+    scene = replace(scene, comparison=Comparison(setting, tuple(values.split())))
+    return edits.set_outlook(edits.set_model(scene, C=7.0), view="compare")
+
+
+def read(pdf):
+    """The first page's size, its text, and the size of the type in which "Support" is set."""
+    with pypdfium2.PdfDocument(pdf) as document:
+        words = document[0].get_textpage()
+        _, bottom, _, top = words.get_charbox(words.search("Support").get_next()[0])
+        text = " ".join(words.get_text_range().split())
+        return document[0].get_size(), text, (top - bottom) / 0.75  # a capital's share of it
+
+
+@pytest.mark.parametrize("values", ["1 10", "1 10 100", "1 2 10 100", "1 2 3 4 10 100"])
+@pytest.mark.parametrize(
+    ("purpose", "room", "least"), [(1, (960, 540), 10), (2, (85 / 25.4 * 72, 560), 5)]
+)
+def test_with_compare_open_the_figure_is_the_panels_in_type_that_suits_its_size(
+    open_window, answer, monkeypatch, tmp_path, values, purpose, room, least
+):
+    def choose(dialog):
+        dialog.kind.setCurrentIndex(2)
+        dialog.purpose.setCurrentIndex(purpose)
+        dialog.captioned.click()
+        return True
+
+    app = open_window(panels("C", values))
+    answer(path=tmp_path / "a.pdf")
+    monkeypatch.setattr(FigureDialog, "exec", choose)
+    app.key("Ctrl+E")
+    app.settle()
+    size, text, points = read(tmp_path / "a.pdf")
+    assert max(np.divide(size, room)) == pytest.approx(1, abs=0.01)
+    assert points >= least
+    assert all(f"C = {each} " in text for each in values.split())
+    assert "γ = 0.5" in text and "C = 7" not in text
+
+
+@pytest.mark.parametrize("view", ["lift", "gram", "roc", "loss"])
+def test_a_view_sized_for_a_slide_fits_on_one(app, view):
+    dialog = FigureDialog(view, app.space.scene, QSize(800, 600), "", app.window)
+    dialog.purpose.setCurrentIndex(1)
+    dialog.drop_preview()
+    assert max(np.divide(dialog.chosen().size.toTuple(), (1920, 1080))) == 1
+
+
+@pytest.mark.parametrize(
+    ("setting", "values", "shared"),
+    [
+        ("gamma", "0.5 2", "Classification (C-SVC), RBF, C = 7"),
+        ("kernel", "linear rbf", "Classification (C-SVC), C = 7"),
+        ("model", "svm nu-svc knn", "RBF, γ = 0.5"),
+        ("model", "perceptron knn", ""),
+    ],
+)
+def test_the_panels_caption_states_only_what_they_share(setting, values, shared):
+    caption = caption_of(solve_scene(panels(setting, values)), view="compare")
+    assert caption.partition(": ")[2] == shared
+
+
+def test_on_a_handout_the_panels_take_the_canvas_s_place(qt_application):
+    _, text, points = read(run_through(handout([panels("C", "1 2 3 4 10 100")])))
+    assert text.count("Support vectors") == 6 and "C = 7" not in text
+    assert points >= 8
 
 
 def test_a_cancelled_animation_leaves_no_file(app, answer, monkeypatch, tmp_path):
@@ -65,7 +138,9 @@ def test_a_crowded_figure_is_the_same_from_another_thread(app, monkeypatch, tmp_
     for crowded in (10**6, 0):
         monkeypatch.setattr(figures, "_CROWDED", crowded)
         path = tmp_path / f"{crowded}.pdf"
-        app.window.exports.export_figure_to(path, ".pdf", figures.natural_size("canvas"), "canvas")
+        app.window.exports.export_figure_to(
+            path, ".pdf", figures.natural_size("canvas", app.space.scene), "canvas"
+        )
         app.settle()
         with pypdfium2.PdfDocument(path) as document:
             pictures.append(np.array(document[0].render().to_pil(), float))
@@ -77,7 +152,7 @@ def test_a_crowd_in_an_svg_is_brief_and_looks_as_its_outlines_do(qt_application,
     outcome, pictures, sizes = solve_scene(scene), [], []
     for few in (drawing._FEW_MARKS, 10**6):
         monkeypatch.setattr(drawing, "_FEW_MARKS", few)
-        content = figures.encode([outcome], ".svg", figures.natural_size("canvas"))
+        content = figures.encode([outcome], ".svg", figures.natural_size("canvas", scene))
         image = QImage(1600, 1200, QImage.Format.Format_RGB32)
         with QPainter(image) as painter:
             QSvgRenderer(content).render(painter)
@@ -103,7 +178,7 @@ def test_a_draft_of_a_curve_lies_where_the_curve_does(qt_application, dashes):
 
 def test_a_frame_of_an_animation_keeps_the_tint_smooth_and_rare_colours_true(qt_application):
     scene = edits.set_kernel(GENERATORS["moons"].scene(200, 0.9, 0), RBF(0.5))
-    figure = figures.FigureExport(solve_scene(scene), figures.natural_size("canvas"))
+    figure = figures.FigureExport(solve_scene(scene), figures.natural_size("canvas", scene))
     image = figures.as_pillow(figure.image())
     errors = abs(np.array(animations._with_palette(image).convert("RGB"), int) - image).max(axis=2)
     assert np.percentile(errors, 90) <= 2 and errors.max() < 40

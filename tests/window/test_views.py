@@ -67,7 +67,7 @@ def test_a_view_is_saved_and_exports_a_figure(app, name, tmp_path, monkeypatch):
     assert name == decode((tmp_path / "a.svmdesk").read_bytes())[0].outlook.view
     app.window.commands["copy_view"].trigger()
     app.settle()
-    size = figures.natural_size(name) * 2
+    size = figures.natural_size(name, app.space.scene) * 2
     alone = figures.encode([solve_scene(app.space.scene)], ".png", size, name)
     for image in (QApplication.clipboard().image(), QImage.fromData(alone)):
         grey = image.convertToFormat(QImage.Format.Format_Grayscale8)  # it must outlive its bits

@@ -171,6 +171,16 @@ def variants_of(scene: Scene) -> list[Variant]:
     return variants
 
 
+def shared_settings(scene: Scene) -> list[str]:
+    """What the panels' SVMs have in common."""
+    try:
+        models = [each.model for each in variants_of(scene) if not each.rival]
+    except ValueError:  # the view says why
+        return []
+    listed = [[tr(TASKS[m.task].title), *TASKS[m.task].settings(m)] for m in models]
+    return [each for each in next(iter(listed), []) if all(each in other for other in listed)]
+
+
 def compared(scene: Scene, comparison: Comparison) -> Scene:
     """With these panels, or a ValueError."""
     variants_of(scene := replace(scene, comparison=comparison))

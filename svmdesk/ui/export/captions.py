@@ -3,6 +3,8 @@
 from svmdesk.readout.summary import STATUS_NAMES
 from svmdesk.tasks.catalogue import TASKS
 from svmdesk.tasks.task import Outcome
+from svmdesk.teaching.catalogue import VIEWS
+from svmdesk.teaching.compare.variants import shared_settings
 from svmdesk.text import numbers, tr
 
 _BRIEF = ("support", "errors")
@@ -12,8 +14,17 @@ def model_of(outcome: Outcome) -> str:
     return f"{tr('Kernel')}: {outcome.task.describe(outcome.scene.model)}"
 
 
-def caption_of(outcome: Outcome, is_hidden: bool = False, is_brief: bool = False) -> str:
-    """The model and, on a second line, its figures."""
+def shows_panels(view: str) -> bool:
+    return view in VIEWS and VIEWS[view].replaces_canvas
+
+
+def caption_of(
+    outcome: Outcome, is_hidden: bool = False, is_brief: bool = False, view: str = "canvas"
+) -> str:
+    """The model and, on a second line, its figures. Panels state their own."""
+    if shows_panels(view):
+        shared = ", ".join(shared_settings(outcome.scene))
+        return shared and tr("Every SVM here: {settings}", settings=shared)
     first = f"{tr(TASKS[outcome.scene.model.task].title)}  ·  {model_of(outcome)}"
     if is_hidden:
         return first
@@ -28,5 +39,8 @@ def caption_of(outcome: Outcome, is_hidden: bool = False, is_brief: bool = False
     return f"{first}\n{'  ·  '.join(listed)}"
 
 
-def remarks_on(outcome: Outcome) -> list[str]:
-    return [notice.text for notice in outcome.notices if notice.urgent]
+def full_caption_of(outcome: Outcome, is_hidden: bool, view: str = "canvas") -> str:
+    """With what a banner would say."""
+    notices = () if is_hidden or shows_panels(view) else outcome.notices
+    remarks = (notice.text for notice in notices if notice.urgent)
+    return "\n".join([caption_of(outcome, is_hidden, view=view), *remarks])

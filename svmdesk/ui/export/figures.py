@@ -14,11 +14,13 @@ from PySide6.QtGui import QImage, QPageSize, QPainter, QPdfWriter
 from PySide6.QtWidgets import QApplication
 
 from svmdesk.document import edits
+from svmdesk.document.scene import Scene
 from svmdesk.formats.files import FileError
 from svmdesk.tasks.task import Outcome
 from svmdesk.teaching.catalogue import VIEWS
 from svmdesk.text import tr
 from svmdesk.ui.canvas.canvas_plot import CanvasPlot
+from svmdesk.ui.export.captions import shows_panels
 from svmdesk.ui.export.running import Export, aside, call_aside, part, run_through
 from svmdesk.ui.look import theme
 from svmdesk.ui.look.listening import stop_listening
@@ -26,7 +28,7 @@ from svmdesk.ui.painting.drawing import write
 from svmdesk.ui.painting.plot import Plot
 from svmdesk.ui.painting.repainter import Repainter
 from svmdesk.ui.painting.svg import SvgFile
-from svmdesk.ui.views.catalogue import sheet_for
+from svmdesk.ui.views.catalogue import kind_of, sheet_for
 from svmdesk.ui.views.sheet import Sheet
 from svmdesk.workspace.results import Job, Phase, Result
 from svmdesk.workspace.worker import pictured
@@ -50,9 +52,18 @@ class Layout(NamedTuple):
     caption: str = ""
 
 
-def natural_size(view: str) -> QSize:
+def natural_size(view: str, scene: Scene) -> QSize:
     """Whatever its size in pixels, a figure is laid out with about this many."""
-    return QSize(*(VIEWS[view].figure_size if view in VIEWS else _CANVAS_SIZE))
+    if view not in VIEWS:
+        return QSize(*_CANVAS_SIZE)
+    return kind_of(view).page_for(scene, QSize(*VIEWS[view].figure_size))
+
+
+def fitted(room: Layout, view: str, scene: Scene) -> Layout:
+    """A view as large as the room allows, with text as near to the room's size as it can have."""
+    page = kind_of(view).page_for(scene, room.size * (room.page_width / room.size.width()))
+    size = page.scaled(room.size, Qt.AspectRatioMode.KeepAspectRatio)
+    return Layout(size, page.width(), room.inches * size.width() / room.size.width())
 
 
 def checked_size(size: tuple[int, int]) -> QSize:
@@ -84,11 +95,11 @@ class FigureExport:
         `reveals` shows a solution that the scene hides.
         """
         self.layout = size if isinstance(size, Layout) else Layout(size)
-        natural, size = natural_size(view), self.layout.size
+        natural, size = natural_size(view, outcome.scene), self.layout.size
         self.size, self._is_prepared = size, False
         scale = math.sqrt(natural.width() * natural.height() / (size.width() * size.height()))
         scale = self.layout.page_width / size.width() or scale
-        if view in VIEWS and not VIEWS[view].is_tall:
+        if view in VIEWS and not (VIEWS[view].is_tall or shows_panels(view)):
             scale = max(scale, _NARROWEST_SHEET / size.width())
         self.page = size * scale
         self._foot = (44 if self.page.width() > 600 else 56) * bool(self.layout.caption)

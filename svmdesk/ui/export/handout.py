@@ -14,8 +14,8 @@ from svmdesk.teaching.catalogue import VIEWS
 from svmdesk.teaching.exam.notation import Remark, Step
 from svmdesk.teaching.exam.working import working_of
 from svmdesk.text import printable, tr
-from svmdesk.ui.export.captions import caption_of, remarks_on
-from svmdesk.ui.export.figures import FigureExport, Layout, natural_size, writing_pdf
+from svmdesk.ui.export.captions import full_caption_of, shows_panels
+from svmdesk.ui.export.figures import FigureExport, Layout, fitted, natural_size, writing_pdf
 from svmdesk.ui.export.pages import TEXT_HEIGHT, TEXT_WIDTH
 from svmdesk.ui.export.running import Export, Slices, aside, call_aside, part
 from svmdesk.ui.look import theme
@@ -26,6 +26,7 @@ from svmdesk.workspace.workspace import Workspace
 WORKED = "worked"  # the view that is an answer in itself
 _EDGE, _GAP, _TEXT = 60, 12, 14
 _HEIGHTS = range(820, 249, -10)  # of a scene's figure
+_PANELS_HEIGHTS = range(820, 499, -40)  # in less, their text would be too small
 
 
 @dataclass(frozen=True)
@@ -95,7 +96,7 @@ def _view_blocks(outcome: Outcome, view: str, with_answers: bool) -> Export[list
         return blocks_of(
             steps[:1] if view == WORKED and not with_answers else steps, TEXT_WIDTH, _TEXT
         )
-    size = natural_size(view) if VIEWS[view].is_tall else QSize(980, 330)
+    size = natural_size(view, outcome.scene) if VIEWS[view].is_tall else QSize(980, 330)
     shrink = min(TEXT_WIDTH / size.width(), 420 / size.height())
     return [_Figure(outcome, view, Layout(size), size * shrink).block]
 
@@ -116,22 +117,24 @@ def _scene_blocks(
     if not outcome:
         return above + below
     is_hidden = hides_solution(scene) and not with_answers
-    lines = yield from call_aside(
-        lambda: [caption_of(outcome, is_hidden), *remarks_on(outcome) * (not is_hidden)]
-    )
-    caption = [text_block("\n".join(lines), TEXT_WIDTH, _TEXT - 2)]
-    view = view_of(outcome, is_hidden)
-    below = (
-        caption + ((yield from _view_blocks(outcome, view, with_answers)) if view else []) + below
-    )
+    view, main, heights = view_of(outcome, is_hidden), "canvas", _HEIGHTS
+    if view and shows_panels(view):  # as in the window, they take the canvas's place
+        main, heights = view, _PANELS_HEIGHTS
+    elif view:
+        below = (yield from _view_blocks(outcome, view, with_answers)) + below
+    words = yield from call_aside(lambda: full_caption_of(outcome, is_hidden, main))
+    below = [text_block(words, TEXT_WIDTH, _TEXT - 2), *below]
 
     def with_figure(height: int) -> list[ProseBlock]:
-        size = QSize(int(TEXT_WIDTH), height)
-        figure = _Figure(outcome, "canvas", Layout(size, size.width()), size)
+        layout = Layout(QSize(int(TEXT_WIDTH), height), int(TEXT_WIDTH))
+        if main != "canvas":
+            page_width = max(layout.page_width, fitted(layout, main, scene).page_width)
+            layout = layout._replace(page_width=page_width)
+        figure = _Figure(outcome, main, layout, layout.size)
         return [*above, figure.block._replace(stays_with_next=True), *below]
 
     # The tallest figure that adds no page.
-    return min(map(with_figure, _HEIGHTS), key=lambda blocks: len(flowed(blocks, TEXT_HEIGHT)))
+    return min(map(with_figure, heights), key=lambda blocks: len(flowed(blocks, TEXT_HEIGHT)))
 
 
 def handout(scenes: Sequence[Scene], with_answers: bool = False) -> Export[bytes]:

@@ -17,8 +17,8 @@ from svmdesk.teaching.catalogue import VIEWS
 from svmdesk.text import printable, tr
 from svmdesk.text.language import language
 from svmdesk.text.resources import RESOURCES
-from svmdesk.ui.export.captions import caption_of, remarks_on
-from svmdesk.ui.export.figures import FigureExport, Layout, as_pillow, natural_size
+from svmdesk.ui.export.captions import caption_of, full_caption_of, shows_panels
+from svmdesk.ui.export.figures import FigureExport, Layout, as_pillow, fitted, natural_size
 from svmdesk.ui.export.handout import WORKED, hides_solution, view_of
 from svmdesk.ui.export.running import Export, aside, call_aside, part
 from svmdesk.ui.look import theme
@@ -26,6 +26,7 @@ from svmdesk.ui.painting.rich_text import as_html
 
 SUFFIX = ".html"
 _CANVAS = Layout(QSize(1200, 1000), page_width=540)  # its text can still be read on a phone
+_PANELS = Layout(QSize(1200, 1800), page_width=620)
 
 
 def _words(text: str) -> str:
@@ -34,7 +35,9 @@ def _words(text: str) -> str:
 
 
 def _picture(outcome: Outcome, view: str, reveals: bool, description: str) -> Export[str]:
-    layout = _CANVAS if view == "canvas" else Layout(natural_size(view) * 1.5)
+    layout = _CANVAS if view == "canvas" else Layout(natural_size(view, outcome.scene) * 1.5)
+    if shows_panels(view):
+        layout = fitted(_PANELS, view, outcome.scene)
     with closing(FigureExport(outcome, layout, view, reveals=reveals)) as figure:
         if figure.wrong_task:
             return ""
@@ -47,10 +50,7 @@ def _picture(outcome: Outcome, view: str, reveals: bool, description: str) -> Ex
 
 
 def _figure(outcome: Outcome, reveals: bool, attributes: str = "") -> Export[str]:
-    def caption() -> str:
-        return "\n".join([caption_of(outcome, not reveals), *remarks_on(outcome) * reveals])
-
-    text = yield from call_aside(caption)
+    text = yield from call_aside(lambda: full_caption_of(outcome, not reveals))
     picture = yield from _picture(outcome, "canvas", reveals, text.splitlines()[0])
     return f"<figure{attributes}>{picture}<figcaption>{escape(text)}</figcaption></figure>"
 
@@ -72,6 +72,9 @@ def _slider(own: Outcome) -> Export[str]:
 
 def _view(outcome: Outcome, view: str) -> Export[str]:
     picture = yield from _picture(outcome, view, True, tr(VIEWS[view].title))
+    if shows_panels(view):
+        caption = escape(caption_of(outcome, view=view))
+        return f"<figure>{picture}<figcaption>{caption}</figcaption></figure>"
     return f'<div class="{"tall" if VIEWS[view].is_tall else "wide"}">{picture}</div>'
 
 

@@ -7,7 +7,11 @@ from svmdesk.ui.views.sheet import Sheet
 from svmdesk.workspace.workspace import Workspace
 
 
-def sheet_for(name: str, workspace: Workspace) -> Sheet:
+def kind_of(name: str) -> type[Sheet]:
     import_module(f"{__package__}.{VIEWS[name].painter or name}")
     kind: type[Sheet] = next(each for each in Sheet.__subclasses__() if each.name == name)
-    return kind(workspace)
+    return kind
+
+
+def sheet_for(name: str, workspace: Workspace) -> Sheet:
+    return kind_of(name)(workspace)

@@ -7,9 +7,10 @@ from PySide6.QtCore import QEvent, QPointF, QRectF, QSize, Qt, QTimer
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QWheelEvent
 from PySide6.QtWidgets import QWidget
 
+from svmdesk.document.scene import Scene
 from svmdesk.field.grids import Viewport
 from svmdesk.teaching.compare.panels import Panel, margin_extent
-from svmdesk.teaching.compare.variants import Variant, adopt, variants_of
+from svmdesk.teaching.compare.variants import Variant, adopt, comparison_of, variants_of
 from svmdesk.ui.canvas import axis_titles
 from svmdesk.ui.canvas.canvas import Canvas
 from svmdesk.ui.canvas.layers import draw_layers
@@ -26,7 +27,7 @@ from svmdesk.ui.views.sheet import Sheet
 from svmdesk.workspace.mirror import Mirror
 from svmdesk.workspace.workspace import Workspace
 
-_REACH = 12
+_REACH, _TOP = 12, 4
 _LEAST_CELL = QSize(290, 215)
 _PATIENCE = 30  # ms that a frame waits for the solutions: painting twice would halve the rate
 
@@ -79,6 +80,11 @@ class CompareSheet(Sheet):
 
     def pictured(self) -> Workspace:
         return self._mirrors[self._active] if self.panels else self.workspace
+
+    @classmethod
+    def page_for(cls, scene: Scene, room: QSize) -> QSize:
+        rest = QSize(0, _TOP + Legend(list(entries(scene, False, True)), room.width()).height)
+        return panel_grid.page_for(scene, len(comparison_of(scene).values), room - rest) + rest
 
     @property
     def natural_room(self) -> tuple[int, int]:
@@ -152,34 +158,16 @@ class CompareSheet(Sheet):
         self.panels, self._mirrors = solved, [Mirror(space, each) for each in solved]
         self._active = min(self._active, len(solved) - 1)
         listed = list(entries(scene, False, True))
-        key = area, len(solved), listed, self._shape, scene.in_margin_plane
+        key = area, len(solved), listed, panel_grid.shape_of(scene), scene.in_margin_plane
         if self._is_new("layout", key) or not self.cells:
             self._legend = Legend(listed, area.width())
             if self.is_interactive:
                 QTimer.singleShot(0, self, lambda: self.setMinimumSize(self.least_size))
-            self._lay_out(area.adjusted(0, 4, 0, -self._legend.height))
+            self._lay_out(area.adjusted(0, _TOP, 0, -self._legend.height))
         self._frame()
 
-    @property
-    def _aspect(self) -> float | None:
-        """Of the axes' units, if they are to be equal."""
-        scene = self.workspace.scene
-        equal, (across, up) = scene.outlook.equal_axes, scene.axes_scaling.scale
-        is_equal = scene.suits_equal_axes() if equal is None else equal
-        return up / across if is_equal and not scene.in_margin_plane else None
-
-    @property
-    def _shape(self) -> float:
-        """The width over the height of what is to be shown."""
-        if not (aspect := self._aspect):
-            return panel_grid.USUAL_SHAPE
-        (left, right), (bottom, top) = self.workspace.scene.extent
-        return max(0.01, round(aspect * (right - left) / (top - bottom), 2))
-
     def _lay_out(self, area: QRectF) -> None:
-        # In the margin plane a panel may have axes of its own.
-        are_linked = not self.workspace.scene.in_margin_plane
-        self.cells = panel_grid.laid_out(len(self.panels), area, self._shape, are_linked)
+        self.cells = panel_grid.cells_for(self.workspace.scene, len(self.panels), area)
         for chart, cell in zip(self.charts, self.cells, strict=False):
             chart.setVisible(True)
             chart.show_numbers(cell.has_bottom_axis, cell.has_left_axis)
@@ -189,7 +177,8 @@ class CompareSheet(Sheet):
         self.viewport().update()
 
     def _frame(self) -> None:
-        scene, aspect = self.workspace.scene, self._aspect
+        scene = self.workspace.scene
+        aspect = panel_grid.aspect_of(scene)
         extent = margin_extent(self.panels) if scene.in_margin_plane else scene.extent
         for chart, mirror in zip(self.charts, self._mirrors, strict=False):
             own = extent if extent and not mirror.placing.is_overview else None

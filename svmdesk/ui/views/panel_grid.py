@@ -3,18 +3,20 @@
 import math
 from typing import NamedTuple
 
-from PySide6.QtCore import QRectF
+from PySide6.QtCore import QPointF, QRectF, QSize, QSizeF
 
+from svmdesk.document.scene import Scene
 from svmdesk.ui.canvas.axis_titles import BREADTH
 
 LINE = 18  # pixels, for a line of scores
 MARGINS = BREADTH - 4, 3, 12, BREADTH + 2  # of a chart: left, top, right and bottom
-USUAL_SHAPE = 1.3  # a plot's width over its height
+_USUAL_SHAPE = 1.3  # a plot's width over its height
 _TITLE = 26
 _LEFT, _FOOT = MARGINS[0] + 40, MARGINS[3] + 24  # the room for an axis's title and numbers
 _GAPS = 10, 10  # across and down, where there are none
 _ONE_LINE = 520  # the width at which the scores fit side by side
 _NARROWEST = 260  # in which they fit one above the other
+_LOWEST = 200  # of a plot in a figure
 
 
 class Cell(NamedTuple):
@@ -27,6 +29,26 @@ class Cell(NamedTuple):
     @property
     def has_one_line(self) -> bool:
         return self.scores.height() == LINE
+
+    @property
+    def plot(self) -> tuple[float, float]:
+        """Its width and height."""
+        return self.title.width(), self.chart.height() - _FOOT - MARGINS[1]
+
+
+def aspect_of(scene: Scene) -> float | None:
+    """Of the axes' units, if they are to be equal."""
+    equal, (across, up) = scene.outlook.equal_axes, scene.axes_scaling.scale
+    is_equal = scene.suits_equal_axes() if equal is None else equal
+    return up / across if is_equal and not scene.in_margin_plane else None
+
+
+def shape_of(scene: Scene) -> float:
+    """The width over the height of what is to be shown."""
+    if not (aspect := aspect_of(scene)):
+        return _USUAL_SHAPE
+    (left, right), (bottom, top) = scene.extent
+    return max(0.01, round(aspect * (right - left) / (top - bottom), 2))
 
 
 def _cells(count: int, columns: int, area: QRectF, are_linked: bool) -> list[Cell]:
@@ -57,10 +79,30 @@ def laid_out(count: int, area: QRectF, shape: float, are_linked: bool) -> list[C
     """In as many columns as show a picture of this shape largest."""
 
     def size(columns: int) -> float:
-        cell = _cells(count, columns, area, are_linked)[0]
-        width, height = cell.title.width(), cell.chart.height() - _FOOT - MARGINS[1]
+        width, height = _cells(count, columns, area, are_linked)[0].plot
         if width < _NARROWEST and columns > 2 + (count % 3 == 0):
             return -math.inf
-        return min(width / shape, height) * (0.75 if count % columns else 1)  # a hole is a blemish
+        return min(width / shape, height) * (0.6 if count % columns else 1)  # a hole is a blemish
 
     return _cells(count, max(range(1, min(count, 4) + 1), key=size), area, are_linked)
+
+
+def cells_for(scene: Scene, count: int, area: QRectF) -> list[Cell]:
+    """In the margin plane a panel may have axes of its own."""
+    return laid_out(count, area, shape_of(scene), not scene.in_margin_plane)
+
+
+def page_for(scene: Scene, count: int, room: QSize) -> QSize:
+    """The room, grown until the panels can be read, less what they have no use for."""
+    page = QSizeF(room)
+    while True:
+        cells = cells_for(scene, count, QRectF(QPointF(), page))
+        width, height = cells[0].plot
+        if width >= _NARROWEST and height >= _LOWEST:
+            break
+        page *= 1.02
+    columns, shape = len({cell.title.left() for cell in cells}), shape_of(scene)
+    down = math.ceil(count / columns) * max(0, height - max(_LOWEST, width / shape))
+    across = columns * max(0, width - max(_NARROWEST, height * max(shape, _USUAL_SHAPE)))
+    across *= room.width() > room.height()  # an upright one is a column, and is filled across
+    return QSize(math.ceil(page.width() - across), math.ceil(page.height() - down))

@@ -8,6 +8,7 @@ from PySide6.QtCore import QEvent, QPointF, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QResizeEvent, QWheelEvent
 from PySide6.QtWidgets import QWidget
 
+from svmdesk.document.scene import Scene
 from svmdesk.readout.summary import STATUS_NAMES
 from svmdesk.teaching.catalogue import VIEWS, View
 from svmdesk.text import tr
@@ -103,6 +104,11 @@ class Sheet(Plot):
         """Show what `other` shows: this is its copy for a figure."""
         self.study.findings = other.study.findings
         self.study.key = None if other.is_stale else self.wanted_study
+
+    @classmethod
+    def page_for(cls, scene: Scene, room: QSize) -> QSize:
+        """The size at which to lay out a figure, if it can be arranged to suit such a room."""
+        return QSize(*VIEWS[cls.name].figure_size)
 
     def leave(self) -> None:
         """The view is closed: take its marks off the canvas."""

@@ -29,10 +29,11 @@ from svmdesk.ui.look import theme
 from svmdesk.ui.look.widgets import CENTRE, label
 from svmdesk.ui.shell.files.export_progress import ExportProgress
 
-# The axes' numbers come out at about 16 points on the slide, and 8 in the column.
+# The canvas's layout, and how tall a view may be. The axes' numbers come out at about 16 points on
+# the slide, and 8 in the column.
 SIZES = {
-    mark("Slide, 16:9"): Layout(QSize(1920, 1080), 800, 40 / 3),
-    mark("Paper's column, 85 mm"): Layout(QSize(1340, 1260), 400, 85 / 25.4),
+    mark("Slide, 16:9"): (Layout(QSize(1920, 1080), 800, 40 / 3), 1080),
+    mark("Paper's column, 85 mm"): (Layout(QSize(1340, 1260), 400, 85 / 25.4), 3000),
 }
 _PREVIEW = QSize(560, 400)
 
@@ -49,14 +50,14 @@ def _add_buttons(dialog: QDialog, form: QFormLayout) -> QWidget:
 class FigureDialog(QDialog):
     preview_wanted = Signal(object)  # with a Layout
 
-    def __init__(self, view: str, size: QSize, caption: str, parent: QWidget) -> None:
+    def __init__(self, view: str, scene: Scene, size: QSize, caption: str, parent: QWidget) -> None:
         super().__init__(parent)
         self.setWindowTitle(tr("Export Figure"))
         self._caption, self._stale = caption, Event()
         self._layouts = [Layout(size)]
-        for each in SIZES.values():  # a view keeps its own shape
-            shaped = QSize(each.size.width(), each.size.width() * size.height() // size.width())
-            self._layouts.append(each if view == "canvas" else Layout(shaped, 0, each.inches))
+        for each, tallest in SIZES.values():
+            room = each._replace(size=QSize(each.size.width(), tallest))
+            self._layouts.append(each if view == "canvas" else figures.fitted(room, view, scene))
         self.kind, self.purpose = QComboBox(), QComboBox()
         for suffix, text in zip(
             figures.SUFFIXES, (tr("PNG image"), tr("SVG, vector"), tr("PDF, vector")), strict=True

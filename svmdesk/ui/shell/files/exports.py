@@ -17,7 +17,7 @@ from svmdesk.tasks.task import Outcome
 from svmdesk.text import tr
 from svmdesk.ui.canvas.canvas import Canvas
 from svmdesk.ui.export import animations, figures, web_page
-from svmdesk.ui.export.captions import caption_of
+from svmdesk.ui.export.captions import caption_of, shows_panels
 from svmdesk.ui.export.figures import FigureExport, Layout
 from svmdesk.ui.export.handout import handout
 from svmdesk.ui.export.running import Export, call_aside
@@ -63,17 +63,18 @@ class Exports:
             )
 
     def _view(self, of_view: bool) -> str:
-        return self._dock.sheet.name if of_view and self._dock.sheet else "canvas"
+        sheet = self._dock.sheet
+        return sheet.name if sheet and (of_view or shows_panels(sheet.name)) else "canvas"
 
     def _default_size(self, view: str) -> QSize:
         if view != "canvas":
-            return figures.natural_size(view) * 2
+            return figures.natural_size(view, self._workspace.scene) * 2
         width, height = (2 * self._canvas.size()).toTuple()
         return QSize(min(width, 4 * height, 8000), min(height, 4 * width, 8000))
 
     def _figure(self, outcome: Outcome, view: str, layout: QSize | Layout) -> FigureExport:
         sheet, space = None if view == "canvas" else self._dock.sheet, self._workspace
-        if isinstance(layout, Layout) and layout.page_width:
+        if shows_panels(view) or (isinstance(layout, Layout) and layout.page_width):
             # The window's range is widened to its shape, which this figure has not.
             outcome = outcome.seen_as(replace(outcome.scene, outlook=space.scene.outlook))
         return FigureExport(outcome, layout, view, space, sheet, not space.hides_answers)
@@ -106,10 +107,10 @@ class Exports:
         if not (solved := self._outcome()):
             return
         outcome, view, space = solved, self._view(of_view), self._workspace
-        caption = caption_of(
-            outcome, space.hides_answers or bool(space.transient.step), is_brief=True
-        )
-        dialog = FigureDialog(view, self._default_size(view), caption, self._canvas.window())
+        is_hidden = space.hides_answers or bool(space.transient.step)
+        caption = caption_of(outcome, is_hidden, is_brief=True, view=view)
+        size = self._default_size(view)
+        dialog = FigureDialog(view, space.scene, size, caption, self._canvas.window())
         dialog.preview_wanted.connect(
             lambda layout: dialog.follow(self._start(tr("Preview"), preview(layout)))
         )
