@@ -29,6 +29,18 @@ class Extent(NamedTuple):
         (left, bottom), (right, top) = (low - pad).tolist(), (high + pad).tolist()
         return Extent((left, right), (bottom, top))
 
+    def holding(self, X: Matrix, shown: "Extent") -> "Extent":
+        """Grown about its middle to the points in `shown`, which is itself, widened to a shape."""
+        own, wide = np.array(self), np.array(shown)
+        middle, half, most = own.mean(axis=1), np.ptp(own, axis=1) / 2, np.ptp(wide, axis=1) / 2
+        off = np.abs(X - middle)
+        reach = off[(off <= most).all(axis=1)].max(axis=0, initial=0)
+        if (reach <= half).all() or (np.abs(wide.mean(axis=1) - middle) > 1e-3 * half).any():
+            return self
+        half = np.where(reach > half, np.minimum(1.1 * reach, most), half)
+        (left, bottom), (right, top) = (middle - half).tolist(), (middle + half).tolist()
+        return Extent((left, right), (bottom, top))
+
 
 class Plane(NamedTuple):
     """The columns on the two axes."""

@@ -6,8 +6,8 @@ from itertools import combinations
 import numpy as np
 import pytest
 from oracles import numbers_in
-from pixels import Reference, Shot, level_curve, pixels_of, rgb, scene_of
-from PySide6.QtCore import QPointF, QRectF
+from pixels import Reference, Shot, X, level_curve, pixels_of, rgb, scene_of
+from PySide6.QtCore import QLineF, QPointF, QRectF
 from PySide6.QtGui import QImage
 from sklearn.linear_model import LogisticRegression, Perceptron
 from sklearn.neighbors import KNeighborsClassifier
@@ -16,6 +16,7 @@ from sklearn.svm import SVC, NuSVC
 from svmdesk.base.slices import finish
 from svmdesk.cli import main
 from svmdesk.document import edits
+from svmdesk.document.outlook import Extent
 from svmdesk.document.presets import GENERATORS, PRESETS
 from svmdesk.document.scene import Comparison
 from svmdesk.field.grids import Viewport
@@ -23,8 +24,10 @@ from svmdesk.formats.document.document_file import decode, encode
 from svmdesk.svm.kernels import RBF
 from svmdesk.teaching.compare.panels import panels_of
 from svmdesk.teaching.compare.variants import adopt, compared, typed_comparison, variants_of
+from svmdesk.ui.canvas import axis_titles
 from svmdesk.ui.canvas.layers.ghosts import names_of
 from svmdesk.ui.look import theme
+from svmdesk.ui.painting.projection import clipped
 from svmdesk.ui.views.panel_grid import laid_out
 
 
@@ -210,3 +213,72 @@ def test_a_ghosts_name_moves_along_it_to_where_there_are_no_points(open_window):
     box = Shot(app).written(name).box
     pixels = pixels_of(app.canvas, app.space.scene.points.values)
     assert not any(box.adjusted(-4, -4, 4, 4).contains(*each) for each in pixels.tolist())
+
+
+@pytest.mark.parametrize("view", ["", "compare"])
+def test_a_point_put_where_only_this_shape_shows_it_stays_in_view_in_any_other(open_window, view):
+    extent = Extent((-4.5, 4.5), (-3.5, 3.5) if view else (-6, 6))
+    app = open_window(edits.set_outlook(scene_of(), view=view, extent=extent))
+    plot, shown = app.canvas.stand_in or app.canvas, app.canvas.projection
+    far = shown.rect.topRight() + QPointF(-25, 25)
+    start, end = (app.within(plot.viewport(), p.toPoint()) for p in (shown.point(*X[0]), far))
+    assert not is_in(app.space.scene.extent, shown.to_data(far))
+    app.drag(start, end)
+    app.settle()
+    assert is_in(app.space.scene.extent, app.space.scene.places[0])
+    assert app.canvas.projection.rect == shown.rect
+    assert np.allclose(app.canvas.projection.extent, shown.extent)
+
+
+def is_in(extent, x):
+    return all(low < each < high for each, (low, high) in zip(x, extent, strict=True))
+
+
+def test_a_ghost_loses_its_margins_when_margins_are_switched_off(open_window):
+    scene = edits.set_model(edits.toggle_ghost(scene_of()), C=0.01)
+    app = open_window(scene)
+    margin = level_curve(app.canvas, lambda x: Reference().f(x) - 1)
+    assert Shot(app).has(theme.current().ghost, margin, 1, 0.5).mean() > 0.25
+    app.space.set_outlook(omitted=frozenset({"margins"}))
+    app.settle()
+    assert Shot(app).has(theme.current().ghost, margin, 1, 0.5).mean() < 0.1
+
+
+def test_each_panel_with_a_plane_of_its_own_titles_both_its_axes(open_window, monkeypatch):
+    scene = compared(PRESETS["digits"].scene(), typed_comparison("model", "svm, logistic"))
+    app, written = open_window(scene), []
+    sheet = app.open_view("compare")
+    monkeypatch.setattr(axis_titles, "put", lambda *given: written.append(given[-1]))
+    sheet.grab()
+    assert [each.partition(":")[0] for each in written] == ["f", "PC", "PC₁", "PC₂"]
+
+
+def test_the_pointers_place_is_forgotten_at_a_page_turn(open_window):
+    app = open_window(moons())
+    app.space.add_scene(moons())
+    app.settle()
+    app.move(app.within(app.canvas.viewport(), app.canvas.projection.point(-1, 1).toPoint()))
+    assert app.window.status.pointer.text
+    app.space.turn_to(0)
+    app.settle()
+    assert not app.window.status.pointer.text
+
+
+def test_a_width_too_great_for_its_arrow_is_written_beside_the_boundary(open_window):
+    app = open_window(scene_of(C=0.001))
+    box = Shot(app).written("width").box
+    (boundary,) = app.space.result.field.boundary
+    ends = [app.canvas.projection.point(*each) for each in boundary[[0, -1]]]
+    assert clipped(QLineF(*ends), box) is None
+
+
+def test_a_points_label_keeps_off_its_slack_segment(open_window):
+    X, t = [(2, -2), (3, -3), (4, -4), (-2, 2), (-3, 3), (-4, 4), (-7, 7)], [1, 1, 1, -1, -1, -1, 1]
+    scene = scene_of(np.array(X, float), np.array(t, float))
+    app = open_window(edits.set_outlook(scene, overlays=frozenset({"slack", "label_number"})))
+    start = app.canvas.projection.point(-7, 7)
+    end = app.canvas.projection.point(*np.add((-7, 7), app.space.outcome.slack_shifts()[6]))
+    label = Shot(app).nearest((start.x(), start.y()), 45)
+    assert (
+        label.text == "7" and clipped(QLineF(start, end), label.box.adjusted(-3, -3, 3, 3)) is None
+    )

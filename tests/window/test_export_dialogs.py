@@ -13,7 +13,7 @@ from PySide6.QtWidgets import QPushButton
 from svmdesk.document import edits
 from svmdesk.document.presets import GENERATORS
 from svmdesk.document.scene import Comparison
-from svmdesk.svm.kernels import RBF
+from svmdesk.svm.kernels import RBF, Linear
 from svmdesk.tasks.catalogue import solve_scene
 from svmdesk.ui.export import animations, figures
 from svmdesk.ui.export.captions import caption_of
@@ -110,6 +110,30 @@ def test_on_a_handout_the_panels_take_the_canvas_s_place(qt_application):
     _, text, points = read(run_through(handout([panels("C", "1 2 3 4 10 100")])))
     assert text.count("Support vectors") == 6 and "C = 7" not in text
     assert points >= 8
+
+
+def test_a_handout_has_the_panels_though_the_scenes_own_model_has_no_solution(qt_application):
+    scene = edits.set_model(edits.set_kernel(panels("C", "1 10"), Linear()), hard=True)
+    assert not solve_scene(scene).has_solution
+    assert read(run_through(handout([scene])))[1].count("Support vectors") == 2
+
+
+@pytest.mark.parametrize(
+    ("scene", "has_panels"),
+    [
+        (edits.set_outlook(panels("C", "1 10"), hides_answers=True), True),
+        (panels("kernel", "linear unheard-of"), False),
+    ],
+)
+def test_a_handout_shows_hidden_panels_blank_and_unusable_ones_not_at_all(
+    qt_application, scene, has_panels
+):
+    with pypdfium2.PdfDocument(run_through(handout([scene]))) as document:
+        text = " ".join(document[0].get_textpage().get_text_range().split())
+    assert ("C = 10" in text, "Support" in text, "C = 7" in text) == (
+        has_panels,
+        *[not has_panels] * 2,
+    )
 
 
 def test_a_cancelled_animation_leaves_no_file(app, answer, monkeypatch, tmp_path):

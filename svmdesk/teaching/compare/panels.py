@@ -19,7 +19,7 @@ from svmdesk.readout.summary import STATUS_NAMES, shown
 from svmdesk.tasks.catalogue import solving, task_of
 from svmdesk.tasks.task import Outcome
 from svmdesk.teaching.compare.rivals import CLASSIFIERS, rival_field, scores_at
-from svmdesk.teaching.compare.variants import Variant, variants_of
+from svmdesk.teaching.compare.variants import Variant, usable_variants
 from svmdesk.teaching.held_out import HeldOut, Marked, held_out
 from svmdesk.text import numbers, tr
 
@@ -166,7 +166,7 @@ def _variants(scene: Scene, exact: bool) -> Sequence[Variant]:
     memory = _memory(threading.get_ident(), scene.identity, -1)
     key = scene.model, scene.comparison, scene.points.labels, scene.class_names
     if exact or memory.key != key:
-        memory.variants, memory.key = variants_of(scene), key
+        memory.variants, memory.key = usable_variants(scene), key
     return memory.variants
 
 
@@ -174,10 +174,7 @@ def panels_of(
     scene: Scene, viewport: Viewport | None, exact: bool, solved: Outcome | None = None
 ) -> Generator[object, None, list[Panel]]:
     """`solved` is the scene's own outcome, which one of the panels may share."""
-    try:
-        variants = _variants(scene, exact)
-    except ValueError:  # the view says why
-        return []
+    variants = _variants(scene, exact)
     if viewport and not exact:  # the panels share one frame's time
         detail = 0.5 if len(scene.points) > _CROWD else 0.7
         viewport = Viewport(viewport.extent, *(round(detail * side) for side in viewport[1:]))

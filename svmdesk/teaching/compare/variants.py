@@ -35,7 +35,8 @@ def _one_of(name: str, names: list[str]) -> ValueError:
 def _with_option(scene: Scene, option: Option[float] | Option[str], **values: object) -> Model:
     scene = configured(scene, None, **values)
     if option not in task_of(scene).options:
-        raise ValueError(tr("This task has no {name} to compare.", name=option.name))
+        name = tr("class weights") if option is CLASS_WEIGHT else option.title
+        raise ValueError(tr("This task has no {name} to compare.", name=name))
     return scene.model
 
 
@@ -171,12 +172,16 @@ def variants_of(scene: Scene) -> list[Variant]:
     return variants
 
 
-def shared_settings(scene: Scene) -> list[str]:
-    """What the panels' SVMs have in common."""
+def usable_variants(scene: Scene) -> list[Variant]:
     try:
-        models = [each.model for each in variants_of(scene) if not each.rival]
+        return variants_of(scene)
     except ValueError:  # the view says why
         return []
+
+
+def shared_settings(scene: Scene) -> list[str]:
+    """What the panels' SVMs have in common."""
+    models = [each.model for each in usable_variants(scene) if not each.rival]
     listed = [[tr(TASKS[m.task].title), *TASKS[m.task].settings(m)] for m in models]
     return [each for each in next(iter(listed), []) if all(each in other for other in listed)]
 

@@ -35,12 +35,13 @@ def titles(workspace: Workspace) -> list[str]:
     return [f"{symbol}: {printable(name)}" if name else symbol for name, symbol in named][:2]
 
 
-def draw(painter: QPainter, rect: QRectF, titles: list[str]) -> None:
+def draw(painter: QPainter, rect: QRectF, titles: list[str], left: float = 0) -> None:
+    """`left` is where the chart begins."""
     painter.setFont(theme.font(15))
     painter.setPen(theme.current().ink)
     strips = (
         (rect.center().x(), rect.bottom() + TICKS + BREADTH / 2, 0, rect.width()),
-        (BREADTH / 2 + 3, rect.center().y(), -90, rect.height()),
+        (left + BREADTH / 2 + 3, rect.center().y(), -90, rect.height()),
     )
     for title, (x, y, angle, length) in zip(titles, strips, strict=False):
         text = painter.fontMetrics().elidedText(title, Qt.TextElideMode.ElideRight, int(length))

@@ -14,6 +14,7 @@ from PySide6.QtGui import (
 
 from svmdesk.base.arrays import Vector
 from svmdesk.document import edits
+from svmdesk.document.points import Patch
 from svmdesk.text import tr
 from svmdesk.ui.canvas.canvas_plot import CanvasPlot
 from svmdesk.ui.canvas.tools.annotating import Annotator, Pen, Writer
@@ -64,6 +65,18 @@ class Canvas(CanvasPlot):
         self.viewport().setAttribute(Qt.WidgetAttribute.WA_AcceptTouchEvents)
         self._touch = Touch(self)
         listen(self, workspace.interrupted, self.cancel_drag)
+        self._recorded = workspace.scene
+        listen(self, workspace.recorded, self._keep_points_in_view)
+
+    def _keep_points_in_view(self) -> None:
+        """A point put where only this plot's shape shows it would be lost in any other."""
+        before, scene = self._recorded, self.workspace.scene
+        self._recorded = scene
+        if scene.identity is before.identity and not scene.in_margin_plane:
+            _, added = Patch.between(before.points, scene.points)
+            extent = scene.extent.holding(scene.places_of(added), self.projection.extent)
+            if extent != scene.extent:
+                self._set_range(extent)
 
     def choose_tool(self, name: str) -> None:
         self.cancel_drag()

@@ -6,7 +6,7 @@ from dataclasses import field as dataclass_field
 from functools import cached_property
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRect, QRectF
+from PySide6.QtCore import QLineF, QPointF, QRect, QRectF
 from PySide6.QtGui import QColor, QPainter, QPen
 
 from svmdesk.base.arrays import Indices, Mask, Matrix, Vector
@@ -26,7 +26,7 @@ from svmdesk.ui.painting.drawing import (
     tag,
 )
 from svmdesk.ui.painting.marks import radius_for, sizes_for
-from svmdesk.ui.painting.projection import Projection, within
+from svmdesk.ui.painting.projection import Projection, clipped, within
 from svmdesk.workspace.placing import Placing
 from svmdesk.workspace.workspace import Workspace
 
@@ -48,6 +48,7 @@ class Stage:
     is_figure: bool  # so no banner or status bar stands beside it
     is_quiet: bool = False  # it is one of several panels, and another has the names
     cards: list[QRectF] = dataclass_field(default_factory=list)  # the labels drawn so far
+    strokes: list[QLineF] = dataclass_field(default_factory=list)  # that a label should keep off
 
     @cached_property
     def painter(self) -> QPainter:
@@ -207,9 +208,10 @@ class Stage:
         return touched
 
     def cost(self, card: QRectF) -> int:
-        """The points that a card would cover. Another card counts as many."""
+        """The points that a card would cover. Another card counts as many, a stroke as one."""
         covered = (self.under([card], each).sum() for each in (self.pixels, self.test_pixels))
-        return int(sum(covered)) + 50 * sum(map(card.intersects, self.cards))
+        crossed = sum(clipped(line, card) is not None for line in self.strokes)
+        return int(sum(covered)) + crossed + 50 * sum(map(card.intersects, self.cards))
 
     def claim(self, cards: Iterable[QRectF]) -> QRectF:
         """The first of these places that is free, or else the freest."""

@@ -11,6 +11,7 @@ from svmdesk.document.scene import Scene
 from svmdesk.tasks.catalogue import solving
 from svmdesk.tasks.task import Outcome
 from svmdesk.teaching.catalogue import VIEWS
+from svmdesk.teaching.compare.variants import usable_variants
 from svmdesk.teaching.exam.notation import Remark, Step
 from svmdesk.teaching.exam.working import working_of
 from svmdesk.text import printable, tr
@@ -56,6 +57,8 @@ def view_of(outcome: Outcome, is_hidden: bool) -> str | None:
     applies = view in VIEWS and not (
         VIEWS[view].fills_window or VIEWS[view].obstacle(outcome.scene)
     )
+    if applies and shows_panels(view):  # each panel has a solution of its own, or hides it
+        return view if usable_variants(outcome.scene) else None
     return view if applies and (has_answers or view == "line") else None
 
 

@@ -17,7 +17,7 @@ from svmdesk.teaching.catalogue import VIEWS
 from svmdesk.text import printable, tr
 from svmdesk.text.language import language
 from svmdesk.text.resources import RESOURCES
-from svmdesk.ui.export.captions import caption_of, full_caption_of, shows_panels
+from svmdesk.ui.export.captions import full_caption_of, shows_panels
 from svmdesk.ui.export.figures import FigureExport, Layout, as_pillow, fitted, natural_size
 from svmdesk.ui.export.handout import WORKED, hides_solution, view_of
 from svmdesk.ui.export.running import Export, aside, call_aside, part
@@ -49,9 +49,11 @@ def _picture(outcome: Outcome, view: str, reveals: bool, description: str) -> Ex
     )
 
 
-def _figure(outcome: Outcome, reveals: bool, attributes: str = "") -> Export[str]:
-    text = yield from call_aside(lambda: full_caption_of(outcome, not reveals))
-    picture = yield from _picture(outcome, "canvas", reveals, text.splitlines()[0])
+def _figure(
+    outcome: Outcome, reveals: bool, attributes: str = "", view: str = "canvas"
+) -> Export[str]:
+    text = yield from call_aside(lambda: full_caption_of(outcome, not reveals, view))
+    picture = yield from _picture(outcome, view, reveals, text.partition("\n")[0] or tr("Panels"))
     return f"<figure{attributes}>{picture}<figcaption>{escape(text)}</figcaption></figure>"
 
 
@@ -71,10 +73,9 @@ def _slider(own: Outcome) -> Export[str]:
 
 
 def _view(outcome: Outcome, view: str) -> Export[str]:
-    picture = yield from _picture(outcome, view, True, tr(VIEWS[view].title))
     if shows_panels(view):
-        caption = escape(caption_of(outcome, view=view))
-        return f"<figure>{picture}<figcaption>{caption}</figcaption></figure>"
+        return (yield from _figure(outcome, True, view=view))
+    picture = yield from _picture(outcome, view, True, tr(VIEWS[view].title))
     return f'<div class="{"tall" if VIEWS[view].is_tall else "wide"}">{picture}</div>'
 
 
@@ -91,7 +92,10 @@ def _section(number: int, scene: Scene, with_answers: bool) -> Export[str]:
     if not scene.is_text:
         outcome = yield from aside(solving(scene))
         if hides_solution(scene):
-            shown += yield from _figure(outcome, reveals=False)
+            view = view_of(outcome, is_hidden=True) or ""
+            shown += yield from _figure(
+                outcome, False, view=view if shows_panels(view) else "canvas"
+            )
             answer += (yield from _solution(outcome)) if with_answers else ""
         else:
             shown += yield from _solution(outcome)

@@ -221,8 +221,8 @@ class CompareSheet(Sheet):
             )
         write(painter, cell.title, panel.variant.title, 17, bold=True, align=CENTRE, wrap=False)
         across, up = axis_titles.titles(self._mirrors[index])
-        is_leftmost = cell.title.left() == self.cells[0].title.left()
-        axis_titles.draw(painter, plot, [across * cell.has_bottom_axis, up * is_leftmost])
+        shown = [across * cell.has_bottom_axis, up * cell.has_left_axis]
+        axis_titles.draw(painter, plot, shown, cell.chart.left())
 
     def _stage(self, painter: QPainter, index: int) -> Stage:
         projection = self.charts[index].projection

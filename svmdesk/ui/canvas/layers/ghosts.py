@@ -43,7 +43,8 @@ def _draw_curves(stage: Stage) -> None:
     """Just under the boundary, which a ghost must not hide where the two meet."""
     for _, field in _shown(stage):
         colour, margins = theme.current().ghost, (*field.positive_margin, *field.negative_margin)
-        stage.curves(margins, theme.pen(colour, 1.4 * stage.weight, (3, 4)), field.is_exact)
+        if stage.draws("margins"):
+            stage.curves(margins, theme.pen(colour, 1.4 * stage.weight, (3, 4)), field.is_exact)
         stage.curves(field.boundary, theme.pen(colour, 4 * stage.weight), field.is_exact)
 
 

@@ -45,7 +45,8 @@ def draw(stage: Stage) -> None:
     stage.dim_if_provisional()
     if room is None:
         if visible := clipped(boundary, rect):
-            stage.label(text, visible.pointAt(0.88), 6, (0, 0))
+            stage.strokes.append(visible)
+            stage.label(text, visible.pointAt(0.88), 6, (1, 0))
         return
     side, ink = half / np.abs(half).max(), theme.current().ink
 
@@ -71,3 +72,4 @@ def draw(stage: Stage) -> None:
         # At the plot's edge the label would be pushed back over the head.
         stage.cards.append(QRectF(line.pointAt(1 - 4 / line.length()), QSizeF(1, 1)))
     stage.label(text, line.p2(), 5, (side[0], side[1]))
+    stage.strokes.append(line)

@@ -44,7 +44,8 @@ def lines(stage: Stage) -> Iterator[str]:
     elif not scene.in_margin_plane:
         return
     elif stage.placing.is_overview:
-        yield _why_overview(stage)
+        if space.outcome or space.hides_answers:  # or it is unsolved, or another classifier
+            yield _why_overview(stage)
     elif beyond := np.count_nonzero(~within(stage.projection.rect, stage.pixels)):
         yield tr("Points out of view: {n:,}", n=beyond)
     if scene.in_margin_plane and (scene.ghosts or space.transient.rival):

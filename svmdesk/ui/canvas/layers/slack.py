@@ -1,6 +1,7 @@
 """Slack, as the segment from a point to its own margin."""
 
 import numpy as np
+from PySide6.QtCore import QLineF
 
 from svmdesk.text import tr
 from svmdesk.ui.canvas.stage import Stage
@@ -8,7 +9,7 @@ from svmdesk.ui.look import theme
 from svmdesk.ui.painting.drawing import segments
 
 _UNIT = 36  # pixels for ξ = 1, where slack is no length in the plane
-_MOST = 1500
+_FEW, _MOST = 20, 1500  # labels keep off a few
 
 
 def draw(stage: Stage) -> None:
@@ -36,6 +37,8 @@ def draw(stage: Stage) -> None:
     stage.dim_if_provisional()
     width = 1.0 if stage.radius < 5 else 2.6 if is_asked_for else 1.6
     segments(stage.painter, theme.pen(theme.current().bad, width), starts, ends)
+    if len(chosen) <= _FEW:
+        stage.strokes.extend(QLineF(*each) for each in np.c_[starts, ends].tolist())
     if len(chosen) < np.count_nonzero(xi > 0):
         note += " " + tr("Slack is drawn for {n:,} of the points.", n=len(chosen))
     if note:
