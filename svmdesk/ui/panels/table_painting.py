@@ -93,7 +93,8 @@ def paint_rows(
                     bar = QRectF(left + width - 1 - length, top + 3, length, height - 6)
                     painter.fillRect(bar, colours.bar)
         elif column.style.is_label and width > 2.5 * size:
-            centres = np.column_stack([np.full(len(tops), left + 9), np.add(tops, height / 2)])
+            inset = min(9, max(4, int(width - _PAD - metrics.horizontalAdvance("+1")) - 7))
+            centres = np.column_stack([np.full(len(tops), left + inset), np.add(tops, height / 2)])
             marks.stamp_points(painter, centres, rows.points.t[lines], 4.0, False)
         solved, pen = not column.style.is_typed, None
         for k, text in enumerate(rows.texts(column, lines)):
