@@ -29,13 +29,17 @@ class Extent(NamedTuple):
         (left, bottom), (right, top) = (low - pad).tolist(), (high + pad).tolist()
         return Extent((left, right), (bottom, top))
 
+    def widens_to(self, shown: "Extent") -> bool:
+        """Whether that is this, with equal room added at both ends of at most one axis."""
+        before, after = ((np.array(shown) - self) / np.ptp(shown, axis=1)[:, None]).T
+        return bool(np.abs([*(before + after), after.min()]).max() < 1e-9)
+
     def holding(self, X: Matrix, shown: "Extent") -> "Extent":
-        """Grown about its middle to the points in `shown`, which is itself, widened to a shape."""
-        own, wide = np.array(self), np.array(shown)
-        middle, half, most = own.mean(axis=1), np.ptp(own, axis=1) / 2, np.ptp(wide, axis=1) / 2
+        """Grown about its middle to the points in `shown`, so that it still widens to that."""
+        middle, (half, most) = np.mean(self, axis=1), np.ptp([self, shown], axis=2) / 2
         off = np.abs(X - middle)
         reach = off[(off <= most).all(axis=1)].max(axis=0, initial=0)
-        if (reach <= half).all() or (np.abs(wide.mean(axis=1) - middle) > 1e-3 * half).any():
+        if (reach <= half).all() or not self.widens_to(shown):
             return self
         half = np.where(reach > half, np.minimum(1.1 * reach, most), half)
         (left, bottom), (right, top) = (middle - half).tolist(), (middle + half).tolist()

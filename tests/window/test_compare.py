@@ -226,8 +226,10 @@ def test_a_point_put_where_only_this_shape_shows_it_stays_in_view_in_any_other(o
     app.drag(start, end)
     app.settle()
     assert is_in(app.space.scene.extent, app.space.scene.places[0])
-    assert app.canvas.projection.rect == shown.rect
-    assert np.allclose(app.canvas.projection.extent, shown.extent)
+    assert app.canvas.projection == shown
+    app.open_view("compare" if view else "loss")  # one closes, and the other takes some height
+    assert app.canvas.projection.rect != shown.rect
+    assert is_in(app.canvas.projection.extent, app.space.scene.places[0])
 
 
 def is_in(extent, x):

@@ -87,7 +87,10 @@ class Chart(pg.GraphicsLayout):  # type: ignore[misc]
     ) -> None:
         """An axis that is given no ticks gets round numbers."""
         changed, self._given = self._given != [across, up], [across, up]
-        if extent != self.projection.extent:
+        if self.box.state["aspectLocked"] and extent.widens_to(self.projection.extent):
+            # For the next resize. To frame it now would only move the picture by rounding.
+            self.box.state["targetRange"] = list(map(list, extent))
+        elif extent != self.projection.extent:
             self.box.setRange(xRange=extent.x1, yRange=extent.x2, padding=0)
         if changed:
             self._reframe()
