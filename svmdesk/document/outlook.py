@@ -63,6 +63,9 @@ class Presenting(NamedTuple):
     table: bool = True
     figures: tuple[str, ...] | None = None  # the keys of their slots. None: the usual ones
 
+    def has_tools(self, is_presenting: bool) -> bool:
+        return self.tools or not is_presenting
+
     @property
     def chosen_figures(self) -> tuple[str, ...]:
         usual = ("width", "support", "errors") if self.table else ()

@@ -341,6 +341,17 @@ class Scene:
             name and numbers.typed(name) != numbers.typed(self.symbol(t)) for t, name in named
         )
 
+    @property
+    def has_equal_axes(self) -> bool:
+        chosen = self.outlook.equal_axes
+        return self.suits_equal_axes() if chosen is None else chosen
+
+    @property
+    def aspect(self) -> float | None:
+        """Of the axes' units, if they are to be equal."""
+        across, up = self.axes_scaling.scale
+        return up / across if self.has_equal_axes and not self.in_margin_plane else None
+
     def suits_equal_axes(self) -> bool:
         is_among_features = set(self.outlook.plane) <= set(self.model.features)
         if not is_among_features or len(self.points) < 2:

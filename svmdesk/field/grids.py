@@ -176,11 +176,6 @@ def _unresolved(
     return unresolved
 
 
-def _clipped(values: Matrix) -> Matrix:
-    """To ±1, in place."""
-    return np.minimum(np.maximum(values, -1, out=values), 1, out=values)
-
-
 def tint_of(strength: Matrix) -> NDArray[np.uint8]:
     """From values between −1 and 1, with rows from the bottom. NaN has no side."""
     levels = 127.5 + 127 * strength[::-1]
@@ -202,8 +197,9 @@ def _sided(f: Matrix, deepest: float | Matrix) -> Matrix:
     The step is one cell wide and follows the distance to the boundary, so it is smooth when spread.
     """
     with np.errstate(all="ignore"):
-        step = _clipped(f / (_rise(f) + _rise(f.T).T))
-        return _PALEST * step + (1 - _PALEST) * _clipped(f / deepest)
+        step = (f / (_rise(f) + _rise(f.T).T)).clip(-1, 1)
+        sided: Matrix = _PALEST * step + (1 - _PALEST) * (f / deepest).clip(-1, 1)
+    return sided
 
 
 def draft_step(cost: float, viewport: Viewport) -> float:

@@ -312,3 +312,7 @@ DETAILS: dict[Detail, str] = {
 }
 VIEWS = {view.name: view for view in _VIEWS}
 OVERLAYS = {overlay.name: overlay for overlay in _OVERLAYS}
+
+
+def replaces_canvas(view: str) -> bool:
+    return view in VIEWS and VIEWS[view].replaces_canvas

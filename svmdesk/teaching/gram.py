@@ -55,9 +55,9 @@ def gram_of(scene: Scene) -> Gram | None:
 
 def kernel_surface(scene: Scene, point: int) -> Surface | None:
     """K(x, ·) for the point with this id."""
-    row, model = scene.points.rows(point)[0], scene.model
+    row, model = scene.points.row(point), scene.model
     is_spanned = model.features == scene.axes or (scene.is_slice and model.target is None)
-    if row < 0 or scene.in_margin_plane or not is_spanned:
+    if row is None or scene.in_margin_plane or not is_spanned:
         return None
     function = Decision.kernel_at(model.kernel.form, scene.training_points[row])
     return Surface(function, scene.embedding, is_decision=False)

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from svmdesk.document import edits
 from svmdesk.teaching.compare.panels import Panel
 from svmdesk.workspace.results import Phase, Result
 from svmdesk.workspace.workspace import Workspace
@@ -11,8 +12,7 @@ class Mirror(Workspace):
     """The source's points and outlook, with the panel's model and solution. It is only read."""
 
     def __init__(self, source: Workspace, panel: Panel) -> None:
-        outlook = replace(source.scene.outlook, view="")
-        scene = replace(source.scene, model=panel.variant.model, outlook=outlook)
+        scene = edits.set_outlook(replace(source.scene, model=panel.variant.model), view="")
         self.scenes, self.index = [scene], 0
         self.transient = replace(source.transient, margin_plane=None, rival=None)
         self.viewport, self.complaint = source.viewport, ""

@@ -1,10 +1,14 @@
 """The export dialogs, and exports that run beside the window."""
 
+import base64
+import io
+import re
 from dataclasses import replace
 
 import numpy as np
 import pypdfium2
 import pytest
+from PIL import Image
 from PySide6.QtCore import QSize
 from PySide6.QtGui import QColor, QImage, QPainter
 from PySide6.QtSvg import QSvgRenderer
@@ -19,6 +23,7 @@ from svmdesk.ui.export import animations, figures
 from svmdesk.ui.export.captions import caption_of
 from svmdesk.ui.export.handout import handout
 from svmdesk.ui.export.running import run_through
+from svmdesk.ui.export.web_page import web_page
 from svmdesk.ui.look import theme
 from svmdesk.ui.painting import drawing
 from svmdesk.ui.shell.files.export_dialogs import AnimationDialog, FigureDialog
@@ -134,6 +139,19 @@ def test_a_handout_shows_hidden_panels_blank_and_unusable_ones_not_at_all(
         has_panels,
         *[not has_panels] * 2,
     )
+
+
+@pytest.mark.parametrize("is_hidden", [False, True])
+def test_a_web_page_has_the_panels_with_their_solutions_unless_hidden(qt_application, is_hidden):
+    scene = edits.set_outlook(panels("C", "1 2 10 100"), hides_answers=is_hidden)
+    page = run_through(web_page([scene], "Panels")).decode()
+    (encoded,) = re.findall(r'alt="Every SVM here[^"]*" src="[^,]*,([^"]*)"', page)
+    picture = np.array(Image.open(io.BytesIO(base64.b64decode(encoded))).convert("RGB"), int)
+    for half in np.array_split(picture, 2):
+        for quarter in np.array_split(half, 2, axis=1):
+            warmth = quarter[..., 0] - quarter[..., 2]
+            assert (warmth > 150).any() and (warmth < -120).any()  # points of both classes
+            assert (np.mean(abs(warmth) > 12) > 0.3) != is_hidden  # the regions' tint
 
 
 def test_a_cancelled_animation_leaves_no_file(app, answer, monkeypatch, tmp_path):

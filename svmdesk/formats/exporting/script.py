@@ -121,9 +121,7 @@ def _main(outcome: Outcome, script: Script) -> Iterator[str]:
     yield script.plot.rstrip()
     if is_tested:
         yield 'plt.scatter(test[:, 0], test[:, 1], facecolors="none", edgecolors="grey")'
-    equal = (
-        scene.suits_equal_axes() if scene.outlook.equal_axes is None else scene.outlook.equal_axes
-    )
+    equal = scene.has_equal_axes
     across, up = (scene.column_names[k] or f"x{k + 1}" for k in scene.outlook.plane)
     up = "f" if scene.is_on_a_line else up
     aspect = scene.axes_scaling.scale[0] / scene.axes_scaling.scale[1] if equal else "auto"

@@ -107,15 +107,12 @@ class CanvasPlot(Plot):
         view = scene.outlook
         if view.extent is None or view.equal_axes is None:
             # Decided once, so that the view never moves by itself during an edit.
-            equal = scene.suits_equal_axes() if view.equal_axes is None else view.equal_axes
-            extent = scene.extent
-            self.workspace.set_outlook(extent=extent, equal_axes=equal)
+            self.workspace.set_outlook(extent=scene.extent, equal_axes=scene.has_equal_axes)
             return
         if scene.in_margin_plane:
             self._follow_margin_plane()
         else:
-            across, up = scene.axes_scaling.scale
-            self._frame(view.extent, up / across if view.equal_axes else None)
+            self._frame(view.extent, scene.aspect)
         self._lay_out_legend()
 
     def _follow_titles(self) -> None:

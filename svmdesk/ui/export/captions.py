@@ -3,7 +3,7 @@
 from svmdesk.readout.summary import STATUS_NAMES
 from svmdesk.tasks.catalogue import TASKS
 from svmdesk.tasks.task import Outcome
-from svmdesk.teaching.catalogue import VIEWS
+from svmdesk.teaching.catalogue import replaces_canvas
 from svmdesk.teaching.compare.variants import shared_settings
 from svmdesk.text import numbers, tr
 
@@ -14,15 +14,11 @@ def model_of(outcome: Outcome) -> str:
     return f"{tr('Kernel')}: {outcome.task.describe(outcome.scene.model)}"
 
 
-def shows_panels(view: str) -> bool:
-    return view in VIEWS and VIEWS[view].replaces_canvas
-
-
 def caption_of(
     outcome: Outcome, is_hidden: bool = False, is_brief: bool = False, view: str = "canvas"
 ) -> str:
     """The model and, on a second line, its figures. Panels state their own."""
-    if shows_panels(view):
+    if replaces_canvas(view):
         shared = ", ".join(shared_settings(outcome.scene))
         return shared and tr("Every SVM here: {settings}", settings=shared)
     first = f"{tr(TASKS[outcome.scene.model.task].title)}  ·  {model_of(outcome)}"
@@ -41,6 +37,6 @@ def caption_of(
 
 def full_caption_of(outcome: Outcome, is_hidden: bool, view: str = "canvas") -> str:
     """With what a banner would say."""
-    notices = () if is_hidden or shows_panels(view) else outcome.notices
+    notices = () if is_hidden or replaces_canvas(view) else outcome.notices
     remarks = (notice.text for notice in notices if notice.urgent)
     return "\n".join([caption_of(outcome, is_hidden, view=view), *remarks])

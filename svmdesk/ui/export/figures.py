@@ -20,7 +20,6 @@ from svmdesk.tasks.task import Outcome
 from svmdesk.teaching.catalogue import VIEWS
 from svmdesk.text import tr
 from svmdesk.ui.canvas.canvas_plot import CanvasPlot
-from svmdesk.ui.export.captions import shows_panels
 from svmdesk.ui.export.running import Export, aside, call_aside, part, run_through
 from svmdesk.ui.look import theme
 from svmdesk.ui.look.listening import stop_listening
@@ -99,7 +98,7 @@ class FigureExport:
         self.size, self._is_prepared = size, False
         scale = math.sqrt(natural.width() * natural.height() / (size.width() * size.height()))
         scale = self.layout.page_width / size.width() or scale
-        if view in VIEWS and not (VIEWS[view].is_tall or shows_panels(view)):
+        if view in VIEWS and not (VIEWS[view].is_tall or VIEWS[view].replaces_canvas):
             scale = max(scale, _NARROWEST_SHEET / size.width())
         self.page = size * scale
         self._foot = (44 if self.page.width() > 600 else 56) * bool(self.layout.caption)

@@ -10,12 +10,12 @@ from PySide6.QtGui import QPageSize, QPainter
 from svmdesk.document.scene import Scene
 from svmdesk.tasks.catalogue import solving
 from svmdesk.tasks.task import Outcome
-from svmdesk.teaching.catalogue import VIEWS
+from svmdesk.teaching.catalogue import VIEWS, replaces_canvas
 from svmdesk.teaching.compare.variants import usable_variants
 from svmdesk.teaching.exam.notation import Remark, Step
 from svmdesk.teaching.exam.working import working_of
 from svmdesk.text import printable, tr
-from svmdesk.ui.export.captions import full_caption_of, shows_panels
+from svmdesk.ui.export.captions import full_caption_of
 from svmdesk.ui.export.figures import FigureExport, Layout, fitted, natural_size, writing_pdf
 from svmdesk.ui.export.pages import TEXT_HEIGHT, TEXT_WIDTH
 from svmdesk.ui.export.running import Export, Slices, aside, call_aside, part
@@ -51,14 +51,20 @@ def hides_solution(scene: Scene) -> bool:
     return Workspace(lambda job: None, [scene]).hides_answers
 
 
+def main_view(scene: Scene) -> str:
+    """As in the window, panels take the canvas's place. Each has its own solution, or hides it."""
+    view = scene.outlook.view
+    return view if replaces_canvas(view) and usable_variants(scene) else "canvas"
+
+
 def view_of(outcome: Outcome, is_hidden: bool) -> str | None:
-    """The open view, unless it needs a solution that is missing or hidden."""
+    """The view beside the canvas, unless it needs a solution that is missing or hidden."""
     view, has_answers = outcome.scene.outlook.view, outcome.fit.has_solution and not is_hidden
     applies = view in VIEWS and not (
-        VIEWS[view].fills_window or VIEWS[view].obstacle(outcome.scene)
+        VIEWS[view].fills_window
+        or VIEWS[view].replaces_canvas
+        or VIEWS[view].obstacle(outcome.scene)
     )
-    if applies and shows_panels(view):  # each panel has a solution of its own, or hides it
-        return view if usable_variants(outcome.scene) else None
     return view if applies and (has_answers or view == "line") else None
 
 
@@ -120,10 +126,8 @@ def _scene_blocks(
     if not outcome:
         return above + below
     is_hidden = hides_solution(scene) and not with_answers
-    view, main, heights = view_of(outcome, is_hidden), "canvas", _HEIGHTS
-    if view and shows_panels(view):  # as in the window, they take the canvas's place
-        main, heights = view, _PANELS_HEIGHTS
-    elif view:
+    main = main_view(scene)
+    if view := view_of(outcome, is_hidden):
         below = (yield from _view_blocks(outcome, view, with_answers)) + below
     words = yield from call_aside(lambda: full_caption_of(outcome, is_hidden, main))
     below = [text_block(words, TEXT_WIDTH, _TEXT - 2), *below]
@@ -136,6 +140,7 @@ def _scene_blocks(
         figure = _Figure(outcome, main, layout, layout.size)
         return [*above, figure.block._replace(stays_with_next=True), *below]
 
+    heights = _HEIGHTS if main == "canvas" else _PANELS_HEIGHTS
     # The tallest figure that adds no page.
     return min(map(with_figure, heights), key=lambda blocks: len(flowed(blocks, TEXT_HEIGHT)))
 

@@ -13,13 +13,13 @@ from svmdesk.document.scene import Scene
 from svmdesk.studies.sweep import Sweep
 from svmdesk.tasks.catalogue import solving
 from svmdesk.tasks.task import Outcome
-from svmdesk.teaching.catalogue import VIEWS
+from svmdesk.teaching.catalogue import VIEWS, replaces_canvas
 from svmdesk.text import printable, tr
 from svmdesk.text.language import language
 from svmdesk.text.resources import RESOURCES
-from svmdesk.ui.export.captions import full_caption_of, shows_panels
+from svmdesk.ui.export.captions import full_caption_of
 from svmdesk.ui.export.figures import FigureExport, Layout, as_pillow, fitted, natural_size
-from svmdesk.ui.export.handout import WORKED, hides_solution, view_of
+from svmdesk.ui.export.handout import WORKED, hides_solution, main_view, view_of
 from svmdesk.ui.export.running import Export, aside, call_aside, part
 from svmdesk.ui.look import theme
 from svmdesk.ui.painting.rich_text import as_html
@@ -34,10 +34,14 @@ def _words(text: str) -> str:
     return f'<div class="words">{as_html(text)}</div>'
 
 
+def _layout(view: str, scene: Scene) -> Layout:
+    if replaces_canvas(view):
+        return fitted(_PANELS, view, scene)
+    return _CANVAS if view == "canvas" else Layout(natural_size(view, scene) * 1.5)
+
+
 def _picture(outcome: Outcome, view: str, reveals: bool, description: str) -> Export[str]:
-    layout = _CANVAS if view == "canvas" else Layout(natural_size(view, outcome.scene) * 1.5)
-    if shows_panels(view):
-        layout = fitted(_PANELS, view, outcome.scene)
+    layout = _layout(view, outcome.scene)
     with closing(FigureExport(outcome, layout, view, reveals=reveals)) as figure:
         if figure.wrong_task:
             return ""
@@ -73,14 +77,14 @@ def _slider(own: Outcome) -> Export[str]:
 
 
 def _view(outcome: Outcome, view: str) -> Export[str]:
-    if shows_panels(view):
-        return (yield from _figure(outcome, True, view=view))
     picture = yield from _picture(outcome, view, True, tr(VIEWS[view].title))
     return f'<div class="{"tall" if VIEWS[view].is_tall else "wide"}">{picture}</div>'
 
 
 def _solution(outcome: Outcome) -> Export[str]:
     shown = yield from _slider(outcome) if len(outcome.scene.points) else _figure(outcome, True)
+    if (main := main_view(outcome.scene)) != "canvas":
+        shown += yield from _figure(outcome, True, view=main)
     if (view := view_of(outcome, is_hidden=False)) and view != WORKED:
         shown += yield from _view(outcome, view)
     return shown
@@ -92,10 +96,7 @@ def _section(number: int, scene: Scene, with_answers: bool) -> Export[str]:
     if not scene.is_text:
         outcome = yield from aside(solving(scene))
         if hides_solution(scene):
-            view = view_of(outcome, is_hidden=True) or ""
-            shown += yield from _figure(
-                outcome, False, view=view if shows_panels(view) else "canvas"
-            )
+            shown += yield from _figure(outcome, reveals=False, view=main_view(scene))
             answer += (yield from _solution(outcome)) if with_answers else ""
         else:
             shown += yield from _solution(outcome)

@@ -56,7 +56,6 @@ class StatusBar(QStatusBar):
         super().__init__()
         self._workspace, self._repainter, self._pictured = workspace, repainter, pictured
         self._place: Vector | None = None
-        self._pointed_in = workspace.scene.identity
         self.state, self.pointer = LiveText(), LiveText(RIGHT)
         self.progress = QProgressBar(maximum=100, textVisible=False)
         self.progress.setAccessibleName(tr("Progress"))
@@ -86,8 +85,6 @@ class StatusBar(QStatusBar):
 
     def _follow(self) -> None:
         result, colours = self._workspace.result, theme.current()
-        if self._workspace.scene.identity is not self._pointed_in:
-            self._place = None
         solving = result is not None and result.phase is Phase.SOLVING
         waiting = result is not None and solving and result.is_waiting
         lengthy = waiting or (
@@ -121,7 +118,7 @@ class StatusBar(QStatusBar):
         self._show_pointer()
 
     def point_at(self, place: Vector | None) -> None:
-        self._place, self._pointed_in = place, self._workspace.scene.identity
+        self._place = place
         if not self._workspace.gesture:  # or it is shown with the state
             self._show_pointer()
 

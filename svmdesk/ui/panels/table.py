@@ -48,10 +48,10 @@ _PARSERS = {
 
 
 def _typed(scene: Scene, point: int, style: Style, value: float) -> Scene:
-    row = scene.points.rows(point)[0]
+    row = scene.points.row(point)
     if style is Style.WEIGHT:
         return edits.set_weights(scene, [point], value)
-    if style.is_label or row < 0:
+    if style.is_label or row is None:
         return edits.relabel(scene, [point], value)
     place = scene.places[row].copy()
     place[int(style is Style.UP)] = value

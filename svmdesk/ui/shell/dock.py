@@ -106,7 +106,7 @@ class Dock(QObject):
         return self._made[name]
 
     def _offer_controls(self, sheet: Sheet, bar: QWidget) -> None:
-        has_tools = self._workspace.scene.presenting.tools or not self._side.is_presenting
+        has_tools = self._workspace.scene.presenting.has_tools(self._side.is_presenting)
         bar.setEnabled(not sheet.wrong_task())
         bar.setVisible(has_tools or not sheet.has_setting_up)
 

@@ -111,6 +111,7 @@ class Window(Guarded, QMainWindow):
         self.side.table.menu_wanted.connect(self._offer_point_menu)
         self.side.copy_button.clicked.connect(commands["copy"].trigger)
         self.model_bar.typing_finished.connect(self.canvas.setFocus)
+        listen(self.content, space.turned, lambda: self.status.point_at(None))
         self.model_bar.map_wanted.connect(self.map_bar.open)
         self.map_bar.typing_finished.connect(self.canvas.setFocus)
         for caption in (self.strip.caption, self.slide.caption):

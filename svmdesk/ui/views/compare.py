@@ -177,8 +177,7 @@ class CompareSheet(Sheet):
         self.viewport().update()
 
     def _frame(self) -> None:
-        scene = self.workspace.scene
-        aspect = panel_grid.aspect_of(scene)
+        scene, aspect = self.workspace.scene, self.workspace.scene.aspect
         extent = margin_extent(self.panels) if scene.in_margin_plane else scene.extent
         for chart, mirror in zip(self.charts, self._mirrors, strict=False):
             own = extent if extent and not mirror.placing.is_overview else None

@@ -36,16 +36,9 @@ class Cell(NamedTuple):
         return self.title.width(), self.chart.height() - _FOOT - MARGINS[1]
 
 
-def aspect_of(scene: Scene) -> float | None:
-    """Of the axes' units, if they are to be equal."""
-    equal, (across, up) = scene.outlook.equal_axes, scene.axes_scaling.scale
-    is_equal = scene.suits_equal_axes() if equal is None else equal
-    return up / across if is_equal and not scene.in_margin_plane else None
-
-
 def shape_of(scene: Scene) -> float:
     """The width over the height of what is to be shown."""
-    if not (aspect := aspect_of(scene)):
+    if not (aspect := scene.aspect):
         return _USUAL_SHAPE
     (left, right), (bottom, top) = scene.extent
     return max(0.01, round(aspect * (right - left) / (top - bottom), 2))

@@ -2,6 +2,7 @@
 
 from functools import lru_cache
 
+import numpy as np
 from PySide6.QtGui import QColor, QPen
 
 from svmdesk.document.outlook import Pair
@@ -49,7 +50,7 @@ def _draw(stage: Stage, margins: bool, boundary: bool) -> None:
     if area.width() > 8 * rect.width() or area.height() > 8 * rect.height():
         return  # from before a zoom, and too coarse for this one
     stage.dim_if_provisional()
-    classes = stage.scene.sides if stage.scene.model.uses_labels else (1.0, 1.0)
+    classes = tuple(stage.scene.sided(np.array([1.0, -1.0])).tolist())
     # In a crowd, a class's colour would be lost among its points.
     positive, negative, *others = _pens(
         colours, None if stage.is_crowded else classes, stage.weight

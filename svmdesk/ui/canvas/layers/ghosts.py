@@ -59,6 +59,9 @@ def draw_in_front(stage: Stage) -> None:
 
 
 def draw_names(stage: Stage) -> None:
-    for k, field in () if stage.is_quiet else _shown(stage):
-        name, along = names_of(stage.scene.ghosts)[k], _NAME_PLACES[k % len(_NAME_PLACES)]
-        draw_name(stage, field, name, theme.current().muted, along)
+    if stage.is_quiet:
+        return
+    names = names_of(stage.scene.ghosts)
+    for k, field in _shown(stage):
+        along = _NAME_PLACES[k % len(_NAME_PLACES)]
+        draw_name(stage, field, names[k], theme.current().muted, along)

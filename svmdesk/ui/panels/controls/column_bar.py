@@ -106,7 +106,7 @@ class ColumnBar(QWidget):
     def _follow(self) -> None:
         scene = self._workspace.scene
         model, names = scene.model, scene.column_names
-        is_wanted = scene.has_more_columns and (scene.presenting.tools or not self._is_presenting)
+        is_wanted = scene.has_more_columns and scene.presenting.has_tools(self._is_presenting)
         has_axes = not scene.in_margin_plane
         state = is_wanted, names, model.features, model.target, scene.outlook.plane, has_axes
         if state == self._shown:

@@ -65,7 +65,7 @@ class PlaneBar(QWidget):
         scene = self._workspace.scene
         applies = scene.offers_planes and not self._workspace.view_fills
         held = scene.held_columns if applies and scene.is_slice else ()
-        self.choice.setVisible(applies and (scene.presenting.tools or not self._is_presenting))
+        self.choice.setVisible(applies and scene.presenting.has_tools(self._is_presenting))
         self.setVisible(bool(held))
         if not applies:
             return

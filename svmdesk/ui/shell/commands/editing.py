@@ -204,7 +204,7 @@ def placing(window: EditHost) -> Iterator[Command]:
 
     def has_tools() -> bool:
         """A stray key, such as a clicker's B, must not pick what the audience cannot see."""
-        return not window.is_presenting or window.workspace.scene.presenting.tools
+        return window.workspace.scene.presenting.has_tools(window.is_presenting)
 
     def is_at_hand(tool: str) -> bool:
         return has_tools() or tool not in ("brush", "erase")

@@ -14,10 +14,11 @@ from svmdesk.document import edits
 from svmdesk.document.scene import Scene
 from svmdesk.formats.exporting.kinds import EXPORTS
 from svmdesk.tasks.task import Outcome
+from svmdesk.teaching.catalogue import replaces_canvas
 from svmdesk.text import tr
 from svmdesk.ui.canvas.canvas import Canvas
 from svmdesk.ui.export import animations, figures, web_page
-from svmdesk.ui.export.captions import caption_of, shows_panels
+from svmdesk.ui.export.captions import caption_of
 from svmdesk.ui.export.figures import FigureExport, Layout
 from svmdesk.ui.export.handout import handout
 from svmdesk.ui.export.running import Export, call_aside
@@ -64,7 +65,7 @@ class Exports:
 
     def _view(self, of_view: bool) -> str:
         sheet = self._dock.sheet
-        return sheet.name if sheet and (of_view or shows_panels(sheet.name)) else "canvas"
+        return sheet.name if sheet and (of_view or self._dock.replaces_canvas) else "canvas"
 
     def _default_size(self, view: str) -> QSize:
         if view != "canvas":
@@ -74,7 +75,7 @@ class Exports:
 
     def _figure(self, outcome: Outcome, view: str, layout: QSize | Layout) -> FigureExport:
         sheet, space = None if view == "canvas" else self._dock.sheet, self._workspace
-        if shows_panels(view) or (isinstance(layout, Layout) and layout.page_width):
+        if replaces_canvas(view) or (isinstance(layout, Layout) and layout.page_width):
             # The window's range is widened to its shape, which this figure has not.
             outcome = outcome.seen_as(replace(outcome.scene, outlook=space.scene.outlook))
         return FigureExport(outcome, layout, view, space, sheet, not space.hides_answers)
